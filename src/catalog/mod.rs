@@ -1,0 +1,1 @@
+//! Answers questions about providers from data files.

@@ -1,0 +1,3 @@
+//! The core of whyreplace.
+
+mod catalog;
