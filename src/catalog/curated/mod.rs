@@ -1,0 +1,14 @@
+//! Facts about providers that no SDK publishes, read on first use from the tables in `data/curated/`.
+//!
+//! A `kind` is a Pulumi type token or a Terraform type. Property paths come back in that engine's spelling.
+
+mod errors;
+mod names;
+mod stored_data;
+mod successors;
+mod table;
+
+pub(crate) use errors::{ErrorKind, KnownError, classify_error};
+pub(crate) use names::{Duplicate, PhysicalName, physical_name};
+pub(crate) use stored_data::{StoredData, stored_data};
+pub(crate) use successors::{Successor, predecessors, successor};

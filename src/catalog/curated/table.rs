@@ -1,0 +1,106 @@
+//! The notation that the curated tables share, as `data/curated/README.md` describes it.
+
+use std::collections::HashMap;
+
+/// The rows of a table with `N` columns. A cell written `-` is empty.
+pub(super) fn rows<const N: usize>(text: &'static str) -> impl Iterator<Item = [&'static str; N]> {
+    text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
+        let cells: Vec<_> = line.split('\t').map(|cell| if cell == "-" { "" } else { cell }).collect();
+        cells.try_into().ok()
+    })
+}
+
+/// A table whose first two columns list Pulumi and Terraform types.
+pub(super) struct TypeTable<const N: usize> {
+    rows: Vec<[&'static str; N]>,
+    named: HashMap<String, Vec<usize>>,
+    patterns: Vec<(String, usize)>,
+}
+
+impl<const N: usize> TypeTable<N> {
+    pub(super) fn new(text: &'static str) -> Self {
+        let mut table = Self { rows: rows(text).collect(), named: HashMap::new(), patterns: Vec::new() };
+        for (index, row) in table.rows.iter().enumerate() {
+            for key in row.iter().take(2).flat_map(|cell| type_keys(cell)) {
+                if key.contains('*') {
+                    table.patterns.push((key, index));
+                } else {
+                    table.named.entry(key).or_default().push(index);
+                }
+            }
+        }
+        table
+    }
+
+    /// The rows for a type: those that name it outright, then those whose pattern covers it.
+    pub(super) fn find(&self, kind: &str) -> impl Iterator<Item = [&'static str; N]> {
+        let key = type_key(kind);
+        let named = self.named.get(&key).into_iter().flatten();
+        let covered = self.patterns.iter().filter(move |(pattern, _)| covers(pattern, &key)).map(|(_, index)| index);
+        named.chain(covered).filter_map(|&index| self.rows.get(index).copied())
+    }
+}
+
+/// What all spellings of a type have in common: no API version, no file part of the module, no case.
+pub(super) fn type_key(kind: &str) -> String {
+    let mut parts = kind.splitn(3, ':');
+    let key = match (parts.next(), parts.next(), parts.next()) {
+        (Some(package), Some(module), Some(name)) => {
+            let is_azure_native = package == "azure-nextgen" || package.starts_with("azure-native_");
+            let package = if is_azure_native { "azure-native" } else { package };
+            format!("{package}:{}:{name}", module.split('/').next().unwrap_or(module))
+        }
+        (Some(package), Some(name), None) => format!("{package}:index:{name}"),
+        _ => kind.to_owned(),
+    };
+    key.to_ascii_lowercase()
+}
+
+/// The keys of the types in a cell, where a bare name continues the Pulumi module before it.
+pub(super) fn type_keys(cell: &str) -> impl Iterator<Item = String> {
+    let mut module = "";
+    cell.split_whitespace().map(move |word| {
+        let name = match word.rfind(':') {
+            Some(colon) => {
+                let name;
+                (module, name) = word.split_at(colon + 1);
+                name
+            }
+            None => word,
+        };
+        format!("{module}{name}").to_ascii_lowercase()
+    })
+}
+
+fn covers(pattern: &str, key: &str) -> bool {
+    pattern.split_once('*').is_some_and(|(start, end)| key.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)))
+}
+
+pub(super) fn is_pulumi(kind: &str) -> bool {
+    kind.contains(':')
+}
+
+/// One property of a table, as the engine of `kind` spells it.
+pub(super) fn spell(property: &str, kind: &str) -> String {
+    match (property.split_once('|'), is_pulumi(kind)) {
+        (Some((pulumi, _)), true) => pulumi.to_owned(),
+        (Some((_, terraform)), false) => terraform.to_owned(),
+        (None, true) => property.to_owned(),
+        (None, false) => snake_case(property),
+    }
+}
+
+pub(super) fn spell_all(cell: &str, kind: &str) -> Vec<String> {
+    cell.split_whitespace().map(|property| spell(property, kind)).collect()
+}
+
+fn snake_case(name: &str) -> String {
+    let mut snake = String::with_capacity(name.len() + 4);
+    for letter in name.chars() {
+        if letter.is_ascii_uppercase() {
+            snake.push('_');
+        }
+        snake.push(letter.to_ascii_lowercase());
+    }
+    snake
+}
