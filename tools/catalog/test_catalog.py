@@ -1,0 +1,74 @@
+import unittest
+
+import encode
+import extract
+from import_form import import_form
+
+JAVASCRIPT = """
+        pulumi.log.warn("Thing is deprecated: use Other");
+        const aliasOpts = { aliases: [{ type: "acme:old:Thing" }, { type: "acme:db:Thing" }] };
+        const secretOpts = { additionalSecretOutputs: ["token", "password"] };
+        const replaceOnChanges = { replaceOnChanges: ["zone"] };
+Thing.__pulumiType = 'acme:db:Thing';
+"""
+PYTHON = '''
+warnings.warn("""use Other""", DeprecationWarning)
+        alias_opts = pulumi.ResourceOptions(aliases=[pulumi.Alias(type_="acme:old:Thing")])
+        secret_opts = pulumi.ResourceOptions(additional_secret_outputs=["token", "password"])
+        replace_on_changes = pulumi.ResourceOptions(replace_on_changes=["zone"])
+        super(Thing, __self__).__init__(
+            'acme:db:Thing',
+'''
+
+
+def facts(aliases=(), import_ids=(), import_hint=""):
+    return extract.Facts(list(aliases), False, [], [], list(import_ids), import_hint)
+
+
+class Extraction(unittest.TestCase):
+    def test_both_languages_give_the_same_facts(self):
+        expected = "acme:db:Thing", extract.Facts(["acme:old:Thing"], True, ["password", "token"], ["zone"], [], "")
+        self.assertEqual(extract.read_source(JAVASCRIPT, extract.DIALECTS[".js"]), expected)
+        self.assertEqual(extract.read_source(PYTHON, extract.DIALECTS[".py"]), expected)
+
+    def test_a_provider_is_not_a_type(self):
+        self.assertIsNone(extract.read_source("Provider.__pulumiType = 'acme';", extract.DIALECTS[".js"]))
+
+    def test_only_unconditional_prose_forces_a_replacement(self):
+        prose = """
+        :param pulumi.Input[str] disk_id: The disk. Changing this forces a new resource to be created.
+        :param pulumi.Input[str] tier: The tier. Changing this from `A` to `B` forces a new resource to be created.
+    @pulumi.getter(name="diskId")
+    def disk_id(self):
+"""
+        _, found = extract.read_source(PYTHON + prose, extract.DIALECTS[".py"])
+        self.assertEqual(found.forcing, ["diskId", "zone"])
+
+
+class ImportForms(unittest.TestCase):
+    def test_forms(self):
+        for example, form in [
+            ("'<zone_id>/<id>'", "{{zone_id}}/{{id}}"),
+            ("arn:aws:sns:us-west-2:123456789012:topic", "{{arn}}"),
+            ("arn:aws:a:b,name", "arn:aws:a:b,name"),
+            ("x" * 100, ""),
+        ]:
+            self.assertEqual(import_form(facts(import_ids=[example])), form)
+        self.assertEqual(import_form(facts(import_ids=["my-role"], import_hint="name")), "{{name}}")
+
+
+class Encoding(unittest.TestCase):
+    def test_ranges(self):
+        self.assertEqual([encode.ranges(mask) for mask in (0, 1, 0b10001110)], ["", "0", "1-3.7"])
+
+    def test_groups_api_versions_by_their_aliases(self):
+        package = encode.Package("acme", encode.Notes())
+        package.add(
+            "1.0.0",
+            {"acme:db/v1:Server": facts(["acme:db/v2:Server"]), "acme:db/v2:Server": facts(), "acme:db/v3:Server": facts()},
+        )
+        package.add("2.0.0", {"acme:sql/server:Server": facts(["acme:db/v3:Server", "other:db:Server"])})
+        self.assertEqual(
+            package.text().splitlines(),
+            ["1.0.0 2.0.0", "", ">db", "Server\t\t\tv1=0 v2=0|v3=0", ">sql", "/Server\t1\t\t\t0>db:Server:2=1"],
+        )
