@@ -1,0 +1,163 @@
+//! The things that a fix can ask for.
+
+use super::Command;
+use crate::model::{Datum, Quote, Resource, Role, Sentence};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Step {
+    /// A Pulumi resource option, or a line of a Terraform `lifecycle` block.
+    SetOption {
+        target: Target,
+        option: ResourceOption,
+    },
+    /// Give the input at `path` this value. [`Datum::Absent`] removes it; a secret becomes a placeholder.
+    SetInput {
+        target: Target,
+        path: Quote,
+        value: Datum,
+    },
+    /// A top-level Terraform block.
+    AddBlock(Block),
+    /// Use exactly this release of a provider's package, or with `or_later` at least it.
+    UsePackage {
+        package: Quote,
+        version: Quote,
+        or_later: bool,
+    },
+    Run(Command),
+    /// An edit that the repair can make to a Pulumi export.
+    EditState(StateEdit),
+    /// Something to do by hand.
+    Manual(Sentence),
+}
+
+/// The declaration that a step edits.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Target {
+    pub(crate) resource: Quote,
+    pub(crate) is_component: bool,
+    /// Pulumi's `sourcePosition`, as the state has it.
+    pub(crate) position: Option<Quote>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ResourceOption {
+    Alias(Alias),
+    DeleteBeforeReplace,
+    CreateBeforeDestroy(bool),
+    IgnoreChanges(Vec<Quote>),
+    /// Pulumi's import option, with the id.
+    Import(Quote),
+    RetainOnDelete,
+    /// Pulumi's `protect`, or `prevent_destroy`.
+    Protect(bool),
+}
+
+/// One alias with every part that changed, since Pulumi never combines two.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Alias {
+    /// With no other part set, the alias is written as this URN.
+    pub(crate) old_urn: Quote,
+    pub(crate) name: Option<Quote>,
+    pub(crate) kind: Option<Quote>,
+    pub(crate) parent: Option<OldParent>,
+    pub(crate) project: Option<Quote>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum OldParent {
+    /// It was at the top level.
+    None,
+    /// The old parent's old URN.
+    Resource(Quote),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Block {
+    /// Whole addresses, for the root module. `across_types` needs a later release.
+    Moved {
+        from: Quote,
+        to: Quote,
+        across_types: bool,
+    },
+    Import {
+        to: Quote,
+        id: Quote,
+    },
+    /// Forgets the resource and keeps the object.
+    Removed {
+        from: Quote,
+    },
+    /// A setting below nested blocks of a provider: `path` is like `features.template_deployment.x`.
+    ProviderSetting {
+        provider: Quote,
+        path: Quote,
+        value: bool,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum StateEdit {
+    /// Put each entry after those that it refers to.
+    Reorder,
+    /// Drop references to entries that the state lacks.
+    DropDanglingReferences,
+    /// Make `manifest.magic` match `manifest.version`.
+    RestoreMagic,
+    ClearPendingOperations,
+    /// Give an entry a new URN, and so perhaps a new type or parent, with every reference to it.
+    Rewrite {
+        old: Quote,
+        new: Quote,
+        new_parent: Option<Quote>,
+    },
+    SetProviderVersion {
+        provider: Quote,
+        version: Quote,
+    },
+    /// Remove an entry while its object stays, as for the second owner of one object.
+    Forget {
+        resource: Quote,
+    },
+}
+
+impl From<&Resource> for Target {
+    fn from(resource: &Resource) -> Self {
+        let position = resource.pulumi().and_then(|facts| facts.source_position.as_ref());
+        Self {
+            resource: resource.quote(),
+            is_component: resource.role == Role::Component,
+            position: position.map(Quote::file),
+        }
+    }
+}
+
+impl Step {
+    pub(crate) fn option(resource: &Resource, option: ResourceOption) -> Self {
+        Self::SetOption { target: resource.into(), option }
+    }
+}
+
+impl From<Command> for Step {
+    fn from(command: Command) -> Self {
+        Self::Run(command)
+    }
+}
+
+impl From<Block> for Step {
+    fn from(block: Block) -> Self {
+        Self::AddBlock(block)
+    }
+}
+
+impl From<StateEdit> for Step {
+    fn from(edit: StateEdit) -> Self {
+        Self::EditState(edit)
+    }
+}
+
+impl From<Sentence> for Step {
+    fn from(text: Sentence) -> Self {
+        Self::Manual(text)
+    }
+}

@@ -1,0 +1,149 @@
+//! What a preview, plan or update does to one resource. A replace is one change, however many steps it took.
+
+use super::{FileText, Path, Quote, Resource};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Action {
+    Replace,
+    Delete,
+    /// Deletes a pending-delete or deposed copy.
+    DeleteLeftover,
+    Update,
+    Create,
+    Import,
+    /// Leaves the state while the object stays: Terraform's `forget`, Pulumi's `discard`.
+    Forget,
+    /// A `.get()`, or a data source that is read during apply.
+    Read,
+    /// Unchanged, though an alias or `moved` block may have given it a new address.
+    Keep,
+}
+
+impl Action {
+    /// The name in the report.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Replace => "replace",
+            Self::Delete => "delete",
+            Self::DeleteLeftover => "delete-leftover",
+            Self::Update => "update",
+            Self::Create => "create",
+            Self::Import => "import",
+            Self::Forget => "forget",
+            Self::Read => "read",
+            Self::Keep => "keep",
+        }
+    }
+
+    pub(crate) fn removes(self) -> bool {
+        matches!(self, Self::Replace | Self::Delete | Self::DeleteLeftover)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ReplaceOrder {
+    CreateFirst,
+    DeleteFirst,
+}
+
+/// A reason that the engine states beside the paths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reason {
+    Tainted,
+    /// Terraform's `-replace`.
+    Requested,
+    /// Terraform's `replace_triggered_by`.
+    Triggered,
+    /// The provider demands the replace, although this file may not say for which path.
+    CannotUpdate,
+    /// Pulumi's `import-replacement`, or a Terraform import that is planned together with a replace.
+    Imported,
+    /// Pulumi's `read-replacement`: a `.get()` takes the place of an owned resource.
+    NowRead,
+    /// A `moved` block's `to` is not in the configuration.
+    NoMoveTarget,
+    /// The index is past `count`, the key left `for_each`, or the kind of key changed.
+    KeyGone,
+    /// The block or its module is gone.
+    BlockGone,
+    /// A data source waits for unknown arguments.
+    ReadAwaitsValues,
+    /// A data source waits for a dependency that has changes.
+    ReadAwaitsDependency,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Progress {
+    #[default]
+    Planned,
+    /// A real run began it, and the file does not show it ending.
+    Started,
+    Done,
+    Failed,
+}
+
+/// One entry of Pulumi's `detailedDiff`.
+#[derive(Clone, Debug)]
+pub(crate) struct PathDiff {
+    pub(crate) path: Path,
+    pub(crate) forces_replace: bool,
+    /// The old value was taken from the inputs, not the outputs.
+    pub(crate) against_inputs: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Change {
+    /// The new address. After an alias or `moved` block, `old.address` differs from it.
+    pub(crate) address: FileText,
+    pub(crate) action: Action,
+    /// Set for a replace, when the file shows it.
+    pub(crate) order: Option<ReplaceOrder>,
+    /// Present for all but a create, an import and a first read; its bags may be unknown.
+    pub(crate) old: Option<Box<Resource>>,
+    /// Present for all but a delete and a forget; its bags may be unknown.
+    pub(crate) new: Option<Box<Resource>>,
+    /// As the engine wrote them on the `replace` step (Pulumi's `id` and `provider` too), or `replace_paths`.
+    pub(crate) replace_keys: Vec<Path>,
+    /// Keys found only on the `create-replacement` step of a dependent that is deleted first.
+    pub(crate) dependent_keys: Vec<Path>,
+    /// Pulumi's `diffReasons`.
+    pub(crate) diff_keys: Vec<Path>,
+    /// `None` when the provider gave no detailed diff.
+    pub(crate) detailed: Option<Vec<PathDiff>>,
+    pub(crate) reason: Option<Reason>,
+    /// The old object stays in the cloud: `retainOnDelete`, a replace that forgets, or one of a read resource.
+    pub(crate) keeps_old_object: bool,
+    pub(crate) progress: Progress,
+}
+
+impl Change {
+    pub(crate) fn new(address: FileText, action: Action) -> Self {
+        Self {
+            address,
+            action,
+            order: None,
+            old: None,
+            new: None,
+            replace_keys: Vec::new(),
+            dependent_keys: Vec::new(),
+            diff_keys: Vec::new(),
+            detailed: None,
+            reason: None,
+            keeps_old_object: false,
+            progress: Progress::Planned,
+        }
+    }
+
+    pub(crate) fn quote(&self) -> Quote {
+        Quote::resource(&self.address)
+    }
+
+    /// The new side, else the old.
+    pub(crate) fn resource(&self) -> Option<&Resource> {
+        self.new.as_deref().or(self.old.as_deref())
+    }
+
+    pub(crate) fn sides(&self) -> Option<(&Resource, &Resource)> {
+        self.old.as_deref().zip(self.new.as_deref())
+    }
+}

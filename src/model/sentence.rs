@@ -1,0 +1,118 @@
+//! Wording that keeps our own words apart from the user's text, so that the latter is always masked.
+
+use super::{Path, Quote};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Span {
+    /// Backticks within one span mark code.
+    Words(&'static str),
+    Number(usize),
+    Quote(Quote),
+}
+
+/// Built with [`say!`]. A `String` cannot enter one except as a [`Quote`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Sentence(pub(crate) Vec<Span>);
+
+/// `say!("{} is replaced because {} changed", resource.quote(), &path)`.
+///
+/// Each `{}` takes a `Quote`, `&Path`, `&'static str`, `usize` or `Sentence`. Quotes are drawn as code,
+/// so they need no backticks.
+macro_rules! say {
+    ($template:literal $(, $part:expr)* $(,)?) => {{
+        // Has the compiler count the holes.
+        let _ = || { let _ = format_args!($template $(, { let _ = stringify!($part); "" })*); };
+        $crate::model::Sentence::fill($template, vec![$($crate::model::Sentence::from($part)),*])
+    }};
+}
+pub(crate) use say;
+
+impl Sentence {
+    pub(crate) fn fill(template: &'static str, parts: Vec<Self>) -> Self {
+        let mut parts = parts.into_iter();
+        let mut spans = Vec::new();
+        for words in template.split("{}") {
+            spans.extend((!words.is_empty()).then_some(Span::Words(words)));
+            spans.extend(parts.next().unwrap_or_default().0);
+        }
+        Self(spans)
+    }
+
+    /// This sentence, a space, then the next.
+    pub(crate) fn then(mut self, next: impl Into<Self>) -> Self {
+        let next = next.into();
+        if !self.is_empty() && !next.is_empty() {
+            self.0.push(Span::Words(" "));
+        }
+        self.0.extend(next.0);
+        self
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// "1 resource", "3 resources".
+pub(crate) fn count(number: usize, one: &'static str, many: &'static str) -> Sentence {
+    say!("{} {}", number, if number == 1 { one } else { many })
+}
+
+/// "a", "a and b", "a, b and c", "a, b, c and 4 more".
+pub(crate) fn list<T: Into<Sentence>>(items: impl IntoIterator<Item = T>) -> Sentence {
+    const NAMED: usize = 3;
+    let mut items = items.into_iter();
+    let mut parts: Vec<Sentence> = items.by_ref().take(NAMED + 1).map(Into::into).collect();
+    if let more @ 1.. = items.count() {
+        parts.truncate(NAMED);
+        parts.push(say!("{} more", more + 1));
+    }
+    let last = parts.pop().unwrap_or_default();
+    match parts.into_iter().reduce(|head, next| say!("{}, {}", head, next)) {
+        Some(head) => say!("{} and {}", head, last),
+        None => last,
+    }
+}
+
+impl From<&'static str> for Sentence {
+    fn from(words: &'static str) -> Self {
+        Self(if words.is_empty() { Vec::new() } else { vec![Span::Words(words)] })
+    }
+}
+
+impl From<usize> for Sentence {
+    fn from(number: usize) -> Self {
+        Self(vec![Span::Number(number)])
+    }
+}
+
+impl From<Quote> for Sentence {
+    fn from(quote: Quote) -> Self {
+        Self(vec![Span::Quote(quote)])
+    }
+}
+
+impl From<&Quote> for Sentence {
+    fn from(quote: &Quote) -> Self {
+        quote.clone().into()
+    }
+}
+
+impl From<&Path> for Sentence {
+    fn from(path: &Path) -> Self {
+        path.quote().into()
+    }
+}
+
+impl From<&Sentence> for Sentence {
+    fn from(sentence: &Sentence) -> Self {
+        sentence.clone()
+    }
+}
+
+/// `None` says nothing.
+impl<T: Into<Sentence>> From<Option<T>> for Sentence {
+    fn from(part: Option<T>) -> Self {
+        part.map(Into::into).unwrap_or_default()
+    }
+}

@@ -1,0 +1,152 @@
+//! Everything that the dropped files say about one stack. Any part may be missing.
+
+use semver::Version;
+
+use super::pulumi::PulumiState;
+use super::terraform::{ProviderConfig, TerraformState};
+use super::{Change, FileReport, FileText, Gap, Path, Quote, Resource, Sentence};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Engine {
+    #[default]
+    Pulumi,
+    Terraform,
+    OpenTofu,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Stack {
+    pub(crate) engine: Engine,
+    /// The export or state; for a Terraform plan, its `prior_state`. Left out when it is another stack's.
+    pub(crate) state: Option<State>,
+    /// An older state of the same stack, when two were dropped with no preview.
+    pub(crate) earlier_state: Option<State>,
+    pub(crate) run: Option<Run>,
+    /// From a refresh, `resource_drift`, or two states compared.
+    pub(crate) refresh: Option<Refresh>,
+    /// Each distinct error, from every file.
+    pub(crate) failures: Vec<Failure>,
+    /// The CLI that the user runs, when a file shows it.
+    pub(crate) running_cli: Option<Version>,
+    /// Files of different stacks or engines, found while joining them.
+    pub(crate) mismatches: Vec<Mismatch>,
+    pub(crate) files: Vec<FileReport>,
+    /// What the forms that were dropped cannot show.
+    pub(crate) gaps: Vec<Gap>,
+}
+
+impl Stack {
+    pub(crate) fn changes(&self) -> &[Change] {
+        self.run.as_ref().map_or(&[], |run| &run.changes)
+    }
+
+    pub(crate) fn is_pulumi(&self) -> bool {
+        self.engine == Engine::Pulumi
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct State {
+    /// In file order, leftovers included.
+    pub(crate) resources: Vec<Resource>,
+    /// The CLI that last wrote the state.
+    pub(crate) writer: Option<Version>,
+    /// The file was cut off, so a missing entry proves nothing.
+    pub(crate) cut_off: bool,
+    pub(crate) engine: StateFacts,
+}
+
+#[derive(Debug)]
+pub(crate) enum StateFacts {
+    Pulumi(PulumiState),
+    Terraform(TerraformState),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Completeness {
+    Complete,
+    /// The engine stopped on an error, so steps may be missing.
+    Failed,
+    /// The file ends early, is an excerpt, or leaves changes out.
+    #[default]
+    Partial,
+}
+
+/// How much a form says about each change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Detail {
+    /// Values, options and dependencies: a preview document or a Terraform plan.
+    #[default]
+    Full,
+    /// Values, but no dependencies and few options: Pulumi events.
+    Values,
+    /// Actions, with few or no values: saved plans, summaries, Terraform streams.
+    Actions,
+    /// Recovered from text meant for people. Bags hold only what was printed, and findings are never certain.
+    Text,
+}
+
+/// A preview, plan or update.
+#[derive(Debug, Default)]
+pub(crate) struct Run {
+    /// In file order. No unchanged resources, reads or default providers.
+    pub(crate) changes: Vec<Change>,
+    /// Whichever `Keep` and `Read` steps and default-provider steps the file shows.
+    pub(crate) unlisted: Vec<Change>,
+    /// A real run, not a dry one.
+    pub(crate) applied: bool,
+    pub(crate) completeness: Completeness,
+    pub(crate) detail: Detail,
+    /// Whether deletes of leftover copies would be listed. A default preview document hides them.
+    pub(crate) shows_leftovers: bool,
+    /// Pulumi's stack configuration, without secret values.
+    pub(crate) config: Vec<(FileText, FileText)>,
+    /// Terraform's provider blocks.
+    pub(crate) provider_configs: Vec<ProviderConfig>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Refresh {
+    /// Resources that the engine calls changed or gone, and those it calls the same whose outputs differ.
+    pub(crate) drifts: Vec<Drift>,
+    pub(crate) completeness: Completeness,
+    pub(crate) detail: Detail,
+    /// This form can leave drift out, as `refresh --preview-only --json` does.
+    pub(crate) may_hide_drift: bool,
+    /// Changes that the engine's summary counts but no step shows.
+    pub(crate) counted_only: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Drift {
+    pub(crate) stored: Resource,
+    /// `None` when the object is gone from the cloud.
+    pub(crate) found: Option<Resource>,
+    /// The paths that the engine names, if any.
+    pub(crate) paths: Vec<Path>,
+}
+
+/// An error from a log, a diagnostic or a failed step.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Failure {
+    /// The whole URN or address: as the file gives it, or matched from `kind` and `name` when files are joined.
+    pub(crate) resource: Option<FileText>,
+    /// The type as the log spells it, which may be shortened.
+    pub(crate) kind: Option<FileText>,
+    pub(crate) name: Option<FileText>,
+    /// On one line, without colours, timestamps or prefixes.
+    pub(crate) message: FileText,
+}
+
+#[derive(Debug)]
+pub(crate) struct Mismatch {
+    /// A clause such as "the export is from stack `prod` and the preview from `dev`".
+    pub(crate) clause: Sentence,
+    pub(crate) files: Vec<Quote>,
+}
+
+/// Reads `v3.125.0`, `3.125.0+dirty` or `6.45`.
+pub(crate) fn parse_version(text: &str) -> Option<Version> {
+    let text = text.trim().trim_start_matches('v');
+    Version::parse(text).or_else(|_| Version::parse(&format!("{text}.0"))).ok()
+}

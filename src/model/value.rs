@@ -1,0 +1,166 @@
+//! A property value. Absent (`None`), null, unknown and secret are four different things.
+
+use serde_json::Number;
+
+use super::{FileText, Likeness, Path, Secret, Segment};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Value {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(Number),
+    Text(FileText),
+    List(Vec<Value>),
+    Map(Map),
+    /// Not known until the run.
+    Unknown,
+    Secret(Secret),
+    /// A Pulumi asset or archive: compared by its hash, never shown.
+    Asset(Option<FileText>),
+}
+
+/// Members sorted by key.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Map(Vec<(FileText, Value)>);
+
+impl Map {
+    pub(crate) fn get(&self, key: &str) -> Option<&Value> {
+        let at = self.0.binary_search_by(|(other, _)| other.as_str().cmp(key)).ok()?;
+        self.0.get(at).map(|(_, value)| value)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&FileText, &Value)> {
+        self.0.iter().map(|(key, value)| (key, value))
+    }
+
+    /// The members without the `__` keys in which providers keep their own notes.
+    pub(crate) fn properties(&self) -> impl Iterator<Item = (&FileText, &Value)> {
+        self.iter().filter(|(key, _)| !super::pulumi::is_reserved_key(key))
+    }
+
+    /// Each property of either map, once, with its value on both sides.
+    pub(crate) fn zip<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (&'a FileText, Option<&'a Value>, Option<&'a Value>)> {
+        let added = other.properties().filter(|(key, _)| self.get(key).is_none());
+        self.properties()
+            .map(|(key, value)| (key, Some(value), other.get(key)))
+            .chain(added.map(|(key, value)| (key, None, Some(value))))
+    }
+}
+
+impl FromIterator<(FileText, Value)> for Map {
+    fn from_iter<I: IntoIterator<Item = (FileText, Value)>>(members: I) -> Self {
+        let mut members: Vec<_> = members.into_iter().collect();
+        // As in the engines' own JSON readers, the last of two equal keys wins.
+        members.reverse();
+        members.sort_by(|a, b| a.0.cmp(&b.0));
+        members.dedup_by(|a, b| a.0 == b.0);
+        Self(members)
+    }
+}
+
+impl Value {
+    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
+        self.as_map()?.get(key)
+    }
+
+    /// The value at `path`. A secret or unknown on the way stands for all that lies below it.
+    pub(crate) fn at(&self, path: &Path) -> Option<&Self> {
+        let walked = path.segments().iter().try_fold(self, |value, segment| match (value, segment) {
+            (Self::Secret(_) | Self::Unknown, _) => Some(value),
+            (Self::Map(map), Segment::Key(key)) => map.get(key),
+            (Self::List(items), Segment::Index(index)) => items.get(*index),
+            _ => None,
+        });
+        walked.or_else(|| self.get(path.as_str()))
+    }
+
+    /// Like [`Value::at`], for a path from a table or the code.
+    pub(crate) fn lookup(&self, path: &str) -> Option<&Self> {
+        self.get(path).or_else(|| path.contains(['.', '[']).then(|| self.at(&Path::parse(path))).flatten())
+    }
+
+    pub(crate) fn as_text(&self) -> Option<&FileText> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub(crate) fn as_map(&self) -> Option<&Map> {
+        if let Self::Map(map) = self { Some(map) } else { None }
+    }
+
+    /// The items of a list; nothing for any other value.
+    pub(crate) fn items(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    /// Provider settings spell booleans as strings.
+    pub(crate) fn as_bool(&self) -> Option<bool> {
+        match self {
+            Self::Bool(flag) => Some(*flag),
+            Self::Text(text) => text.parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// Null, or an empty string, list or map.
+    pub(crate) fn is_empty(&self) -> bool {
+        match self {
+            Self::Null => true,
+            Self::Text(text) => text.is_empty(),
+            Self::List(items) => items.is_empty(),
+            Self::Map(map) => map.properties().next().is_none(),
+            _ => false,
+        }
+    }
+
+    /// Whether `test` holds for this value or any value below it.
+    pub(crate) fn any<'a>(&'a self, test: &mut impl FnMut(&'a Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::List(items) => items.iter().any(|item| item.any(test)),
+                Self::Map(map) => map.properties().any(|(_, value)| value.any(test)),
+                _ => false,
+            }
+    }
+
+    pub(crate) fn has_unknown(&self) -> bool {
+        self.any(&mut |value| matches!(value, Self::Unknown))
+    }
+
+    /// Compares two values that may be absent. Absent equals null, as it does for both engines.
+    pub(crate) fn compare(a: Option<&Self>, b: Option<&Self>) -> Likeness {
+        let same_if = |equal| if equal { Likeness::Same } else { Likeness::Different };
+        match (a.unwrap_or(&Self::Null), b.unwrap_or(&Self::Null)) {
+            (Self::Unknown, _) | (_, Self::Unknown) => Likeness::CannotTell,
+            (Self::Null, Self::Null) => Likeness::Same,
+            (Self::Null, _) | (_, Self::Null) => Likeness::Different,
+            (Self::Secret(a), Self::Secret(b)) => a.compare(b),
+            (Self::Secret(_), _) | (_, Self::Secret(_)) => Likeness::CannotTell,
+            (Self::Bool(a), Self::Bool(b)) => same_if(a == b),
+            (Self::Number(a), Self::Number(b)) if a.is_f64() || b.is_f64() => same_if(a.as_f64() == b.as_f64()),
+            (Self::Number(a), Self::Number(b)) => same_if(a == b),
+            (Self::Text(a), Self::Text(b)) | (Self::Asset(Some(a)), Self::Asset(Some(b))) => same_if(a == b),
+            (Self::Asset(_), Self::Asset(_)) => Likeness::CannotTell,
+            (Self::List(a), Self::List(b)) if a.len() == b.len() => {
+                all_alike(a.iter().zip(b).map(|(a, b)| Self::compare(Some(a), Some(b))))
+            }
+            (Self::Map(a), Self::Map(b)) => all_alike(a.zip(b).map(|(_, a, b)| Self::compare(a, b))),
+            _ => Likeness::Different,
+        }
+    }
+}
+
+fn all_alike(parts: impl Iterator<Item = Likeness>) -> Likeness {
+    let mut whole = Likeness::Same;
+    for part in parts {
+        match part {
+            Likeness::Different => return part,
+            Likeness::CannotTell => whole = part,
+            Likeness::Same => {}
+        }
+    }
+    whole
+}

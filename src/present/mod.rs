@@ -1,0 +1,3 @@
+//! Turns a diagnosis into the report and the view.
+
+mod wording;

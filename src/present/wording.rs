@@ -1,0 +1,123 @@
+//! Turns sentences and quotes into text, masking first and clipping afterwards.
+
+use crate::model::pulumi::Urn;
+use crate::model::terraform::Address;
+use crate::model::{Quote, QuoteKind, Sentence, Span};
+use crate::report::view::{self, Clipped, Rich, Run, Style};
+use crate::secret::{Masker, Shown};
+
+const MAX_QUOTE_CHARS: usize = 200;
+const MAX_MESSAGE_CHARS: usize = 700;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Wording<'a> {
+    pub(crate) masker: &'a Masker,
+}
+
+impl Wording<'_> {
+    /// Whole and masked.
+    pub(crate) fn show(self, quote: &Quote) -> Shown {
+        self.masker.show(quote)
+    }
+
+    pub(crate) fn rich(self, sentence: &Sentence) -> Rich {
+        let mut rich = Rich::new();
+        for span in &sentence.0 {
+            match span {
+                Span::Words(words) => push_words(&mut rich, words),
+                Span::Number(number) => push(&mut rich, Style::Plain, &with_commas(*number)),
+                Span::Quote(quote) => match quote.kind() {
+                    QuoteKind::Prose => push_words(&mut rich, &self.show(quote)),
+                    QuoteKind::Version => push(&mut rich, Style::Plain, &self.brief(quote)),
+                    _ => rich.push(Run(Style::Code, self.brief(quote))),
+                },
+            }
+        }
+        rich
+    }
+
+    /// As a sentence of its own: with a capital letter and a full stop.
+    pub(crate) fn closed(self, clause: &Sentence) -> Rich {
+        let mut rich = capitalised(self.rich(clause));
+        if !rich.is_empty() {
+            push(&mut rich, Style::Plain, ".");
+        }
+        rich
+    }
+
+    /// A resource by its short name, anything else clipped.
+    pub(crate) fn brief(self, quote: &Quote) -> String {
+        match quote.kind() {
+            QuoteKind::Resource => clip(&self.resource(quote).name, MAX_QUOTE_CHARS),
+            QuoteKind::Message => clip(&self.show(quote), MAX_MESSAGE_CHARS),
+            _ => clip(&self.show(quote), MAX_QUOTE_CHARS),
+        }
+    }
+
+    pub(crate) fn resource(self, quote: &Quote) -> view::Resource {
+        let address = String::from(self.show(quote));
+        let (name, kind) = match Urn::parse(&address) {
+            Some(urn) => (urn.name, urn.kind),
+            None => (address.as_str(), Address::parse(&address).map_or("", |parsed| parsed.kind)),
+        };
+        view::Resource { name: name.to_owned(), kind: kind.to_owned(), address }
+    }
+}
+
+/// Appends text, joining it to a last run of the same style.
+pub(crate) fn push(rich: &mut Rich, style: Style, text: &str) {
+    match rich.last_mut() {
+        _ if text.is_empty() => {}
+        Some(Run(last, run)) if *last == style && style != Style::Chip => run.push_str(text),
+        _ => rich.push(Run(style, text.to_owned())),
+    }
+}
+
+fn push_words(rich: &mut Rich, words: &str) {
+    for (part, style) in words.split('`').zip([Style::Plain, Style::Code].into_iter().cycle()) {
+        push(rich, style, part);
+    }
+}
+
+pub(crate) fn capitalised(mut rich: Rich) -> Rich {
+    if let Some(Run(Style::Plain, text)) = rich.first_mut()
+        && let Some(first) = text.get_mut(..1)
+    {
+        first.make_ascii_uppercase();
+    }
+    rich
+}
+
+/// One line of text, with code in backticks.
+pub(crate) fn flatten(rich: &Rich) -> String {
+    let mut text = String::new();
+    for Run(style, run) in rich {
+        let (open, close) = match style {
+            Style::Code => ("`", "`"),
+            Style::Chip => ("(", ")"),
+            Style::Plain | Style::Marked => ("", ""),
+        };
+        text.extend([open, run, close]);
+    }
+    text
+}
+
+pub(crate) fn clip(text: &str, max_chars: usize) -> String {
+    match text.char_indices().nth(max_chars) {
+        Some((end, _)) => [&text[..end], "…"].concat(),
+        None => text.to_owned(),
+    }
+}
+
+/// Shows the first `limit` items and counts the rest.
+pub(crate) fn clipped<T, U>(items: impl IntoIterator<Item = T>, limit: usize, show: impl FnMut(T) -> U) -> Clipped<U> {
+    let mut items = items.into_iter();
+    Clipped { items: items.by_ref().take(limit).map(show).collect(), more: items.count() }
+}
+
+fn with_commas(number: usize) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
+    }
+}

@@ -1,0 +1,195 @@
+//! The report that programs read. Every name here is promised for good: add, never change.
+
+use serde::{Deserialize, Serialize};
+
+pub const SCHEMA_VERSION: u32 = 1;
+
+/// The diagnosis of one set of files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub schema_version: u32,
+    pub verdict: Verdict,
+    pub files: Vec<File>,
+    /// What the preview, plan or update does, once per resource.
+    pub changes: Vec<Change>,
+    /// Worst first; each cause is followed by its consequences.
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub outcome: Outcome,
+    /// One sentence: what will happen, and why.
+    pub text: String,
+    /// What could not be checked, and what would settle it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gaps: Vec<String>,
+}
+
+/// Worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Destroys,
+    Fails,
+    Replaces,
+    Unknown,
+    InPlace,
+    NoChanges,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 6] =
+        [Self::Destroys, Self::Fails, Self::Replaces, Self::Unknown, Self::InPlace, Self::NoChanges];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Destroys => "destroys",
+            Self::Fails => "fails",
+            Self::Replaces => "replaces",
+            Self::Unknown => "unknown",
+            Self::InPlace => "in-place",
+            Self::NoChanges => "no-changes",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct File {
+    pub name: String,
+    /// What it was taken for, such as `pulumi-export`.
+    pub kind: String,
+    /// Why it was not used.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+    /// Something to know about a file that was used.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Change {
+    /// The URN or address.
+    pub resource: String,
+    /// `create`, `update`, `replace`, `delete`, `import`, `forget` or `delete-leftover`.
+    pub action: String,
+    /// For a replace, when the files show it: `create-first` or `delete-first`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub order: Option<String>,
+    /// These force the replace.
+    pub forcing_paths: Vec<String>,
+    /// These alone would have been an update.
+    pub other_paths: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Info => "info",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Confidence {
+    Certain,
+    Likely,
+    Possible,
+}
+
+impl Confidence {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Certain => "certain",
+            Self::Likely => "likely",
+            Self::Possible => "possible",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub rule: String,
+    pub severity: Severity,
+    pub confidence: Confidence,
+    pub confidence_reason: String,
+    pub title: String,
+    /// What will happen, and why.
+    pub text: String,
+    /// The URNs or addresses that it is about; empty for the whole stack.
+    pub resources: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<String>,
+    /// The first cause, when that is another resource.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub root: Option<String>,
+    /// Settled matches of an old resource with a new one, never candidates.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pairs: Vec<[String; 2]>,
+    /// Lines for people to read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<String>,
+    /// A public report of the bug.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    /// Best first.
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fix {
+    pub kind: String,
+    pub title: String,
+    pub risk: Risk,
+    /// What it costs or needs, what to expect afterwards, and the way back.
+    pub text: String,
+    pub steps: Vec<Step>,
+}
+
+/// The worst that following a fix can do, mildest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Risk {
+    Safe,
+    Care,
+    Downtime,
+    Destructive,
+}
+
+impl Risk {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Safe => "safe",
+            Self::Care => "needs care",
+            Self::Downtime => "causes downtime",
+            Self::Destructive => "destructive",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub text: String,
+    /// The URN or address of the declaration that `code` belongs in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resource: Option<String>,
+    /// The language of `code`: one that `--language` takes, `hcl`, `sh` or `powershell`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+}

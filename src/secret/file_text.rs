@@ -1,0 +1,115 @@
+//! A shared slice of a dropped file, so that the model keeps one copy of the text.
+
+use std::borrow::{Borrow, Cow};
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::{Deref, Range};
+use std::rc::Rc;
+
+/// Text that may hold a secret. It can be compared and searched, but has no `Display` or `Serialize`.
+#[derive(Clone, Default)]
+pub(crate) struct FileText {
+    source: Rc<String>,
+    range: Range<usize>,
+}
+
+impl FileText {
+    /// Shares `part` when it lies inside this text's file, and copies it otherwise.
+    pub(crate) fn share(&self, part: &str) -> Self {
+        let start = (part.as_ptr() as usize).wrapping_sub(self.source.as_ptr() as usize);
+        match start.checked_add(part.len()) {
+            Some(end) if end <= self.source.len() => Self { source: Rc::clone(&self.source), range: start..end },
+            _ => part.into(),
+        }
+    }
+
+    /// Takes a string as serde read it: borrowed from this file, or unescaped into a new one.
+    pub(crate) fn adopt(&self, part: Cow<'_, str>) -> Self {
+        match part {
+            Cow::Borrowed(part) => self.share(part),
+            Cow::Owned(part) => part.into(),
+        }
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        self.source.get(self.range.clone()).unwrap_or_default()
+    }
+}
+
+impl From<String> for FileText {
+    fn from(text: String) -> Self {
+        Self { range: 0..text.len(), source: Rc::new(text) }
+    }
+}
+
+impl From<&str> for FileText {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl From<&FileText> for FileText {
+    fn from(text: &FileText) -> Self {
+        text.clone()
+    }
+}
+
+impl Deref for FileText {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl Borrow<str> for FileText {
+    fn borrow(&self) -> &str {
+        self
+    }
+}
+
+impl PartialEq for FileText {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
+    }
+}
+
+impl PartialEq<str> for FileText {
+    fn eq(&self, other: &str) -> bool {
+        self.as_str() == other
+    }
+}
+
+impl PartialEq<&str> for FileText {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_str() == *other
+    }
+}
+
+impl Eq for FileText {}
+
+impl PartialOrd for FileText {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for FileText {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_str().cmp(other)
+    }
+}
+
+impl Hash for FileText {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_str().hash(state);
+    }
+}
+
+/// Prints the text in unit tests only, so that no panic message can quote a file.
+impl fmt::Debug for FileText {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if cfg!(test) { self.as_str().fmt(formatter) } else { formatter.write_str("FileText") }
+    }
+}

@@ -1,0 +1,16 @@
+//! Decides what is secret, and is the only way for text from a file to reach an output.
+//!
+//! File text lives in the model as [`FileText`]. A finding can hold it only as a [`Quote`], which
+//! cannot be read; a [`Masker`] turns a quote into [`Shown`], with every copy of every secret hidden.
+
+mod file_text;
+mod handle;
+mod keys;
+mod masker;
+mod quote;
+
+pub(crate) use file_text::FileText;
+pub(crate) use handle::{Likeness, Secret};
+pub(crate) use keys::is_secret_key;
+pub(crate) use masker::{Gatherer, MASK, Masker, Shown};
+pub(crate) use quote::{Quote, QuoteKind};

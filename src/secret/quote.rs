@@ -1,0 +1,80 @@
+//! Text from a file on its way to an output.
+
+use super::FileText;
+
+/// What a quote is, which decides how it is drawn and what a hand-over bundle puts in its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum QuoteKind {
+    /// A whole URN or address. Sentences show its short name.
+    Resource,
+    /// A name that the user chose for a resource, module, project or stack.
+    Name,
+    /// A type token, Terraform type or package name.
+    Type,
+    /// A property path, or one key of it.
+    Path,
+    /// A property value, id or physical name.
+    Value,
+    /// A version number.
+    Version,
+    /// Text from a log or a diagnostic.
+    Message,
+    /// A file name or source position.
+    File,
+    /// Our own wording, read back from a bundle.
+    Prose,
+}
+
+/// Write-only file text: only a [`Masker`](super::Masker) can read it back.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Quote {
+    pub(super) kind: QuoteKind,
+    pub(super) text: FileText,
+}
+
+impl Quote {
+    pub(crate) fn new(kind: QuoteKind, text: impl Into<FileText>) -> Self {
+        Self { kind, text: text.into() }
+    }
+
+    pub(crate) fn resource(text: impl Into<FileText>) -> Self {
+        Self::new(QuoteKind::Resource, text)
+    }
+
+    pub(crate) fn name(text: impl Into<FileText>) -> Self {
+        Self::new(QuoteKind::Name, text)
+    }
+
+    pub(crate) fn type_name(text: impl Into<FileText>) -> Self {
+        Self::new(QuoteKind::Type, text)
+    }
+
+    pub(crate) fn path(text: impl Into<FileText>) -> Self {
+        Self::new(QuoteKind::Path, text)
+    }
+
+    pub(crate) fn value(text: impl Into<FileText>) -> Self {
+        Self::new(QuoteKind::Value, text)
+    }
+
+    pub(crate) fn version(version: &(impl ToString + ?Sized)) -> Self {
+        Self::new(QuoteKind::Version, version.to_string())
+    }
+
+    pub(crate) fn message(text: impl Into<FileText>) -> Self {
+        Self::new(QuoteKind::Message, text)
+    }
+
+    pub(crate) fn file(text: impl Into<FileText>) -> Self {
+        Self::new(QuoteKind::File, text)
+    }
+
+    pub(crate) fn kind(&self) -> QuoteKind {
+        self.kind
+    }
+
+    /// For the repaired export alone, which is the one output that keeps secrets.
+    pub(crate) fn unmasked_for_repair(&self) -> &str {
+        &self.text
+    }
+}
