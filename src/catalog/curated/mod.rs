@@ -2,13 +2,18 @@
 //!
 //! A `kind` is a Pulumi type token or a Terraform type. Property paths come back in that engine's spelling.
 
+mod children;
+mod condition;
+mod deletion;
 mod errors;
 mod names;
 mod stored_data;
 mod successors;
 mod table;
 
+pub(crate) use children::{InlinePair, OwnedSet, inline_pairs, owned_sets};
+pub(crate) use deletion::{DeletionEffect, DeletionSetting, deletion_settings};
 pub(crate) use errors::{ErrorKind, KnownError, classify_error};
-pub(crate) use names::{Duplicate, PhysicalName, physical_name};
+pub(crate) use names::{Duplicate, PhysicalName, import_id, physical_name};
 pub(crate) use stored_data::{StoredData, stored_data};
 pub(crate) use successors::{Successor, predecessors, successor};

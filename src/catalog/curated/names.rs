@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::table::{TypeTable, spell_all};
+use super::table::{Piece, TypeTable, pieces, spell, spell_all};
 
 pub(super) const TEXT: &str = include_str!("../../../data/curated/physical-names.tsv");
 static TABLE: LazyLock<TypeTable<7>> = LazyLock::new(|| TypeTable::new(TEXT));
@@ -46,4 +46,27 @@ pub(crate) fn physical_name(kind: &str) -> Option<PhysicalName> {
         },
         overwrite_switch: spell_all(switch, kind).pop(),
     })
+}
+
+/// The id under which an object of this type is imported, filled in by `input`.
+/// What `input` does not know, and what only the cloud knows, is left as a `<placeholder>`.
+pub(crate) fn import_id(kind: &str, input: impl Fn(&str) -> Option<String>) -> Option<String> {
+    let [.., form] = TABLE.find(kind).next().filter(|[.., form]| !form.is_empty())?;
+    let mut id = String::new();
+    for piece in pieces(form) {
+        match piece {
+            Piece::Text(text) => id.push_str(text),
+            Piece::Property(property) => {
+                let (name, around) = property.split_once('?').unwrap_or((property, ""));
+                let (before, after) = around.split_once('%').unwrap_or_default();
+                let path = spell(name, kind);
+                match input(&path) {
+                    Some(value) => id.extend([before, &value, after]),
+                    None if name != property => {}
+                    None => id.extend(["<", &path, ">"]),
+                }
+            }
+        }
+    }
+    Some(id)
 }

@@ -73,7 +73,36 @@ pub(super) fn type_keys(cell: &str) -> impl Iterator<Item = String> {
 }
 
 fn covers(pattern: &str, key: &str) -> bool {
-    pattern.split_once('*').is_some_and(|(start, end)| key.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)))
+    starred(pattern, key).is_some()
+}
+
+/// The part of `key` that the pattern's `*` stands for.
+fn starred<'a>(pattern: &str, key: &'a str) -> Option<&'a str> {
+    let (start, end) = pattern.split_once('*')?;
+    key.strip_prefix(start)?.strip_suffix(end)
+}
+
+/// Whether a cell of types includes `kind`.
+pub(super) fn is_listed(cell: &str, kind: &str) -> bool {
+    let key = type_key(kind);
+    type_keys(cell).any(|listed| listed == key || covers(&listed, &key))
+}
+
+/// The part of `kind` that a pattern in the cell leaves open.
+pub(super) fn stem(cell: &str, kind: &str) -> Option<String> {
+    let key = type_key(kind);
+    type_keys(cell).find_map(|pattern| starred(&pattern, &key).map(str::to_owned))
+}
+
+pub(super) enum Piece {
+    Text(&'static str),
+    /// What stood between braces.
+    Property(&'static str),
+}
+
+pub(super) fn pieces(template: &'static str) -> impl Iterator<Item = Piece> {
+    let parts = template.split(['{', '}']).enumerate().filter(|(_, part)| !part.is_empty());
+    parts.map(|(index, part)| if index % 2 == 0 { Piece::Text(part) } else { Piece::Property(part) })
 }
 
 pub(super) fn is_pulumi(kind: &str) -> bool {
