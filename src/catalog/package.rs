@@ -95,6 +95,11 @@ impl Package {
         self.families.get(*index.get(&(token.module, token.name, token.repeats_name))?)
     }
 
+    #[cfg(test)]
+    pub(super) fn plain_tokens(&self) -> impl Iterator<Item = Token<'static>> {
+        self.families.iter().map(|family| family.plain)
+    }
+
     pub(super) fn member(&self, token: Token) -> Option<Member> {
         self.family_of(token)?.members.iter().copied().find(|member| member.api_version == token.api_version)
     }

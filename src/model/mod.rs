@@ -4,6 +4,7 @@ mod bag;
 mod change;
 mod datum;
 mod files;
+pub(crate) mod integrity;
 mod json;
 mod path;
 pub(crate) mod pulumi;

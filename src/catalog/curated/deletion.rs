@@ -41,7 +41,10 @@ pub(crate) fn deletion_settings(old: &Resource) -> Vec<DeletionSetting> {
     in_force.filter_map(|row| setting(row, &old.kind)).collect()
 }
 
-pub(super) fn setting([types, _, _, effect, remedy, sentence]: [&'static str; 6], kind: &str) -> Option<DeletionSetting> {
+pub(super) fn setting(
+    [types, _, _, effect, remedy, sentence]: [&'static str; 6],
+    kind: &str,
+) -> Option<DeletionSetting> {
     let effect = match effect {
         "guard" => DeletionEffect::Guard,
         "unguarded" => DeletionEffect::Unguarded,

@@ -66,7 +66,7 @@ pub(crate) struct KnownError {
 }
 
 pub(crate) fn classify_error(message: &str) -> Option<KnownError> {
-    let message = message.split_whitespace().collect::<Vec<_>>().join(" ");
+    let message = format!("^{}", message.split_whitespace().collect::<Vec<_>>().join(" "));
     // ASCII case only, so that offsets into one string hold for the other.
     let lower = message.to_ascii_lowercase();
     let (row, captured) = TABLE.iter().find_map(|row| Some((row, row.find(&lower)?)))?;

@@ -10,6 +10,8 @@ mod names;
 mod stored_data;
 mod successors;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use children::{InlinePair, OwnedSet, inline_pairs, owned_sets};
 pub(crate) use deletion::{DeletionEffect, DeletionSetting, deletion_settings};
