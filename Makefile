@@ -1,0 +1,58 @@
+SHELL := bash
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/whyreplace
+export PATH := $(CACHE)/bin:$(PATH)
+
+INSTALL := scripts/install-tools
+# Trunk rejects NO_COLOR=1, the usual spelling.
+TRUNK := env -u NO_COLOR trunk
+WASM := --target wasm32-unknown-unknown --features web --lib --bin app --bin worker
+SHELL_SCRIPTS = $(shell grep -rlE '^.!/(usr/)?bin/(env )?(ba)?sh' .ci scripts tests/engine tools)
+
+.PHONY: run build page page-tools test lint lint-rust lint-js lint-scripts lint-workflows test-native test-page
+
+run: page-tools
+	$(TRUNK) serve --release
+
+build: page
+	cargo build --locked --release
+
+page: page-tools
+	$(TRUNK) build --release
+
+# Trunk runs offline, so that it uses the pinned tools; cargo therefore fetches first.
+page-tools:
+	$(INSTALL) wasm-target trunk wasm-bindgen wasm-opt node-packages
+	cargo fetch --locked
+
+test: lint test-native test-page
+
+lint: lint-rust lint-js lint-scripts
+
+lint-rust:
+	$(INSTALL) rust-lint wasm-target
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked $(WASM) -- -D warnings
+
+lint-js:
+	$(INSTALL) node-packages
+	node_modules/.bin/eslint --max-warnings 0
+	node_modules/.bin/tsc
+
+lint-scripts:
+	$(INSTALL) shellcheck ruff mypy
+	shellcheck $(SHELL_SCRIPTS)
+	ruff check --no-cache
+	mypy --cache-dir $(CACHE)/mypy-cache
+
+lint-workflows:
+	$(INSTALL) actionlint shellcheck
+	actionlint .github/workflows/*.yml
+
+test-native:
+	cargo test --locked
+	python3 -B -m unittest discover --start-directory tools/catalog
+
+test-page: page
+	$(INSTALL) chromium firefox
+	node --test --test-concurrency=1 tests/browser/*.test.js
