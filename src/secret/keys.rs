@@ -1,7 +1,189 @@
-//! Property names that hold credentials.
+//! What a property's name says about the value under it.
+
+use super::looks;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum KeyClass {
+    /// A credential: `dbPassword`, `API_TOKEN`.
+    Credential,
+    /// A credential in some types and the name of one in others: `secret`.
+    Ambiguous,
+    /// Free text that often has credentials in it, among much that is ordinary: `userData`, `kubeconfig`.
+    Document,
+    /// A credential only if the value looks random: `stripeKey`.
+    Suspect,
+    /// Names or describes something: `secretName`, `kmsKeyId`, `passwordLength`.
+    Label,
+    /// Part of every id in an account, and so never hidden elsewhere: `subscriptionId`, `region`.
+    Scope,
+    Plain,
+}
+
+/// These hold a credential however the name is cased or divided.
+const CREDENTIAL_ENDINGS: &str = "password passwords passwd passphrase passcode secret token credential credentials \
+    apikey apikeys accesskey accesskeys secretkey privatekey accountkey sharedkey masterkey authkey licensekey \
+    connectionstring connectionstrings connstr connstring ciphertext encryptedkey dockerconfigjson dockercfg \
+    authorization bcrypthash webhookurl sasurl sasuri keymaterial";
+const CREDENTIAL_WORDS: &str = "pass pwd pw psk pat sas dsn salt creds pfx pkcs12 bearer jwt cookie";
+/// What makes a `key` a credential.
+const KEY_KINDS: &str = "primary secondary admin client encryption signing subscription app application storage \
+    instrumentation session service tls routing integration write deploy hmac jwt readonly query function ssl";
+/// What makes a `key` a name.
+const LABEL_KEY_KINDS: &str = "hash range partition sort public pub kms crypto s3 object tag label config deposed \
+    resource index cache row foreign topology idempotency project ssh host";
+/// What makes a `secret`, `token` or `password` a name or a setting.
+const LABEL_PREFIXES: &str = "existing pull next page continuation idempotency creation change lock sync require \
+    allow use has enable disable generate manage get skip is hide";
+const DOCUMENT_ENDINGS: &str = "userdata customdata kubeconfig kubeconfigs kubeadminconfig startupscript cloudinit \
+    protectedsettings";
+/// Words after the telling one that only say how it is written, or which of several it is.
+const QUALIFIERS: &str = "value values string data b64 base64 encoded pem openssh pkcs8 wo plain plaintext text raw \
+    hash json content contents binary primary secondary old new current previous prod production staging dev test";
+const LABELS: &str = "name names id ids arn arns urn ref refs reference references type types kind length size count \
+    version versions url uri endpoint path file dir description source address mode policy enabled required \
+    algorithm format prefix suffix namespace sku tier class engine status state protocol port ttl expiry expiration \
+    validity days seconds method provider parent store manager header issuer audience scope scopes from stages \
+    identifier host hostname domain fqdn user username login bucket image op action actions steps";
+const SCOPE_ENDINGS: &str =
+    "subscriptionid tenantid accountid region location zone project projectid resourcegroupname";
 
 /// Whether a value under this key is treated as a secret although nothing marks it.
 pub(crate) fn is_secret_key(key: &str) -> bool {
-    let key = key.to_ascii_lowercase();
-    ["password", "secret", "token", "privatekey", "connectionstring"].iter().any(|word| key.ends_with(word))
+    KeyClass::of(key).is_secret()
+}
+
+impl KeyClass {
+    pub(crate) fn of(key: &str) -> Self {
+        // Saved plans use URNs as keys.
+        if key.len() > 200 || key.starts_with("urn:") {
+            return Self::Plain;
+        }
+        let mut words = words(key);
+        let whole = Self::of_words(&words);
+        if whole.is_secret() {
+            return whole;
+        }
+        let is_variable = !key.bytes().any(|byte| byte.is_ascii_lowercase());
+        if is_variable && whole == Self::Suspect && words.len() > 1 {
+            return Self::Credential;
+        }
+        // Environment variables put anything after the telling word: `DB_PASSWORD_REPLICA`.
+        let is_open_ended = is_variable && whole == Self::Plain;
+        while words.pop().is_some_and(|last| is_open_ended || is_number(&last) || listed(QUALIFIERS, &last)) {
+            match Self::of_words(&words) {
+                Self::Ambiguous => return Self::Credential,
+                class @ (Self::Credential | Self::Document) => return class,
+                Self::Suspect if whole == Self::Plain => return Self::Suspect,
+                _ => {}
+            }
+        }
+        whole
+    }
+
+    fn of_words(words: &[String]) -> Self {
+        let (before, last) = match words {
+            [] => return Self::Plain,
+            [last] => ("", last.as_str()),
+            [.., before, last] => (before.as_str(), last.as_str()),
+        };
+        let last = last.trim_end_matches(|c: char| c.is_ascii_digit() && last != "pkcs12");
+        let joined = words[..words.len() - 1].concat() + last;
+        let ends_in = |endings: &str| endings.split(' ').any(|ending| joined.ends_with(ending));
+        match last {
+            "" => Self::Plain,
+            "secret" | "secrets" if before.is_empty() => Self::Ambiguous,
+            "secure" | "auth" if before.is_empty() => Self::Suspect,
+            _ if ends_in(DOCUMENT_ENDINGS) => Self::Document,
+            _ if ends_in(CREDENTIAL_ENDINGS) || listed(CREDENTIAL_WORDS, last) || last == "secrets" => {
+                if listed(LABEL_PREFIXES, before) { Self::Label } else { Self::Credential }
+            }
+            "key" | "keys" if listed(KEY_KINDS, before) => Self::Credential,
+            "key" | "keys" if listed(LABEL_KEY_KINDS, before) => Self::Label,
+            "key" | "keys" | "tokens" | "auth" | "signature" => Self::Suspect,
+            _ if ends_in(SCOPE_ENDINGS) => Self::Scope,
+            _ if listed(LABELS, last) => Self::Label,
+            _ => Self::Plain,
+        }
+    }
+
+    pub(crate) fn is_secret(self) -> bool {
+        matches!(self, Self::Credential | Self::Ambiguous | Self::Document)
+    }
+
+    /// The class of a member of this map: all below a secret key is secret, but for names such as `secret.secretName`.
+    pub(crate) fn member(self, key: &str) -> Self {
+        match Self::of(key) {
+            _ if self == Self::Document => self,
+            Self::Plain | Self::Suspect if self.is_secret() => self,
+            own => own,
+        }
+    }
+
+    /// Whether `text` is hidden where it stands under a key of this class.
+    pub(crate) fn hides(self, text: &str) -> bool {
+        match self {
+            Self::Suspect => looks::is_random(text) && !looks::is_reference(text),
+            _ => self.is_secret() && !text.is_empty() && !looks::is_reference(text),
+        }
+    }
+}
+
+pub(super) fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|entry| entry == word)
+}
+
+fn is_number(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// In lower case, divided at separators and where the case changes: `DBPassword` is `db` and `password`.
+fn words(key: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for part in key.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| !part.is_empty()) {
+        let bytes = part.as_bytes();
+        let mut start = 0;
+        for at in 1..bytes.len() {
+            let opens_word = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+            if bytes[at].is_ascii_uppercase() && (!bytes[at - 1].is_ascii_uppercase() || opens_word) {
+                words.push(part[start..at].to_ascii_lowercase());
+                start = at;
+            }
+        }
+        words.push(part[start..].to_ascii_lowercase());
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn knows_credentials_in_any_spelling() {
+        let keys = "password administratorLoginPassword PGPASSWORD DB_PASS db-pwd app:dbPassword clientSecret \
+            secret_string secretValue password2 password_wo AWS_SECRET_ACCESS_KEY primaryConnectionString x-api-key \
+            privateKeyPem private_key_pem_pkcs8 client-key-data tls.key STRIPE_KEY DB_PASSWORD_REPLICA authToken \
+            user_data_base64 kubeConfigRaw .dockerconfigjson primaryKey SharedAccessKey APIKey SECRET_KEY_BASE";
+        for key in keys.split(' ') {
+            assert!(is_secret_key(key), "{key}");
+        }
+    }
+
+    #[test]
+    fn leaves_names_and_settings() {
+        let keys = "secretName secretId keyName kmsKeyId hashKey passwordLength tokenUrl secretArn bypass key \
+            publicKeyPem httpTokens imagePullSecrets existingSecret DB_PASSWORD_FILE SECRET_NAME passwordPolicy \
+            secretKeyRef partition_key provider_config_key creationToken userDataReplaceOnChange KMS_KEY compass";
+        for key in keys.split(' ') {
+            assert!(!is_secret_key(key), "{key}");
+        }
+    }
+
+    #[test]
+    fn a_name_below_a_secret_key_is_shown() {
+        let secret = KeyClass::of("secret");
+        assert!(secret.member("anything").hides("x"));
+        assert!(!secret.member("secretName").hides("tls"));
+        assert!(!secret.hides("projects/shop/secrets/db"));
+    }
 }

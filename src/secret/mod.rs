@@ -3,14 +3,25 @@
 //! File text lives in the model as [`FileText`]. A finding can hold it only as a [`Quote`], which
 //! cannot be read; a [`Masker`] turns a quote into [`Shown`], with every copy of every secret hidden.
 
+mod assignments;
 mod file_text;
+mod gatherer;
 mod handle;
 mod keys;
+mod looks;
 mod masker;
+mod patterns;
 mod quote;
+mod scan;
+mod shapes;
+mod spelling;
+#[cfg(test)]
+mod tests;
+mod tokens;
 
 pub(crate) use file_text::FileText;
+pub(crate) use gatherer::Gatherer;
 pub(crate) use handle::{Likeness, Secret};
-pub(crate) use keys::is_secret_key;
-pub(crate) use masker::{Gatherer, MASK, Masker, Shown};
+pub(crate) use keys::{KeyClass, is_secret_key};
+pub(crate) use masker::{MASK, Masker, Shown};
 pub(crate) use quote::{Quote, QuoteKind};

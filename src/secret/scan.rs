@@ -1,0 +1,309 @@
+//! The one pass over a file that finds its secrets. It builds no tree, and reads broken JSON and plain text too.
+
+use std::ops::Range;
+
+use super::gatherer::{Gatherer, Ground};
+use super::keys::KeyClass;
+use super::patterns::Reach;
+use super::shapes;
+use super::spelling::{base64_text, unescape, whole_base64_text};
+use super::tokens::{Token, Tokens};
+
+/// The key of Pulumi's special values.
+pub(super) const SIGNATURE_KEY: &str = "4dabf18193072939515e22adb298388d";
+/// Deeper objects are read as part of the one around them.
+const MAX_DEPTH: usize = 300;
+/// A secret object inside this many others is not read again, which keeps the pass linear.
+const MAX_REREADS: u8 = 4;
+
+/// The top-level properties that a resource type keeps secret.
+pub(crate) type SecretOutputs<'a> = &'a mut dyn FnMut(&str) -> Vec<String>;
+
+/// What a key means to the object that it is in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Name,
+    Value,
+    Type,
+    Sensitive,
+    Data,
+    Bag,
+    Plaintext,
+    Ciphertext,
+    /// Never has a shape: a URN or a reference to a provider.
+    Address,
+    Other,
+}
+
+#[derive(Clone, Copy)]
+struct Key<'a> {
+    text: &'a str,
+    class: KeyClass,
+    part: Part,
+}
+
+impl<'a> Key<'a> {
+    const NONE: Self = Self { text: "", class: KeyClass::Plain, part: Part::Other };
+
+    fn new(text: &'a str) -> Self {
+        let part = match text {
+            "name" | "Name" | "key" | "Key" | "ParameterKey" | "parameterKey" => Part::Name,
+            "value" | "Value" | "values" | "default" | "defaultValue" | "ParameterValue" | "parameterValue" => {
+                Part::Value
+            }
+            "type" | "kind" => Part::Type,
+            "sensitive" | "secret" | "isSecret" | "is_secret" | "secured" => Part::Sensitive,
+            "data" | "stringData" | "binaryData" => Part::Data,
+            "inputs" | "outputs" => Part::Bag,
+            "plaintext" => Part::Plaintext,
+            "ciphertext" | "secure" => Part::Ciphertext,
+            "urn" | "parent" | "provider" | SIGNATURE_KEY => Part::Address,
+            _ => Part::Other,
+        };
+        Self { text, class: KeyClass::of(text), part }
+    }
+}
+
+/// An open object or list. Its members can come in any order, so it is judged when it closes.
+struct Frame<'a> {
+    start: usize,
+    /// The key that it stands under.
+    key: Key<'a>,
+    name: &'a str,
+    kind: &'a str,
+    is_sensitive: bool,
+    rereads: u8,
+    /// Where its members begin in [`Scan::held`], and its marked properties in [`Scan::marked`].
+    held: usize,
+    marked: usize,
+}
+
+struct Scan<'a, 'g> {
+    text: &'a str,
+    gatherer: &'g mut Gatherer,
+    secret_outputs: SecretOutputs<'g>,
+    frames: Vec<Frame<'a>>,
+    /// Members of the open frames that another member may yet show to be secret.
+    held: Vec<(Part, &'a str)>,
+    /// Top-level properties of the open resource that are marked on one side, inputs or outputs.
+    marked: Vec<&'a str>,
+    /// Files repeat a few keys, and classing one is slow.
+    known_keys: Vec<Key<'a>>,
+}
+
+impl Gatherer {
+    /// Gathers the secrets of a whole file.
+    pub(crate) fn scan(&mut self, text: &str, secret_outputs: SecretOutputs<'_>) {
+        for prose in self.scan_json(text, secret_outputs) {
+            self.shapes(&text[prose]);
+        }
+    }
+
+    /// Returns the runs of lines that are not JSON.
+    pub(super) fn scan_json(&mut self, text: &str, secret_outputs: SecretOutputs<'_>) -> Vec<Range<usize>> {
+        let known_keys = vec![Key::NONE; (text.len() / 64).next_power_of_two().min(1 << 14)];
+        let (frames, held, marked) = (Vec::new(), Vec::new(), Vec::new());
+        Scan { text, gatherer: self, secret_outputs, frames, held, marked, known_keys }.run()
+    }
+}
+
+impl<'a> Scan<'a, '_> {
+    fn run(mut self) -> Vec<Range<usize>> {
+        let (mut key, mut too_deep, mut prose) = (Key::NONE, 0_usize, Vec::new());
+        for (token, range) in Tokens::new(self.text) {
+            match token {
+                Token::Key(text) => {
+                    key = self.key(text);
+                    continue;
+                }
+                Token::Text { raw, busy } => self.string(key, raw, busy, range),
+                Token::Literal(word) => self.literal(key, word),
+                Token::Open if self.frames.len() >= MAX_DEPTH => too_deep += 1,
+                Token::Open => self.open(key, range.start),
+                Token::Close if too_deep > 0 => too_deep -= 1,
+                Token::Close => self.close(range.end),
+                Token::Prose => add_line(&mut prose, self.text, range),
+            }
+            key = Key::NONE;
+        }
+        while !self.frames.is_empty() {
+            self.close(self.text.len());
+        }
+        prose
+    }
+
+    #[inline(always)]
+    fn key(&mut self, text: &'a str) -> Key<'a> {
+        let bytes = text.as_bytes();
+        let byte = |at: usize| u32::from(bytes.get(at).copied().unwrap_or_default());
+        let last = bytes.len().wrapping_sub(1);
+        let sample = byte(0) | byte(bytes.len() / 2) << 8 | byte(last.wrapping_sub(1)) << 16 | byte(last) << 24;
+        let hash = sample.wrapping_add(bytes.len() as u32 * 97).wrapping_mul(0x9E37_79B1) >> 18;
+        let place = hash as usize & (self.known_keys.len() - 1);
+        if self.known_keys[place].text != text {
+            self.known_keys[place] = Key::new(text);
+        }
+        self.known_keys[place]
+    }
+
+    #[inline(always)]
+    fn string(&mut self, key: Key<'a>, raw: &'a str, busy: bool, range: Range<usize>) {
+        match (key.part, self.frames.last_mut()) {
+            (Part::Address, _) if !busy => return,
+            (Part::Name, Some(frame)) => frame.name = raw,
+            (Part::Type, Some(frame)) => frame.kind = raw,
+            (Part::Value, Some(_)) => self.held.push((Part::Value, self.text.get(range).unwrap_or_default())),
+            (Part::Plaintext | Part::Ciphertext, _) => return self.wrapped(key.part, &unescape(raw)),
+            _ => {}
+        }
+        if key.class.is_secret() || key.class == KeyClass::Suspect {
+            self.gatherer.keyed(key.class, &unescape(raw));
+        }
+        if busy || (raw.len() >= 16 && raw.len().is_multiple_of(4) && base64_text(raw.as_bytes()).is_some()) {
+            self.gatherer.search(&unescape(raw));
+        }
+        if let Some(token) = shapes::token(raw) {
+            self.gatherer.spread(&raw[token], Reach::Everywhere);
+        } else if raw == "[secret]" {
+            self.note_mark(key.text, 1);
+        }
+    }
+
+    fn literal(&mut self, key: Key<'a>, word: &str) {
+        match self.frames.last_mut() {
+            Some(frame) if key.part == Part::Sensitive => frame.is_sensitive = word == "true",
+            _ if key.class == KeyClass::Credential => self.gatherer.keyed(key.class, word),
+            _ => {}
+        }
+    }
+
+    /// The content of one of Pulumi's secret values.
+    fn wrapped(&mut self, part: Part, content: &str) {
+        let key = self.frames.last().map_or(Key::NONE, |frame| frame.key);
+        self.note_mark(key.text, 2);
+        let decoded;
+        let json = if part == Part::Ciphertext {
+            self.gatherer.spread(content, Reach::Everywhere);
+            // The `b64` secrets provider does not encrypt.
+            decoded = whole_base64_text(content);
+            decoded.as_deref().unwrap_or_default()
+        } else {
+            content
+        };
+        self.gatherer.deeper(|gatherer| {
+            gatherer.scan(json, &mut |_| Vec::new());
+            match key.text {
+                // azure-native wraps its copy of the inputs whether or not any is secret.
+                "__inputs" => {}
+                _ if json.trim_start().starts_with(['"', '{', '[']) => gatherer.json(json, key.class, Ground::Marked),
+                _ => gatherer.marked(key.class, json),
+            }
+        });
+    }
+
+    /// Remembers `property` if the frame `up` levels from here is a resource's inputs or outputs.
+    fn note_mark(&mut self, property: &'a str, up: usize) {
+        let in_bag = self.frames.iter().rev().nth(up - 1).is_some_and(|frame| frame.key.part == Part::Bag);
+        if in_bag && property != "__inputs" && self.marked.len() < 256 {
+            self.marked.push(property);
+        }
+    }
+
+    #[inline(always)]
+    fn open(&mut self, key: Key<'a>, start: usize) {
+        let (held, marked) = (self.held.len(), self.marked.len());
+        self.frames.push(Frame { start, key, name: "", kind: "", is_sensitive: false, rereads: 0, held, marked });
+    }
+
+    fn close(&mut self, end: usize) {
+        let Some(mut frame) = self.frames.pop() else { return };
+        let json = self.text.get(frame.start..end).unwrap_or_default();
+        if frame.rereads < MAX_REREADS {
+            let mut reread = self.held.len() > frame.held && self.judge_members(&frame);
+            if frame.key.class.is_secret() {
+                self.gatherer.json(json, frame.key.class, Ground::Key);
+                reread = true;
+            }
+            frame.rereads += u8::from(reread);
+        }
+        self.held.truncate(frame.held);
+        if let Some(outer) = self.frames.last_mut() {
+            outer.rereads = outer.rereads.max(frame.rereads);
+            if matches!(frame.key.part, Part::Value | Part::Data | Part::Bag) {
+                self.held.push((frame.key.part, json));
+            }
+        }
+    }
+
+    /// Gathers the members that their siblings show to be secret, and says whether there were any.
+    fn judge_members(&mut self, frame: &Frame<'a>) -> bool {
+        let is_secure = ["securestring", "secureobject"].iter().any(|kind| frame.kind.eq_ignore_ascii_case(kind));
+        let mut any = false;
+        for at in frame.held..self.held.len() {
+            let (part, json) = self.held[at];
+            match part {
+                Part::Value if frame.is_sensitive || is_secure => {
+                    self.gatherer.json(json, frame.key.class, Ground::Marked)
+                }
+                Part::Value => match self.key(frame.name).class {
+                    class if class.is_secret() || class == KeyClass::Suspect => {
+                        self.gatherer.json(json, class, Ground::Key)
+                    }
+                    _ => continue,
+                },
+                Part::Data if frame.kind == "Secret" => self.gatherer.json(json, KeyClass::Plain, Ground::Marked),
+                Part::Bag => {
+                    let listed = (self.secret_outputs)(frame.kind);
+                    let marked = self.marked.get(frame.marked..).unwrap_or_default();
+                    if listed.is_empty() && marked.is_empty() {
+                        continue;
+                    }
+                    let is_secret = |key: &str| marked.contains(&key) || listed.iter().any(|name| name == key);
+                    for (key, value) in members(json).filter(|(key, _)| is_secret(key)) {
+                        self.gatherer.json(value, KeyClass::of(key), Ground::Marked);
+                    }
+                }
+                _ => continue,
+            }
+            any = true;
+        }
+        self.marked.truncate(frame.marked);
+        any
+    }
+}
+
+/// The key and JSON of each member of an object.
+fn members(object: &str) -> impl Iterator<Item = (&str, &str)> {
+    let (mut depth, mut key, mut start) = (0_usize, "", 0);
+    Tokens::new(object).filter_map(move |(token, range)| {
+        if depth == 1 {
+            start = range.start;
+        }
+        match token {
+            Token::Key(text) if depth == 1 => {
+                key = text;
+                return None;
+            }
+            Token::Open => depth += 1,
+            Token::Close => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        (depth == 1).then(|| (key, object.get(start..range.end).unwrap_or_default()))
+    })
+}
+
+/// Adds the line around `word`, joined to the run before it when little lies between them.
+fn add_line(runs: &mut Vec<Range<usize>>, text: &str, word: Range<usize>) {
+    const NEAR: usize = 200;
+    let done = runs.last().map_or(0, |run| run.end);
+    if word.start < done {
+        return;
+    }
+    let bytes = text.as_bytes();
+    let start = memchr::memrchr(b'\n', &bytes[done..word.start]).map_or(done, |at| done + at + 1);
+    let end = memchr::memchr(b'\n', &bytes[word.start..]).map_or(text.len(), |at| word.start + at);
+    match runs.last_mut() {
+        Some(run) if start - run.end < NEAR => run.end = end,
+        _ => runs.push(start..end),
+    }
+}

@@ -1,0 +1,168 @@
+use serde_json::json;
+
+use super::scan::SIGNATURE_KEY;
+use super::*;
+
+const SECRET: &str = "Zq7-fake/Pw9";
+
+fn masker(file: &str) -> Masker {
+    let mut gatherer = Gatherer::default();
+    gatherer.scan(file, &mut |kind| if kind == "acme:index:Vault" { vec!["unseal".into()] } else { Vec::new() });
+    gatherer.finish()
+}
+
+fn marked(value: serde_json::Value) -> serde_json::Value {
+    json!({SIGNATURE_KEY: "1b47061264138c4ac30d75fd1eb44270", "plaintext": value.to_string()})
+}
+
+fn value(masker: &Masker, text: &str) -> String {
+    masker.show(&Quote::value(text)).into()
+}
+
+fn knowing(secrets: &[&str]) -> Masker {
+    masker(&json!({"list": secrets.iter().map(|secret| marked(json!(secret))).collect::<Vec<_>>()}).to_string())
+}
+
+#[test]
+fn gathers_from_json() {
+    let files = [
+        json!({"a": marked(json!(SECRET))}),
+        json!({"a": marked(json!({"b": [{"c": SECRET}]}))}),
+        json!({"a": marked(json!(json!({"b": SECRET}).to_string()))}),
+        json!({"a": marked(json!(format!("HOST=db\nOTHER={SECRET}\n")))}),
+        json!({"__inputs": marked(json!({"b": marked(json!(SECRET))}))}),
+        json!({"a": {"ciphertext": "IlpxNy1mYWtlL1B3OSI="}}),
+        json!({"config": {"shop:dbPassword": SECRET}}),
+        json!({"env": [{"value": SECRET, "name": "API_TOKEN"}]}),
+        json!({"data": {"a": "WnE3LWZha2UvUHc5"}, "kind": "Secret"}),
+        json!({"outputs": {"unseal": SECRET}, "type": "acme:index:Vault"}),
+        json!({"inputs": {"seed": SECRET}, "outputs": {"seed": "[secret]"}}),
+        json!({"variables": {"db_password": {"value": SECRET}}}),
+        json!({"outputs": {"x": {"value": SECRET, "sensitive": true}}}),
+        json!({"password": {"constant_value": SECRET}}),
+        json!({"parameter": {"type": "SecureString", "value": SECRET}}),
+        json!({"definitions": json!([{"environment": [{"name": "DB_PASS", "value": SECRET}]}]).to_string()}),
+        json!({"userData": "ZXhwb3J0IERCX1BBU1NXT1JEPVpxNy1mYWtlL1B3OQo="}),
+    ];
+    for file in files {
+        for text in [file.to_string(), format!("{file:#}")] {
+            assert_eq!(value(&masker(&text), SECRET), MASK, "{text}");
+        }
+    }
+}
+
+#[test]
+fn gathers_from_text_and_hides_the_shape_itself() {
+    let texts = [
+        "postgres://app:@@@db:5432/shop",
+        "app:@@@tcp(db:3306)/shop",
+        "Server=db;User Id=app;Password=@@;Encrypt=true",
+        "https://a.blob.core.windows.net/c?sv=2024&sig=@@&se=1",
+        "Authorization: Bearer @@",
+        "export DB_PASSWORD='@@'",
+        "users:\n- user:\n    token: @@\n",
+        "  - name: DB_PASSWORD\n    value: @@\n",
+        "password: |\n  @@\nnext: 1",
+        "  ~ password: \"old\" => \"@@\"",
+        "  ~ password = \"@@\" -> (known after apply)",
+        "mysql --password @@ --host db",
+        "CREATE ROLE app PASSWORD '@@';",
+        "<password>@@</password>",
+        "error: 400: {\\\"clientSecret\\\":\\\"@@\\\"}",
+        "login failed with password: @@, retrying",
+        "-----BEGIN RSA PRIVATE KEY-----\nAAAAB3NzaC1yc2E\n@@\n-----END RSA PRIVATE KEY-----",
+        "{\"a\": [{\"password\": \"@@",
+    ];
+    for text in texts.map(|text| text.replacen("@@", SECRET, 1)) {
+        assert_eq!(value(&masker(&text), SECRET), MASK, "{text}");
+        assert_eq!(value(&masker(&json!({"a": text}).to_string()), SECRET), MASK, "in a string: {text}");
+        assert!(!value(&Masker::default(), &text).contains("fake"), "shown: {text}");
+    }
+}
+
+#[test]
+fn knows_tokens_by_their_start() {
+    let tail = "FAKE0fake1FAKE2fake3FAKE4fake5FAKE6fake7";
+    for start in ["ghp_", "AKIA", "xoxb-", "sk_live_", "pul-", "eyJhbGciOiJub25lIn0.e30.", "abc8Q~"] {
+        assert_eq!(value(&Masker::default(), &format!("use {start}{tail} here")), "use [secret] here");
+    }
+}
+
+#[test]
+fn hides_every_spelling() {
+    let masker = knowing(&["p@ss \"wörd\"\\<9>", "first-line-1\nsecond-line-2", "abcdef12", "ef12ghij"]);
+    for copy in [
+        r#"p@ss \"w\u00f6rd\"\\\u003c9\u003e"#,
+        r#"p@ss \\\"wörd\\\"\\\\<9>"#,
+        "p%40ss+%22w%C3%B6rd%22%5C%3C9%3E",
+        "p@ss\n│   \"wörd\"\\<9>",
+        "dXNlcjphYmNkZWYxMg==",
+        "second-line-2",
+        "first-line-1 second-line-2",
+        "abcdef12ghij",
+    ] {
+        assert_eq!(value(&masker, &format!("({copy})")), "([secret])", "{copy}");
+    }
+    assert_eq!(value(&masker, "second-lin..."), "[secret]...");
+}
+
+#[test]
+fn leaves_what_is_ordinary() {
+    let subscription = "0a1b2c3d-1111-2222-3333-444455556666";
+    let file = json!({
+        "subscriptionId": marked(json!(subscription)),
+        "owner": marked(json!("123456789012")),
+        "__inputs": marked(json!({"accountName": "orders-2024", "note": "team-7-store"})),
+        "block": marked(json!({"name": "orders-db", "a": "us-east-1", "b": "Standard_LRS", "c": "10.0.0.0/16"})),
+        "secret": {"secretName": "orders-tls"},
+        "password": {"references": ["random_password.db.result", "random_password.db"]},
+        "propertyDependencies": {"password": ["urn:pulumi:dev::shop::random:index:RandomPassword::db"]},
+        "secrets": [{"name": "DB_PASSWORD", "valueFrom": "arn:aws:secretsmanager:us-east-1:123456789012:secret:db-1"}],
+        "pin": marked(json!("12345")),
+    });
+    let masker = masker(&file.to_string());
+    for text in [
+        subscription,
+        "orders-2024 team-7-store orders-db us-east-1 Standard_LRS 10.0.0.0/16 orders-tls 12345",
+        "random_password.db",
+        "urn:pulumi:dev::shop::random:index:RandomPassword::db",
+        "arn:aws:secretsmanager:us-east-1:123456789012:secret:db-1",
+        "ExpiredToken: The security token included in the request is expired",
+        "error reading secret: AccessDenied",
+        "+ random:index:RandomPassword: (create)",
+        "password = (sensitive value)",
+        "12:   password = random_password.db.result",
+        "https://example.com:8443/users/a@example.com",
+        "npm_registry_proxy_cache_bucket_for_builds",
+        "Basic authentication is off",
+    ] {
+        assert_eq!(value(&masker, text), text);
+    }
+}
+
+#[test]
+fn a_plain_word_stays_in_types() {
+    let masker = knowing(&["postgres", "cluster"]);
+    let resource = |urn: &str| String::from(masker.show(&Quote::resource(urn)));
+    let kept = "urn:pulumi:dev::shop::aws:rds/cluster:Cluster::postgres";
+    assert_eq!(resource(kept), kept);
+    assert_eq!(resource("aws_rds_cluster.a[\"cluster\"]"), "aws_rds_cluster.a[\"[secret]\"]");
+    assert_eq!(value(&masker, "postgres"), MASK);
+    assert_eq!(value(&masker, "postgres://db/clusters"), "postgres://db/clusters");
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        cases: 2000,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn no_text_panics(
+        text in r#"(password|"value"|"name"|"plaintext"|"inputs"|://|-----|BEGIN PRIVATE KEY| => |\\u|d83d|%2|eyJ|[é│"'\\{}\[\]:=@<>|;& \na-c1]){0,40}"#
+    ) {
+        value(&masker(&text), &text);
+    }
+}
