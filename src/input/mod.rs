@@ -1,5 +1,7 @@
 //! Bytes to model: decode each file, recognise it by content, read it, then join the files.
 
+mod terraform;
+
 use semver::Version;
 
 use crate::model::{Engine, Failure, FileText, Gap, Refresh, Run, Sentence, Stack, State};

@@ -81,31 +81,67 @@ impl<'a> Address<'a> {
     }
 }
 
-fn is_identifier(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+fn is_name_character(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '-')
 }
 
-fn split_instance(text: &str) -> Option<(Instance<'_>, &str)> {
-    let (name, rest) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
+pub(crate) fn is_identifier(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_alphabetic() || first == '_') && text.chars().all(is_name_character)
+}
+
+/// The name and key that `text` begins with, and what follows them.
+pub(crate) fn split_instance(text: &str) -> Option<(Instance<'_>, &str)> {
+    let (name, rest) = text.split_at(text.find(|c| !is_name_character(c)).unwrap_or(text.len()));
     let (key, rest) = rest.split_at(key_length(rest)?);
-    is_identifier(name).then_some((Instance { name, key }, rest))
+    (!name.is_empty()).then_some((Instance { name, key }, rest))
+}
+
+/// The address that a line of text begins with, and what follows it.
+pub(crate) fn split_address(line: &str) -> Option<(&str, &str)> {
+    let (_, mut rest) = split_instance(line)?;
+    while let Some((_, after)) = rest.strip_prefix('.').and_then(split_instance) {
+        rest = after;
+    }
+    let address = &line[..line.len() - rest.len()];
+    Address::parse(address).map(|_| (address, rest))
 }
 
 fn key_length(text: &str) -> Option<usize> {
-    if let Some(quoted) = text.strip_prefix("[\"") {
-        let mut escaped = false;
-        let end = quoted.bytes().position(|byte| {
-            let closes = byte == b'"' && !escaped;
-            escaped = byte == b'\\' && !escaped;
-            closes
-        })?;
-        quoted[end..].starts_with("\"]").then_some(end + "[\"\"]".len())
-    } else if let Some(bracketed) = text.strip_prefix('[') {
-        let (index, _) = bracketed.split_once(']')?;
-        index.parse::<u64>().ok().map(|_| index.len() + "[]".len())
-    } else {
-        Some(0)
+    let Some(key) = text.strip_prefix('[') else { return Some(0) };
+    let digits = key.bytes().take_while(u8::is_ascii_digit).count();
+    let length = if digits > 0 { digits } else { quoted_length(key)? };
+    key[length..].starts_with(']').then_some(length + "[]".len())
+}
+
+/// The length of the quoted string that `text` begins with.
+pub(crate) fn quoted_length(text: &str) -> Option<usize> {
+    let mut escaped = false;
+    let end = text.strip_prefix('"')?.bytes().position(|byte| {
+        let closes = byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        closes
+    })?;
+    Some(end + 2)
+}
+
+/// An HCL string literal, which is also how an address spells a key.
+pub(crate) fn quoted(text: &str) -> String {
+    let mut literal = String::from('"');
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        match character {
+            '"' | '\\' => literal.extend(['\\', character]),
+            '\n' => literal.push_str("\\n"),
+            '\r' => literal.push_str("\\r"),
+            '\t' => literal.push_str("\\t"),
+            '$' | '%' if characters.peek() == Some(&'{') => literal.extend([character; 2]),
+            _ if character.is_control() || (character.is_whitespace() && character != ' ') => {
+                literal.push_str(&format!("\\u{:04x}", u32::from(character)));
+            }
+            _ => literal.push(character),
+        }
     }
+    literal + "\""
 }
 
 #[cfg(test)]

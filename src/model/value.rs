@@ -34,6 +34,10 @@ impl Map {
         self.0.iter().map(|(key, value)| (key, value))
     }
 
+    pub(crate) fn into_members(self) -> impl Iterator<Item = (FileText, Value)> {
+        self.0.into_iter()
+    }
+
     /// The members without the `__` keys in which providers keep their own notes.
     pub(crate) fn properties(&self) -> impl Iterator<Item = (&FileText, &Value)> {
         self.iter().filter(|(key, _)| !super::pulumi::is_reserved_key(key))
