@@ -2,7 +2,7 @@
 
 use crate::model::Quote;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Command {
     /// `stack export`, or `state pull`, into a backup file.
     BackUpState,

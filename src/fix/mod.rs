@@ -1,10 +1,16 @@
 //! Fixes as data. Nothing here knows a programming language or a shell.
 
 mod command;
+mod edit;
+mod language;
+mod plan;
 mod step;
 
 pub(crate) use command::Command;
-pub(crate) use step::{Alias, Block, OldParent, ResourceOption, StateEdit, Step, Target};
+pub(crate) use edit::StateEdit;
+pub(crate) use language::guess_language;
+pub(crate) use plan::plan;
+pub(crate) use step::{Alias, Block, OldParent, ResourceOption, Step, Target};
 
 use crate::model::Sentence;
 
@@ -93,7 +99,13 @@ impl Fix {
     }
 
     pub(crate) fn steps(mut self, steps: impl IntoIterator<Item = impl Into<Step>>) -> Self {
-        self.steps.extend(steps.into_iter().map(Into::into));
+        for step in steps {
+            let separate = match self.steps.last_mut() {
+                Some(last) => last.absorb(step.into()),
+                None => Some(step.into()),
+            };
+            self.steps.extend(separate);
+        }
         self
     }
 

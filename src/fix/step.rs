@@ -1,14 +1,14 @@
 //! The things that a fix can ask for.
 
-use super::Command;
+use super::{Command, StateEdit};
 use crate::model::{Datum, Quote, Resource, Role, Sentence};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Step {
-    /// A Pulumi resource option, or a line of a Terraform `lifecycle` block.
-    SetOption {
+    /// Pulumi resource options, or lines of a Terraform `lifecycle` block. Build it with [`Step::option`].
+    SetOptions {
         target: Target,
-        option: ResourceOption,
+        options: Vec<ResourceOption>,
     },
     /// Give the input at `path` this value. [`Datum::Absent`] removes it; a secret becomes a placeholder.
     SetInput {
@@ -25,14 +25,14 @@ pub(crate) enum Step {
         or_later: bool,
     },
     Run(Command),
-    /// An edit that the repair can make to a Pulumi export.
-    EditState(StateEdit),
+    /// Edits that the repair can make to a Pulumi export, which is then imported.
+    EditState(Vec<StateEdit>),
     /// Something to do by hand.
     Manual(Sentence),
 }
 
 /// The declaration that a step edits.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Target {
     pub(crate) resource: Quote,
     pub(crate) is_component: bool,
@@ -40,7 +40,7 @@ pub(crate) struct Target {
     pub(crate) position: Option<Quote>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ResourceOption {
     Alias(Alias),
     DeleteBeforeReplace,
@@ -54,7 +54,7 @@ pub(crate) enum ResourceOption {
 }
 
 /// One alias with every part that changed, since Pulumi never combines two.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Alias {
     /// With no other part set, the alias is written as this URN.
     pub(crate) old_urn: Quote,
@@ -64,7 +64,7 @@ pub(crate) struct Alias {
     pub(crate) project: Option<Quote>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum OldParent {
     /// It was at the top level.
     None,
@@ -72,7 +72,7 @@ pub(crate) enum OldParent {
     Resource(Quote),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Block {
     /// Whole addresses, for the root module. `across_types` needs a later release.
     Moved {
@@ -96,31 +96,6 @@ pub(crate) enum Block {
     },
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum StateEdit {
-    /// Put each entry after those that it refers to.
-    Reorder,
-    /// Drop references to entries that the state lacks.
-    DropDanglingReferences,
-    /// Make `manifest.magic` match `manifest.version`.
-    RestoreMagic,
-    ClearPendingOperations,
-    /// Give an entry a new URN, and so perhaps a new type or parent, with every reference to it.
-    Rewrite {
-        old: Quote,
-        new: Quote,
-        new_parent: Option<Quote>,
-    },
-    SetProviderVersion {
-        provider: Quote,
-        version: Quote,
-    },
-    /// Remove an entry while its object stays, as for the second owner of one object.
-    Forget {
-        resource: Quote,
-    },
-}
-
 impl From<&Resource> for Target {
     fn from(resource: &Resource) -> Self {
         let position = resource.pulumi().and_then(|facts| facts.source_position.as_ref());
@@ -134,7 +109,21 @@ impl From<&Resource> for Target {
 
 impl Step {
     pub(crate) fn option(resource: &Resource, option: ResourceOption) -> Self {
-        Self::SetOption { target: resource.into(), option }
+        Self::SetOptions { target: resource.into(), options: vec![option] }
+    }
+
+    /// Takes in the step that follows when the two are one edit, and otherwise hands it back.
+    pub(super) fn absorb(&mut self, next: Self) -> Option<Self> {
+        match (self, next) {
+            (Self::EditState(edits), Self::EditState(more)) => edits.extend(more),
+            (Self::SetOptions { target, options }, Self::SetOptions { target: same, options: more })
+                if *target == same =>
+            {
+                options.extend(more);
+            }
+            (_, next) => return Some(next),
+        }
+        None
     }
 }
 
@@ -152,7 +141,7 @@ impl From<Block> for Step {
 
 impl From<StateEdit> for Step {
     fn from(edit: StateEdit) -> Self {
-        Self::EditState(edit)
+        Self::EditState(vec![edit])
     }
 }
 

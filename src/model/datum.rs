@@ -3,7 +3,7 @@
 use super::{Path, Quote, Value};
 use crate::secret::KeyClass;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Datum {
     Absent,
     Null,

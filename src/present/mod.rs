@@ -1,3 +1,4 @@
 //! Turns a diagnosis into the report and the view.
 
+mod snippet;
 mod wording;

@@ -1,0 +1,57 @@
+//! C#.
+
+use super::syntax::{AliasForm, Literal, Parent, Setting, Syntax, bracketed};
+use super::text::{Escapes, Text, capitalised};
+
+pub(super) struct CSharp;
+
+impl Syntax for CSharp {
+    fn options(&self, settings: &[Setting], is_component: bool) -> String {
+        let members = settings.iter().map(|setting| match setting {
+            Setting::Aliases(aliases) => format!("Aliases = {}", braced(aliases.iter().map(alias))),
+            Setting::DeleteBeforeReplace(on) => format!("DeleteBeforeReplace = {on}"),
+            Setting::IgnoreChanges(paths) => format!("IgnoreChanges = {}", braced(paths.iter().map(string))),
+            Setting::Import(id) => format!("ImportId = {}", string(id)),
+            Setting::RetainOnDelete => "RetainOnDelete = true".to_owned(),
+            Setting::Protect(on) => format!("Protect = {on}"),
+        });
+        format!("new {}ResourceOptions {}", if is_component { "Component" } else { "Custom" }, braced(members))
+    }
+
+    fn value(&self, value: &Literal) -> Option<String> {
+        Some(match value {
+            Literal::Null => "null".to_owned(),
+            Literal::Bool(flag) => flag.to_string(),
+            Literal::Number(number) => number.clone(),
+            Literal::Text(text) => string(text),
+            Literal::Placeholder(name) => (*name).to_owned(),
+            Literal::List(_) | Literal::Map(_) => format!("new[] {}", braced(value.strings()?.into_iter().map(string))),
+        })
+    }
+
+    fn argument(&self, name: &str, value: &str) -> String {
+        format!("{} = {value},", capitalised(name))
+    }
+}
+
+// Provider SDKs have classes named `Alias` and `Deployment` too, so both are written in full.
+fn alias(alias: &AliasForm) -> String {
+    let parts = match alias {
+        AliasForm::Urn(urn) => return format!("new Pulumi.Alias {{ Urn = {} }}", string(urn)),
+        AliasForm::Parts(parts) => parts,
+    };
+    let parent = parts.parent.as_ref().map(|parent| match parent {
+        Parent::None => "NoParent = true".to_owned(),
+        Parent::Urn(urn) => format!("ParentUrn = {}", string(urn)),
+    });
+    let named = parts.labelled(["Name", "Type", "Project"]).map(|(key, text)| format!("{key} = {}", string(text)));
+    format!("new Pulumi.Alias {}", braced(named.chain(parent)))
+}
+
+fn string(text: &Text) -> String {
+    text.concatenated(Escapes::Utf16, "Pulumi.Deployment.Instance.StackName")
+}
+
+fn braced(members: impl Iterator<Item = String>) -> String {
+    bracketed("{", &members.collect::<Vec<_>>(), "}", " ")
+}

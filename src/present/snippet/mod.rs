@@ -1,0 +1,105 @@
+//! Spells the steps of a fix in the user's language and shell.
+
+mod command;
+mod csharp;
+mod go;
+mod hcl;
+mod input;
+mod java;
+mod options;
+mod package;
+mod python;
+mod shell;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod text;
+mod typescript;
+mod yaml;
+
+use self::syntax::Syntax;
+use self::text::Text;
+use super::wording::Wording;
+use crate::fix::{StateEdit, Step, Target};
+use crate::model::{Engine, Quote, Sentence, list, say};
+use crate::report::{Language, Shell, view};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Dialect<'a> {
+    pub(crate) wording: Wording<'a>,
+    pub(crate) engine: Engine,
+    pub(crate) language: Language,
+    pub(crate) shell: Shell,
+}
+
+pub(crate) fn render(step: &Step, dialect: Dialect<'_>) -> view::Step {
+    match step {
+        Step::Manual(text) => dialect.step(text, None),
+        _ if dialect.engine != Engine::Pulumi => hcl::render(step, dialect),
+        Step::SetOptions { target, options } => options::render(target, options, dialect),
+        Step::SetInput { target, path, value } => input::render(target, path, value, dialect),
+        Step::UsePackage { package, version, or_later } => package::render(package, version, *or_later, dialect),
+        Step::Run(command) => command::render(command, dialect),
+        Step::EditState(edits) => import_repaired(edits, dialect),
+        Step::AddBlock(_) => dialect.step(&say!("This step is for Terraform and OpenTofu only."), None),
+    }
+}
+
+fn import_repaired(edits: &[StateEdit], dialect: Dialect<'_>) -> view::Step {
+    let chosen_by_default = edits.iter().all(StateEdit::is_lossless);
+    let text = say!(
+        "Repair the export: {}. Download the repaired export from the page, or run `whyreplace repair` on the same \
+         files with `--out repaired.json`{}. Then, if nothing has changed the stack since the export, import it:",
+        list(edits.iter().map(StateEdit::describe)),
+        if chosen_by_default { "" } else { " and the numbers of these edits after `--edits`" },
+    );
+    dialect.step(&text, Some(shell::Line::new("pulumi stack import --file repaired.json").snippet(dialect.shell)))
+}
+
+impl Dialect<'_> {
+    /// Whole, with a placeholder for each masked part.
+    fn text(self, quote: &Quote) -> Text {
+        Text::masked(&self.wording.show(quote))
+    }
+
+    /// A step that belongs in no declaration.
+    fn step(self, text: &Sentence, snippet: Option<view::Snippet>) -> view::Step {
+        view::Step { text: self.wording.rich(text), resource: None, snippet }
+    }
+
+    /// A step that edits the declaration of `target`.
+    fn edit(self, target: &Target, text: &Sentence, snippet: Option<view::Snippet>) -> view::Step {
+        view::Step { resource: Some(self.wording.show(&target.resource).into()), ..self.step(text, snippet) }
+    }
+
+    /// The resource's name, and where the state says it is declared.
+    fn place(self, target: &Target) -> Sentence {
+        let position = target.position.as_ref().and_then(|position| own_source(&self.wording.show(position)));
+        say!("{}{}", &target.resource, position.map(|position| say!(" (near {})", Quote::file(position))))
+    }
+
+    fn syntax(self) -> &'static dyn Syntax {
+        match self.language {
+            Language::TypeScript => &typescript::TypeScript,
+            Language::Python => &python::Python,
+            Language::Go => &go::Go,
+            Language::CSharp => &csharp::CSharp,
+            Language::Java => &java::Java,
+            Language::Yaml => &yaml::Yaml,
+        }
+    }
+}
+
+fn snippet(language: Language, code: String) -> view::Snippet {
+    view::Snippet { language: language.name().to_owned(), code }
+}
+
+/// `project:///src/db.ts#12,5` as `src/db.ts:12`, unless it points into a library.
+fn own_source(position: &str) -> Option<String> {
+    const LIBRARY_FOLDERS: [&str; 6] =
+        ["..", "node_modules", "site-packages", "dist-packages", "vendor", "pulumi-yaml"];
+    let (path, line) = position.strip_prefix("project:///")?.rsplit_once('#')?;
+    // Go's module cache spells a folder `name@version`.
+    let in_library = path.split('/').any(|folder| LIBRARY_FOLDERS.contains(&folder) || folder.contains("@v"));
+    (!in_library).then(|| format!("{}:{}", path.replace("%20", " "), line.split(',').next().unwrap_or(line)))
+}

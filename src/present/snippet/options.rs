@@ -1,0 +1,116 @@
+//! Pulumi's resource options: which form an alias takes, and what the user must know about it.
+
+use super::syntax::{AliasForm, AliasParts, Parent, Setting};
+use super::text::{Part, Text, hidden_note};
+use super::{Dialect, snippet};
+use crate::fix::{Alias, OldParent, ResourceOption, Target};
+use crate::model::pulumi::{STACK_TYPE, Urn};
+use crate::model::{Quote, Sentence, say};
+use crate::report::{Language, view};
+
+pub(super) fn render(target: &Target, options: &[ResourceOption], dialect: Dialect<'_>) -> view::Step {
+    let mut settings = Vec::new();
+    let (mut aliases, mut ignored) = (Vec::new(), Vec::new());
+    let mut notes = Sentence::default();
+    for option in options {
+        match option {
+            ResourceOption::Alias(alias) => {
+                let form = alias_form(alias, dialect);
+                if aliases.is_empty() {
+                    notes = notes.then(alias_notes(alias, &form, dialect));
+                }
+                aliases.push(form);
+            }
+            ResourceOption::IgnoreChanges(paths) => ignored.extend(paths.iter().map(|path| dialect.text(path))),
+            ResourceOption::DeleteBeforeReplace => settings.push(Setting::DeleteBeforeReplace(true)),
+            ResourceOption::CreateBeforeDestroy(on) => settings.push(Setting::DeleteBeforeReplace(!on)),
+            ResourceOption::Import(id) => {
+                notes = notes.then(import_notes(id, dialect));
+                settings.push(Setting::Import(dialect.text(id)));
+            }
+            ResourceOption::RetainOnDelete => {
+                notes = notes.then("Keeping the object needs Pulumi 3.25 or later.");
+                settings.push(Setting::RetainOnDelete);
+            }
+            ResourceOption::Protect(on) => settings.push(Setting::Protect(*on)),
+        }
+    }
+    let lists = [
+        (!aliases.is_empty()).then_some(Setting::Aliases(aliases)),
+        (!ignored.is_empty()).then_some(Setting::IgnoreChanges(ignored)),
+    ];
+    let settings: Vec<_> = lists.into_iter().flatten().chain(settings).collect();
+    let code = dialect.syntax().options(&settings, target.is_component);
+    let text = say!("Add this to the options of {}, and keep any that it has.", dialect.place(target));
+    dialect.edit(target, &text.then(notes).then(hidden_note(&code)), Some(snippet(dialect.language, code)))
+}
+
+/// The parts that changed where they are enough, since they also serve each instance of a reusable component.
+fn alias_form(alias: &Alias, dialect: Dialect<'_>) -> AliasForm {
+    let old_urn = dialect.wording.show(&alias.old_urn);
+    let had_parent = Urn::parse(&old_urn).is_some_and(|urn| !urn.ancestors.is_empty());
+    let whole = || AliasForm::Urn(in_any_stack(&old_urn, dialect));
+    let parent = match &alias.parent {
+        // Under a parent, the engine takes the project from the parent's URN and ignores the alias's.
+        None if alias.project.is_some() && had_parent => return whole(),
+        None => None,
+        Some(OldParent::None) => Some(Parent::None),
+        Some(OldParent::Resource(parent)) => {
+            let parent = dialect.wording.show(parent);
+            match Urn::parse(&parent) {
+                Some(urn) if urn.kind == STACK_TYPE => Some(Parent::None),
+                // The engine cuts a parent's URN at the last `::`. YAML cannot put the stack's name into one.
+                Some(urn)
+                    if !urn.name.contains("::") && !urn.name.starts_with(':') && dialect.language != Language::Yaml =>
+                {
+                    Some(Parent::Urn(in_any_stack(&parent, dialect)))
+                }
+                _ => return whole(),
+            }
+        }
+    };
+    let text = |part: &Option<Quote>| part.as_ref().map(|quote| dialect.text(quote));
+    let parts = AliasParts { name: text(&alias.name), kind: text(&alias.kind), project: text(&alias.project), parent };
+    let says_something = parts.parent.is_some() || parts.labelled([""; 3]).next().is_some();
+    if says_something && dialect.syntax().can_spell(&parts) { AliasForm::Parts(parts) } else { whole() }
+}
+
+/// The URN with the running stack's name in it, in the languages that can compute one.
+fn in_any_stack(urn: &str, dialect: Dialect<'_>) -> Text {
+    const PREFIX: &str = "urn:pulumi:";
+    match Urn::parse(urn).and_then(|parsed| urn.strip_prefix(PREFIX)?.strip_prefix(parsed.stack)) {
+        Some(rest) if dialect.language != Language::Yaml => {
+            Text::masked(PREFIX).then(Part::StackName.into()).then(Text::masked(rest))
+        }
+        _ => Text::masked(urn),
+    }
+}
+
+fn alias_notes(alias: &Alias, form: &AliasForm, dialect: Dialect<'_>) -> Sentence {
+    let old_urn = dialect.wording.show(&alias.old_urn);
+    let Some(urn) = Urn::parse(&old_urn) else { return Sentence::default() };
+    let stack = Quote::name(urn.stack);
+    let spells_name = alias.name.is_some() || matches!(form, AliasForm::Urn(_));
+    let name_holds_stack = urn.name.split(['-', '_', '.', '/', ' ']).any(|word| word == urn.stack);
+    let per_stack = (spells_name && name_holds_stack).then(|| {
+        say!("The old name holds the stack's name, {}: if the program built it that way, build it here too.", &stack)
+    });
+    match (dialect.language, form) {
+        (Language::Yaml, AliasForm::Urn(_)) => say!("This serves the stack {} only: add a line for each other.", stack),
+        (Language::Yaml, AliasForm::Parts(_)) => {
+            say!("This form needs Pulumi 3.220 or later; before that, list the old URN instead.").then(per_stack)
+        }
+        _ => per_stack.into(),
+    }
+}
+
+fn import_notes(id: &Quote, dialect: Dialect<'_>) -> Sentence {
+    say!("The id is for this stack only. Before Pulumi 3.174, the inputs must match the object exactly.")
+        .then(template_note(id, dialect))
+}
+
+/// Explains an import id that has parts to fill in.
+pub(super) fn template_note(id: &Quote, dialect: Dialect<'_>) -> Option<Sentence> {
+    let id = dialect.wording.show(id);
+    (id.contains('<') && id.contains('>')).then(|| say!("Fill in the parts of the id between `<` and `>`."))
+}

@@ -1,0 +1,58 @@
+//! Using another release of a Pulumi provider's SDK.
+
+use semver::Version;
+
+use super::shell::Line;
+use super::text::{Text, capitalised, joined};
+use super::{Dialect, snippet};
+use crate::model::{Quote, parse_version, say};
+use crate::report::{Language, view};
+
+/// Packages that Pulumi publishes under predictable names. For any other, a guessed name might be a stranger's.
+const PUBLISHED: &str = "aws aws-native awsx azure azure-native azuread azuredevops cloudflare command datadog \
+                         digitalocean docker eks gcp github gitlab google-native kubernetes postgresql random tls vault";
+
+pub(super) fn render(package: &Quote, version: &Quote, or_later: bool, dialect: Dialect<'_>) -> view::Step {
+    let wanted =
+        say!("Use release {} of the {} provider{}", version, package, if or_later { ", or a later one" } else { "" });
+    let name = dialect.wording.show(package);
+    let Some(release) = parse_version(&dialect.wording.show(version)) else {
+        return dialect.step(&say!("{}.", wanted), None);
+    };
+    if dialect.language == Language::Yaml {
+        let text = say!("{}: set it in the options of each of its resources and providers.", wanted);
+        return dialect.step(&text, Some(snippet(Language::Yaml, format!("options:\n  version: \"{release}\""))));
+    }
+    let is_published = PUBLISHED.split(' ').any(|published| published == &*name);
+    match is_published.then(|| install(&name, &release, or_later, dialect.language)).flatten() {
+        Some(line) => {
+            let record =
+                (dialect.language == Language::Python).then_some(", and record it in the project's requirements");
+            dialect.step(&say!("{}{}:", wanted, record), Some(line.snippet(dialect.shell)))
+        }
+        None => dialect.step(&say!("{}: change the version of its SDK in the project's dependencies.", wanted), None),
+    }
+}
+
+fn install(name: &str, release: &Version, or_later: bool, language: Language) -> Option<Line> {
+    let word = |text: String| Text::masked(&text);
+    Some(match language {
+        Language::TypeScript if or_later => Line::new("npm install").word(word(format!("@pulumi/{name}@^{release}"))),
+        Language::TypeScript => Line::new("npm install --save-exact").word(word(format!("@pulumi/{name}@{release}"))),
+        Language::Python if or_later => {
+            let next_major = release.major.saturating_add(1);
+            Line::new("pip install").word(word(format!("pulumi-{name}>={release},<{next_major}")))
+        }
+        Language::Python => Line::new("pip install").word(word(format!("pulumi-{name}=={release}"))),
+        // Azure Native's Go SDK is one module for each service.
+        Language::Go if name != "azure-native" => {
+            let major = if release.major > 1 { format!("/v{}", release.major) } else { String::new() };
+            Line::new("go get").word(word(format!("github.com/pulumi/pulumi-{name}/sdk{major}@v{release}")))
+        }
+        Language::CSharp => Line::new("dotnet add package")
+            .word(word(format!("Pulumi.{}", joined(name.split('-'), "", capitalised))))
+            .plain("--version")
+            .word(word(release.to_string())),
+        Language::Go | Language::Java | Language::Yaml => return None,
+    })
+}
