@@ -8,7 +8,7 @@ TRUNK := env -u NO_COLOR trunk
 WASM := --target wasm32-unknown-unknown --features web --lib --bin app --bin worker
 SHELL_SCRIPTS = $(shell grep -rlE '^.!/(usr/)?bin/(env )?(ba)?sh' .ci scripts tests/engine tools)
 
-.PHONY: run build page page-tools test lint lint-rust lint-js lint-scripts lint-workflows test-native test-page
+.PHONY: catalog run build page page-tools test lint lint-rust lint-js lint-scripts lint-workflows test-native test-page
 
 run: page-tools
 	$(TRUNK) serve --release
@@ -56,3 +56,7 @@ test-native:
 test-page: page
 	$(INSTALL) chromium firefox
 	node --test --test-concurrency=1 tests/browser/*.test.js
+
+# Run by hand after editing tools/catalog/releases.toml. Its output is committed.
+catalog:
+	python3 -B tools/catalog/generate.py

@@ -100,6 +100,10 @@ impl Package {
         self.families.iter().map(|family| family.plain)
     }
 
+    pub(super) fn any_token(&self) -> Option<Token<'static>> {
+        Some(self.families.first()?.plain)
+    }
+
     pub(super) fn member(&self, token: Token) -> Option<Member> {
         self.family_of(token)?.members.iter().copied().find(|member| member.api_version == token.api_version)
     }

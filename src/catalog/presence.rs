@@ -100,6 +100,11 @@ impl Catalog {
         package.family_of(parsed).is_some_and(|family| family.deprecated & package.neighbours(version).0 != 0)
     }
 
+    /// Whether a bundled package is bridged from a Terraform provider.
+    pub(crate) fn is_bridged(package: &str) -> Option<bool> {
+        Some(Package::named(package)?.any_token()?.repeats_name)
+    }
+
     /// The newest bundled release of a package.
     pub(crate) fn newest(package: &str) -> Option<&'static Version> {
         Package::named(package)?.versions.last()

@@ -63,11 +63,9 @@ class Encoding(unittest.TestCase):
 
     def test_groups_api_versions_by_their_aliases(self):
         package = encode.Package("acme", encode.Notes())
-        package.add(
-            "1.0.0",
-            {"acme:db/v1:Server": facts(["acme:db/v2:Server"]), "acme:db/v2:Server": facts(), "acme:db/v3:Server": facts()},
-        )
-        package.add("2.0.0", {"acme:sql/server:Server": facts(["acme:db/v3:Server", "other:db:Server"])})
+        first, second, third = (f"acme:db/v{number}:Server" for number in (1, 2, 3))
+        package.add("1.0.0", {first: facts([second]), second: facts(), third: facts()})
+        package.add("2.0.0", {"acme:sql/server:Server": facts([third, "other:db:Server"])})
         self.assertEqual(
             package.text().splitlines(),
             ["1.0.0 2.0.0", "", ">db", "Server\t\t\tv1=0 v2=0|v3=0", ">sql", "/Server\t1\t\t\t0>db:Server:2=1"],
