@@ -2,10 +2,27 @@
 
 mod terraform;
 
+mod advice;
+mod clean;
+mod decode;
+mod file;
+mod join;
+mod message;
+mod pulumi;
+mod split;
+mod text;
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
 use semver::Version;
 
-use crate::model::{Engine, Failure, FileText, Gap, Refresh, Run, Sentence, Stack, State};
+use crate::catalog::Catalog;
+use crate::model::{
+    Completeness, Engine, Failure, FileKind, FileText, Gap, Quote, Refresh, Run, Sentence, Stack, State,
+};
 use crate::secret::Masker;
+use split::Json;
 
 /// The most that one file may hold, after inflating.
 pub const MAX_FILE_BYTES: u64 = 512_000_000;
@@ -33,6 +50,8 @@ pub enum Content {
 #[derive(Default)]
 pub(crate) struct Input {
     pub(crate) stack: Stack,
+    /// The bundled catalog, with the provider schemas that were dropped.
+    pub(crate) catalog: Catalog,
     /// Knows the secrets of every file, used or not.
     pub(crate) masker: Masker,
     /// The decoded JSON of the Pulumi export or checkpoint in use, if it is whole.
@@ -41,7 +60,7 @@ pub(crate) struct Input {
     pub(crate) bundle: Option<FileText>,
 }
 
-/// What one file says.
+/// What one document, or one phase of a command's output, says.
 #[derive(Default)]
 pub(crate) struct Reading {
     /// `None` for a log that could be either engine's.
@@ -50,11 +69,73 @@ pub(crate) struct Reading {
     pub(crate) run: Option<Run>,
     pub(crate) refresh: Option<Refresh>,
     pub(crate) failures: Vec<Failure>,
+    /// Any URN of a Pulumi run, which tells its stack even when nothing changes.
+    pub(crate) any_urn: Option<FileText>,
     pub(crate) running_cli: Option<Version>,
     pub(crate) note: Option<Sentence>,
     pub(crate) gaps: Vec<Gap>,
 }
 
-pub(crate) fn read(_files: Vec<InputFile>) -> Input {
-    Input::default()
+/// A reading on its way into the join. A file can hold several, as the output of `up --json` does.
+struct Part {
+    kind: FileKind,
+    reading: Reading,
+    /// The JSON of a whole Pulumi state, or of a bundle.
+    text: Option<FileText>,
+    /// URNs put together from a shortened type and a name, which another file may know better.
+    guessed: HashSet<FileText>,
+    file: Quote,
+    drop: u32,
+    /// Why the join used this part as it did.
+    remark: Option<Sentence>,
+    used: bool,
+}
+
+impl Part {
+    fn new(kind: FileKind, reading: Reading) -> Self {
+        let (file, guessed) = (Quote::file(""), HashSet::new());
+        Self { kind, reading, text: None, guessed, file, drop: 0, remark: None, used: false }
+    }
+}
+
+pub(crate) fn read(files: Vec<InputFile>) -> Input {
+    // Every later tie goes to the first, so this is what makes the order of the files not matter.
+    let mut files: Vec<_> = files.into_iter().enumerate().collect();
+    files.sort_by(|(_, a), (_, b)| a.rank().cmp(&b.rank()));
+
+    let mut reader = file::Reader::default();
+    let mut parts = Vec::new();
+    let mut reports = Vec::new();
+    for (index, file) in files {
+        let (report, own) = reader.read(index, file);
+        reports.push((report, parts.len()..parts.len() + own.len()));
+        parts.extend(own);
+    }
+    let mut input = join::join(&mut parts);
+    for (report, range) in reports {
+        input.stack.files.push(file::conclude(report, parts.get(range).unwrap_or_default()));
+    }
+    input.stack.files.sort_by(|a, b| a.name.cmp(&b.name));
+    let (gatherer, catalog) = reader.finish();
+    Input { masker: gatherer.finish(), catalog, ..input }
+}
+
+impl InputFile {
+    fn rank(&self) -> impl Ord {
+        let bytes = if let Content::Bytes(bytes) = &self.content { bytes.as_slice() } else { &[] };
+        (Reverse(self.drop), Reverse(bytes.len()), bytes, &self.name)
+    }
+}
+
+impl Reading {
+    /// Errors printed beside a run are its own, so it did not end well.
+    fn add_failures(&mut self, failures: Vec<Failure>) {
+        let run = self.run.iter_mut().map(|run| &mut run.completeness);
+        for completeness in run.chain(self.refresh.iter_mut().map(|refresh| &mut refresh.completeness)) {
+            if !failures.is_empty() {
+                *completeness = Completeness::Failed;
+            }
+        }
+        self.failures.extend(failures);
+    }
 }

@@ -1,0 +1,169 @@
+//! One file: decode it, recognise it by its content, and hand it to the reader of its form.
+
+use super::clean::clean;
+use super::decode::{Decoded, decode};
+use super::split::{Pieces, TooDeep, split};
+use super::{Content, InputFile, Json, MAX_TOTAL_BYTES, Part, Reading, advice, pulumi, text};
+use crate::catalog::{Catalog, Schema};
+use crate::model::{FileKind, FileReport, FileText, Gap, Quote, Sentence, say};
+use crate::secret::Gatherer;
+
+/// What a file was taken for, and what it says or why it cannot be used.
+type Outcome = (FileKind, Result<Vec<Part>, Gap>);
+
+#[derive(Default)]
+pub(super) struct Reader {
+    gatherer: Gatherer,
+    catalog: Catalog,
+    /// The files that were used so far, to notice one that is given twice.
+    seen: Vec<(FileText, FileKind, Quote)>,
+    total_bytes: u64,
+}
+
+impl Reader {
+    pub(super) fn read(&mut self, index: usize, file: InputFile) -> (FileReport, Vec<Part>) {
+        let name = Quote::file(file.name);
+        let (kind, parts) = match self.decode(file.content) {
+            Ok(decoded) => self.read_once(&decoded, &name),
+            Err(problem) => (FileKind::Unknown, Err(problem)),
+        };
+        let (mut parts, problem) = parts.map_or_else(|problem| (Vec::new(), Some(problem)), |parts| (parts, None));
+        for part in &mut parts {
+            (part.file, part.drop) = (name.clone(), file.drop);
+        }
+        (FileReport { index, name, kind, problem, note: None }, parts)
+    }
+
+    pub(super) fn finish(self) -> (Gatherer, Catalog) {
+        (self.gatherer, self.catalog)
+    }
+
+    fn decode(&mut self, content: Content) -> Result<Decoded, Gap> {
+        let decoded = match content {
+            Content::Bytes(bytes) => decode(bytes, MAX_TOTAL_BYTES.saturating_sub(self.total_bytes)),
+            Content::TooLarge => Err(advice::too_large()),
+            Content::OverTotal => Err(advice::over_total()),
+            Content::Unreadable(reason) => Err(advice::unreadable(reason)),
+        }?;
+        self.total_bytes += decoded.text.len() as u64;
+        Ok(decoded)
+    }
+
+    fn read_once(&mut self, decoded: &Decoded, name: &Quote) -> Outcome {
+        if let Some((_, kind, first)) = self.seen.iter().find(|(text, ..)| *text == decoded.text) {
+            return (*kind, Err(Gap { text: say!("It is the same as {}, which was read.", first), command: None }));
+        }
+        let (text, pieces) = take_apart(&decoded.text);
+        self.gather_secrets(&text, pieces.as_ref().ok());
+        let Ok(pieces) = pieces else { return (FileKind::Unknown, Err(advice::too_deep())) };
+        let (kind, mut parts) = self.read_json(&text, &pieces).unwrap_or_else(|| self.read_text(&text, &pieces));
+        if let Ok(parts) = &mut parts {
+            self.seen.push((decoded.text.clone(), kind, name.clone()));
+            for part in parts.iter_mut().filter(|part| part.reading.state.is_some()) {
+                // A repair keeps every byte that it does not edit: the white space around, and nothing mended.
+                let is_all = |json: &FileText| json.len() == text.trim_ascii().len();
+                let json = part.text.take().filter(|_| !decoded.lossy);
+                part.text = json.map(|json| if is_all(&json) { text.clone() } else { json });
+            }
+        }
+        (kind, parts)
+    }
+
+    /// Every file that is text passes through here, whether or not it is then used.
+    /// `pieces` is `None` for a file that nests too deeply.
+    fn gather_secrets(&mut self, _text: &FileText, _pieces: Option<&Pieces>) {}
+
+    /// `None` when no value is of a known form. `text` is the whole file.
+    fn read_json(&mut self, text: &FileText, pieces: &Pieces) -> Option<Outcome> {
+        if let Some(json) = pieces.values.iter().find(|json| json.has("whyreplaceBundle") && !json.is_list()) {
+            let part = Part { text: Some(json.text.clone()), ..Part::new(FileKind::Bundle, Reading::default()) };
+            return Some((FileKind::Bundle, if json.whole { Ok(vec![part]) } else { Err(advice::damaged_bundle()) }));
+        }
+        if let Some(json) = pieces.values.first().filter(|json| is_schema(json)) {
+            return Some((FileKind::PulumiSchema, self.read_schema(json)));
+        }
+        read_pulumi(text, pieces)
+    }
+
+    fn read_schema(&mut self, json: &Json) -> Result<Vec<Part>, Gap> {
+        let schema = json.whole.then(|| Schema::parse(&json.text)).flatten().ok_or_else(advice::damaged_schema)?;
+        self.catalog.add_schema(schema);
+        Ok(Vec::new())
+    }
+
+    /// `text` has no JSON of a known form, and is free of colours and line prefixes.
+    fn read_text(&mut self, text: &FileText, pieces: &Pieces) -> Outcome {
+        let parts = text::read(text);
+        if let Some(kind) = parts.iter().map(|part| part.kind).max() {
+            return (kind, Ok(parts));
+        }
+        let problem =
+            match pieces.values.first().filter(|json| json.offset == text.len() - text.trim_ascii_start().len()) {
+                Some(json) if json.whole => advice::unrelated_json(),
+                Some(_) => advice::broken_json(),
+                None => advice::unrelated_text(),
+            };
+        (FileKind::Unknown, Err(problem))
+    }
+}
+
+/// A file that is nothing but sound JSON is not cleaned, and so never copied.
+fn take_apart(text: &FileText) -> (FileText, Result<Pieces, TooDeep>) {
+    match split(text) {
+        Ok(pieces) if !pieces.prose.is_empty() => {
+            drop(pieces);
+            let text = clean(text);
+            let pieces = split(&text);
+            (text, pieces)
+        }
+        pieces => (text.clone(), pieces),
+    }
+}
+
+fn is_schema(json: &Json) -> bool {
+    let has_own_key = ["provider", "types", "functions", "meta", "language", "version"].iter().any(|key| json.has(key));
+    json.has("name") && (json.has("resources") || !json.whole) && has_own_key && !json.is_list()
+}
+
+fn read_pulumi(text: &FileText, pieces: &Pieces) -> Option<Outcome> {
+    // Amid other text, a value with no telling key is more likely the body of an error than a preview.
+    let is_alone = pieces.values.len() == 1 && pieces.prose.is_empty();
+    let tells = |json: &&Json| json.keys().next().is_some() || is_alone && json.whole;
+    let known = |json| Some((pulumi::recognise(json)?, json));
+    let values: Vec<_> = pieces.values.iter().filter(tells).filter_map(known).collect();
+    let kind = values.iter().map(|(kind, _)| *kind).min()?;
+    let (mut parts, damage) = pulumi::read(&values);
+    let damage = damage.map(|(kind, json, damage)| {
+        let lines_before = text.bytes().take(json.offset).filter(|&byte| byte == b'\n').count();
+        advice::damaged(kind, lines_before + damage.line, damage.column)
+    });
+    let Some(last) = parts.last_mut() else { return Some((kind, Err(damage.unwrap_or_else(advice::history_record)))) };
+    if let Some(damage) = damage {
+        last.reading.note = Some(damage.text.then("That part was left out."));
+    }
+    let failures = pieces.prose.iter().flat_map(text::failures).collect();
+    last.reading.add_failures(failures);
+    Some((kind, Ok(parts)))
+}
+
+/// Says what the join made of a file's parts.
+pub(super) fn conclude(mut report: FileReport, parts: &[Part]) -> FileReport {
+    let is_used = parts.is_empty() || parts.iter().any(|part| part.used);
+    let mut sentences: Vec<&Sentence> = Vec::new();
+    for part in parts {
+        for sentence in part.reading.note.iter().filter(|_| part.used).chain(&part.remark) {
+            // A file can hold any number of phases, and a few remarks say enough.
+            if sentences.len() < 3 && !sentences.contains(&sentence) {
+                sentences.push(sentence);
+            }
+        }
+    }
+    let text = sentences.into_iter().fold(Sentence::default(), Sentence::then);
+    if !is_used {
+        let text = if text.is_empty() { say!("It adds nothing to the other files.") } else { text };
+        report.problem = Some(Gap { text, command: None });
+    } else if !text.is_empty() {
+        report.note = Some(text);
+    }
+    report
+}

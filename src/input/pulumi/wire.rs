@@ -1,0 +1,126 @@
+//! The building blocks of the structs that mirror Pulumi's JSON. They share their text with the file.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::values;
+use crate::model::{Bag, FileText, Map, Path, Value};
+
+thread_local! {
+    /// The text that [`parse`] is reading. Derived code cannot be handed it, and with it each entry becomes part of
+    /// the model as soon as it is read, so that no second list of all entries is ever held.
+    static SOURCE: RefCell<FileText> = RefCell::default();
+}
+
+/// Where a value stops making sense. serde's own message is dropped, because it quotes the file.
+pub(in crate::input) struct Damage {
+    pub(in crate::input) line: usize,
+    pub(in crate::input) column: usize,
+}
+
+pub(super) fn parse<T: DeserializeOwned>(text: &FileText) -> Result<T, Damage> {
+    SOURCE.set(text.clone());
+    let parsed = serde_json::from_str(text);
+    SOURCE.take();
+    parsed.map_err(|error| Damage { line: error.line(), column: error.column() })
+}
+
+fn share(part: &str) -> FileText {
+    SOURCE.with_borrow(|source| source.share(part))
+}
+
+/// Go writes an empty list as `null`.
+pub(super) type List<T> = Option<Vec<T>>;
+
+pub(super) struct Text(pub(super) FileText);
+
+/// Events write what is absent as `""`.
+pub(super) fn filled(text: Option<Text>) -> Option<FileText> {
+    text.map(|text| text.0).filter(|text| !text.is_empty())
+}
+
+pub(super) fn texts(list: List<Text>) -> Vec<FileText> {
+    list.unwrap_or_default().into_iter().map(|text| text.0).collect()
+}
+
+pub(super) fn paths(list: List<Text>) -> Vec<Path> {
+    list.into_iter().flatten().map(|text| Path::parse(text.0)).collect()
+}
+
+impl<'de> Deserialize<'de> for Text {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        struct TextVisitor;
+        impl Visitor<'_> for TextVisitor {
+            type Value = Text;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str("a string")
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Text, E> {
+                Ok(Text(share(text)))
+            }
+        }
+        json.deserialize_str(TextVisitor)
+    }
+}
+
+/// Any JSON value, left unparsed.
+pub(super) struct Raw(pub(super) FileText);
+
+impl Raw {
+    pub(super) fn value(&self) -> Value {
+        values::parse(&self.0)
+    }
+
+    pub(super) fn bag(self) -> Bag {
+        Bag::lazy(move || self.value())
+    }
+}
+
+/// Go leaves out an empty map.
+pub(super) fn bag_or_empty(raw: Option<Raw>) -> Bag {
+    raw.map_or_else(|| Bag::lazy(|| Value::Map(Map::default())), Raw::bag)
+}
+
+impl<'de> Deserialize<'de> for Raw {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        <&RawValue>::deserialize(json).map(|raw| Self(share(raw.get())))
+    }
+}
+
+/// An object's members, in file order.
+pub(super) struct Members<T>(pub(super) Vec<(FileText, T)>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Members<T> {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        struct MembersVisitor<T>(PhantomData<T>);
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for MembersVisitor<T> {
+            type Value = Members<T>;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str("an object")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut json: A) -> Result<Members<T>, A::Error> {
+                let mut members = Vec::new();
+                while let Some((Text(key), value)) = json.next_entry()? {
+                    members.push((key, value));
+                }
+                Ok(Members(members))
+            }
+        }
+        json.deserialize_map(MembersVisitor(PhantomData))
+    }
+}
+
+/// The stack's settings that are plain strings, which leaves out the secret ones.
+pub(super) fn config(raw: Option<Raw>) -> Vec<(FileText, FileText)> {
+    let value = raw.map(|raw| raw.value()).unwrap_or_default();
+    let members = value.as_map().into_iter().flat_map(Map::iter);
+    members.filter_map(|(key, value)| Some((key.clone(), value.as_text()?.clone()))).collect()
+}
