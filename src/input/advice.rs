@@ -41,12 +41,6 @@ pub(super) fn binary() -> Gap {
     gap("It is a binary file, not JSON or text.", PREVIEW)
 }
 
-pub(super) fn zip() -> Gap {
-    let text =
-        "It is a zip archive, as a binary Terraform plan is. Convert a plan to JSON, or unpack any other archive.";
-    gap(text, "terraform show -json tfplan > plan.json")
-}
-
 pub(super) fn damaged_archive() -> Gap {
     gap("It is compressed, and too damaged to unpack.", EXPORT)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, Read};
 
-use super::{MAX_FILE_BYTES, advice};
+use super::{MAX_FILE_BYTES, advice, terraform};
 use crate::model::{FileText, Gap};
 
 /// A compressed checkpoint that was compressed again for the ticket has two.
@@ -25,7 +25,7 @@ pub(super) fn decode(mut bytes: Vec<u8>, room: u64) -> Result<Decoded, Gap> {
         }
     }
     if bytes.starts_with(b"PK\x03\x04") {
-        return Err(advice::zip());
+        return Err(terraform::binary_plan());
     }
     let (text, lossy) = match utf16_order(&bytes) {
         Some(unit) => from_utf16(&bytes, unit),

@@ -3,10 +3,10 @@
 use super::clean::clean;
 use super::decode::{Decoded, decode};
 use super::split::{Pieces, TooDeep, split};
-use super::{Content, InputFile, Json, MAX_TOTAL_BYTES, Part, Reading, advice, pulumi, text};
+use super::{Content, InputFile, Json, MAX_TOTAL_BYTES, Part, Reading, advice, pulumi, terraform, text};
 use crate::catalog::{Catalog, Schema};
 use crate::model::{FileKind, FileReport, FileText, Gap, Quote, Sentence, say};
-use crate::secret::Gatherer;
+use crate::secret::{Gatherer, Masker};
 
 /// What a file was taken for, and what it says or why it cannot be used.
 type Outcome = (FileKind, Result<Vec<Part>, Gap>);
@@ -17,6 +17,8 @@ pub(super) struct Reader {
     catalog: Catalog,
     /// The files that were used so far, to notice one that is given twice.
     seen: Vec<(FileText, FileKind, Quote)>,
+    /// Every file that is text, used or not, without colours and line prefixes.
+    texts: Vec<FileText>,
     total_bytes: u64,
 }
 
@@ -34,8 +36,12 @@ impl Reader {
         (FileReport { index, name, kind, problem, note: None }, parts)
     }
 
-    pub(super) fn finish(self) -> (Gatherer, Catalog) {
-        (self.gatherer, self.catalog)
+    /// Secrets are gathered last, when the catalog has every schema that says where they are.
+    pub(super) fn finish(mut self) -> (Masker, Catalog) {
+        for text in &self.texts {
+            self.gatherer.scan(text, &mut |kind| self.catalog.secret_outputs(kind));
+        }
+        (self.gatherer.finish(), self.catalog)
     }
 
     fn decode(&mut self, content: Content) -> Result<Decoded, Gap> {
@@ -54,7 +60,7 @@ impl Reader {
             return (*kind, Err(Gap { text: say!("It is the same as {}, which was read.", first), command: None }));
         }
         let (text, pieces) = take_apart(&decoded.text);
-        self.gather_secrets(&text, pieces.as_ref().ok());
+        self.texts.push(text.clone());
         let Ok(pieces) = pieces else { return (FileKind::Unknown, Err(advice::too_deep())) };
         let (kind, mut parts) = self.read_json(&text, &pieces).unwrap_or_else(|| self.read_text(&text, &pieces));
         if let Ok(parts) = &mut parts {
@@ -69,10 +75,6 @@ impl Reader {
         (kind, parts)
     }
 
-    /// Every file that is text passes through here, whether or not it is then used.
-    /// `pieces` is `None` for a file that nests too deeply.
-    fn gather_secrets(&mut self, _text: &FileText, _pieces: Option<&Pieces>) {}
-
     /// `None` when no value is of a known form. `text` is the whole file.
     fn read_json(&mut self, text: &FileText, pieces: &Pieces) -> Option<Outcome> {
         if let Some(json) = pieces.values.iter().find(|json| json.has("whyreplaceBundle") && !json.is_list()) {
@@ -82,7 +84,25 @@ impl Reader {
         if let Some(json) = pieces.values.first().filter(|json| is_schema(json)) {
             return Some((FileKind::PulumiSchema, self.read_schema(json)));
         }
-        read_pulumi(text, pieces)
+        self.read_terraform(text, pieces).or_else(|| read_pulumi(text, pieces))
+    }
+
+    fn read_terraform(&mut self, text: &FileText, pieces: &Pieces) -> Option<Outcome> {
+        let marks = ["format_version", "lineage", "serial", "encrypted_data", "backend"];
+        let documents = pieces.values.iter().filter(|json| marks.iter().any(|key| json.has(key)));
+        let read = documents.filter_map(|json| terraform::read_json(&json.text, !json.whole, &mut self.gatherer));
+        let (mut parts, mut refusal) = (Vec::new(), None);
+        for (kind, reading) in read {
+            match reading {
+                Ok(reading) => parts.push(Part::new(kind, reading)),
+                Err(problem) => refusal = refusal.or(Some((kind, Err(problem)))),
+            }
+        }
+        if pieces.values.iter().any(|json| json.has("@level")) {
+            let reading = terraform::read_stream(text, &mut self.gatherer);
+            parts.extend(reading.map(|reading| Part::new(FileKind::TerraformStream, reading)));
+        }
+        parts.first().map(|part| part.kind).map(|kind| (kind, Ok(parts))).or(refusal)
     }
 
     fn read_schema(&mut self, json: &Json) -> Result<Vec<Part>, Gap> {
@@ -93,6 +113,9 @@ impl Reader {
 
     /// `text` has no JSON of a known form, and is free of colours and line prefixes.
     fn read_text(&mut self, text: &FileText, pieces: &Pieces) -> Outcome {
+        if let Some(reading) = terraform::read_text(text) {
+            return (FileKind::TerraformText, Ok(vec![Part::new(FileKind::TerraformText, reading)]));
+        }
         let parts = text::read(text);
         if let Some(kind) = parts.iter().map(|part| part.kind).max() {
             return (kind, Ok(parts));

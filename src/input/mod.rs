@@ -1,7 +1,5 @@
 //! Bytes to model: decode each file, recognise it by content, read it, then join the files.
 
-mod terraform;
-
 mod advice;
 mod clean;
 mod decode;
@@ -10,6 +8,7 @@ mod join;
 mod message;
 mod pulumi;
 mod split;
+mod terraform;
 mod text;
 
 use std::cmp::Reverse;
@@ -116,8 +115,8 @@ pub(crate) fn read(files: Vec<InputFile>) -> Input {
         input.stack.files.push(file::conclude(report, parts.get(range).unwrap_or_default()));
     }
     input.stack.files.sort_by(|a, b| a.name.cmp(&b.name));
-    let (gatherer, catalog) = reader.finish();
-    Input { masker: gatherer.finish(), catalog, ..input }
+    let (masker, catalog) = reader.finish();
+    Input { masker, catalog, ..input }
 }
 
 impl InputFile {

@@ -77,7 +77,8 @@ impl Phase {
             counted_only: if self.is_refresh { counted_only } else { 0 },
         });
         let run = (!self.is_refresh).then(|| {
-            let (applied, detail, shows_leftovers, config) = (self.applied, self.detail, self.shows_leftovers, self.config);
+            let (applied, detail, shows_leftovers, config) =
+                (self.applied, self.detail, self.shows_leftovers, self.config);
             let mut run = Run { applied, completeness, detail, shows_leftovers, config, ..Run::default() };
             fold(self.steps, &mut run);
             run
