@@ -16,8 +16,8 @@ pub(crate) enum Step {
         path: Quote,
         value: Datum,
     },
-    /// A top-level Terraform block.
-    AddBlock(Block),
+    /// Top-level Terraform blocks of one kind.
+    AddBlocks(Vec<Block>),
     /// Use exactly this release of a provider's package, or with `or_later` at least it.
     UsePackage {
         package: Quote,
@@ -96,6 +96,20 @@ pub(crate) enum Block {
     },
 }
 
+impl Block {
+    /// Whether the two lists can be pasted as one, with the same instructions.
+    fn are_alike(some: &[Self], others: &[Self]) -> bool {
+        match (some.first(), others.first()) {
+            (Some(Self::Moved { across_types, .. }), Some(Self::Moved { across_types: too, .. })) => {
+                across_types == too
+            }
+            (Some(Self::Import { .. }), Some(Self::Import { .. })) => true,
+            (Some(Self::Removed { .. }), Some(Self::Removed { .. })) => true,
+            _ => false,
+        }
+    }
+}
+
 impl From<&Resource> for Target {
     fn from(resource: &Resource) -> Self {
         let position = resource.pulumi().and_then(|facts| facts.source_position.as_ref());
@@ -121,6 +135,7 @@ impl Step {
             {
                 options.extend(more);
             }
+            (Self::AddBlocks(blocks), Self::AddBlocks(more)) if Block::are_alike(blocks, &more) => blocks.extend(more),
             (_, next) => return Some(next),
         }
         None
@@ -135,7 +150,7 @@ impl From<Command> for Step {
 
 impl From<Block> for Step {
     fn from(block: Block) -> Self {
-        Self::AddBlock(block)
+        Self::AddBlocks(vec![block])
     }
 }
 

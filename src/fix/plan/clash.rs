@@ -64,17 +64,27 @@ fn claims(step: &Step) -> Vec<Claim<'_>> {
         Step::SetInput { target, path, value } => vec![(Matter::Input(&target.resource, path), Choice::Value(value))],
         Step::UsePackage { package, or_later: true, .. } => vec![(Matter::Release(package), Choice::Recent)],
         Step::UsePackage { package, version, .. } => vec![(Matter::Release(package), Choice::Named(version))],
-        Step::AddBlock(Block::Moved { from, to, .. }) | Step::Run(Command::StateMove { from, to }) => moved(from, to),
-        Step::AddBlock(Block::Import { to: resource, id }) | Step::Run(Command::Import { resource, id, .. }) => {
+        Step::AddBlocks(blocks) => blocks.iter().flat_map(block_claims).collect(),
+        Step::Run(Command::StateMove { from, to }) => moved(from, to),
+        Step::Run(Command::Import { resource, id, .. }) => {
             vec![(Matter::Object(resource), Choice::Named(id))]
         }
-        Step::AddBlock(Block::Removed { from: resource }) | Step::Run(Command::StateRemove { resource, .. }) => {
+        Step::Run(Command::StateRemove { resource, .. }) => {
             vec![(Matter::Entry(resource), Choice::Forgotten)]
         }
         Step::Run(Command::StateRename { resource, name }) => vec![(Matter::Entry(resource), Choice::Named(name))],
         Step::Run(Command::SetConfig { key, value }) => vec![(Matter::Setting(key), Choice::Named(value))],
         Step::EditState(edits) => edits.iter().flat_map(edit_claims).collect(),
         _ => Vec::new(),
+    }
+}
+
+fn block_claims(block: &Block) -> Vec<Claim<'_>> {
+    match block {
+        Block::Moved { from, to, .. } => moved(from, to),
+        Block::Import { to, id } => vec![(Matter::Object(to), Choice::Named(id))],
+        Block::Removed { from } => vec![(Matter::Entry(from), Choice::Forgotten)],
+        Block::ProviderSetting { .. } => Vec::new(),
     }
 }
 

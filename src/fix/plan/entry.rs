@@ -111,7 +111,7 @@ fn usual_way_back(risk: Risk, steps: &[Step]) -> &'static str {
 }
 
 pub(super) fn edits_program(step: &Step) -> bool {
-    matches!(step, Step::SetOptions { .. } | Step::SetInput { .. } | Step::AddBlock(_) | Step::UsePackage { .. })
+    matches!(step, Step::SetOptions { .. } | Step::SetInput { .. } | Step::AddBlocks(_) | Step::UsePackage { .. })
 }
 
 /// Whether the step writes the state without deploying.

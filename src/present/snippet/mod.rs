@@ -41,7 +41,7 @@ pub(crate) fn render(step: &Step, dialect: Dialect<'_>) -> view::Step {
         Step::UsePackage { package, version, or_later } => package::render(package, version, *or_later, dialect),
         Step::Run(command) => command::render(command, dialect),
         Step::EditState(edits) => import_repaired(edits, dialect),
-        Step::AddBlock(_) => dialect.step(&say!("This step is for Terraform and OpenTofu only."), None),
+        Step::AddBlocks(_) => dialect.step(&say!("This step is for Terraform and OpenTofu only."), None),
     }
 }
 

@@ -1,0 +1,118 @@
+//! Top-level blocks, and the state commands that do the same in older releases.
+
+use super::super::Dialect;
+use super::super::options::template_note;
+use super::super::text::{Text, joined};
+use super::spelling::{address, assignments, block, name, parts, placeholder_notes, string};
+use super::{command, program, snippet};
+use crate::fix::{Block, Command};
+use crate::model::{Engine, Quote, Sentence, say};
+use crate::report::view::{self, Run, Style};
+
+/// `blocks` are all of one kind.
+pub(super) fn render(blocks: &[Block], dialect: Dialect<'_>) -> view::Step {
+    let Some(first) = blocks.first() else { return dialect.step(&Sentence::default(), None) };
+    let commands: Vec<Command> = blocks.iter().filter_map(as_command).collect();
+    if blocks.iter().any(|block| names_an_instance(block, dialect)) {
+        let text =
+            say!("A `removed` block cannot name a single instance, so take it out of the state. Its object stays.");
+        return command::several(&text, &commands, dialect);
+    }
+    let code = joined(blocks, "\n\n", |block| spell(block, dialect));
+    let these = if blocks.len() == 1 { "this block" } else { "these blocks" };
+    let text = match first {
+        Block::Moved { .. } => say!("Add {} to the root module.", these),
+        Block::Import { .. } => {
+            let template = blocks.iter().find_map(|block| match block {
+                Block::Import { id, .. } => template_note(id, dialect),
+                _ => None,
+            });
+            say!("Add {} to the root module, the only place that allows imports.", these).then(template)
+        }
+        Block::Removed { .. } => say!("Add {} to the root module, and delete the matching `resource` block.", these),
+        Block::ProviderSetting { provider, .. } => {
+            say!("Add this setting to the existing block of the provider {}, keeping what is there.", provider)
+        }
+    };
+    let release = first_release(first, dialect.engine);
+    let text =
+        text.then(placeholder_notes(&code)).then(release.map(|release| say!("This needs {} or later.", release)));
+    let mut step = dialect.step(&text, snippet(code));
+    if release.is_some() {
+        step.text.extend(fallback(first, &commands, dialect));
+    }
+    step
+}
+
+/// `None` when every release of the engine has the block.
+fn first_release(block: &Block, engine: Engine) -> Option<&'static str> {
+    match (block, engine) {
+        (Block::ProviderSetting { .. }, _) => None,
+        (Block::Moved { across_types: true, .. } | Block::Removed { .. }, Engine::OpenTofu) => Some("OpenTofu 1.10"),
+        (_, Engine::OpenTofu) => None,
+        // Release 1.8 moves between types, but its built-in provider accepts `null_resource` only from 1.9.
+        (Block::Moved { across_types: true, .. }, _) => Some("Terraform 1.9"),
+        (Block::Moved { .. }, _) => Some("Terraform 1.1"),
+        (Block::Import { .. }, _) => Some("Terraform 1.5"),
+        (Block::Removed { .. }, _) => Some("Terraform 1.7"),
+    }
+}
+
+/// A command in the text is never clipped, since half a command could do harm.
+fn fallback(first: &Block, commands: &[Command], dialect: Dialect<'_>) -> Vec<Run> {
+    let pattern = match first {
+        Block::Moved { across_types: false, .. } => "state mv FROM TO",
+        Block::Import { .. } => "import TO ID",
+        Block::Removed { .. } => "state rm FROM",
+        Block::Moved { .. } | Block::ProviderSetting { .. } => return Vec::new(),
+    };
+    let exact = if let [only] = commands { command::code(only, dialect) } else { None };
+    let ending = if exact.is_some() { " instead." } else { " for each instead." };
+    vec![
+        Run(Style::Plain, " With an older release, run ".to_owned()),
+        Run(Style::Code, exact.unwrap_or_else(|| format!("{} {pattern}", program(dialect)))),
+        Run(Style::Plain, ending.to_owned()),
+    ]
+}
+
+fn as_command(block: &Block) -> Option<Command> {
+    Some(match block.clone() {
+        Block::Moved { from, to, .. } => Command::StateMove { from, to },
+        Block::Import { to, id } => Command::Import { resource: to, id, parent: None, provider: None },
+        Block::Removed { from } => Command::StateRemove { resource: from, force: false },
+        Block::ProviderSetting { .. } => return None,
+    })
+}
+
+/// Without its key, the block would forget every other instance too.
+fn names_an_instance(block: &Block, dialect: Dialect<'_>) -> bool {
+    let Block::Removed { from } = block else { return false };
+    parts(&dialect.wording.show(from)).is_none_or(|parts| parts.iter().any(|part| !part.key.is_empty()))
+}
+
+fn spell(added: &Block, dialect: Dialect<'_>) -> String {
+    let row = |name: &str, quote| (name.to_owned(), address(quote, dialect));
+    match added {
+        Block::Moved { from, to, .. } => block("moved", &assignments(vec![row("from", from), row("to", to)])),
+        Block::Import { to, id } => {
+            block("import", &assignments(vec![row("to", to), ("id".to_owned(), string(&dialect.text(id)))]))
+        }
+        // Without `lifecycle`, Terraform destroys the object.
+        Block::Removed { from } => {
+            block("removed", &format!("from = {}\n\n{}", address(from, dialect), block("lifecycle", "destroy = false")))
+        }
+        Block::ProviderSetting { provider, path, value } => provider_setting(provider, path, *value, dialect),
+    }
+}
+
+/// `provider` is a key such as `azurerm`, `azurerm.west` or `module.app:azurerm`.
+fn provider_setting(provider: &Quote, path: &Quote, value: bool, dialect: Dialect<'_>) -> String {
+    let (key, path) = (dialect.wording.show(provider), dialect.wording.show(path));
+    let local = key.rsplit([':', '/']).next().unwrap_or_default();
+    let (provider, alias) = local.split_once('.').map_or((local, None), |(provider, alias)| (provider, Some(alias)));
+    let mut names = path.rsplit('.').map(name);
+    let setting = format!("{} = {value}", names.next().unwrap_or_default());
+    let nested = names.fold(setting, |body, heading| block(&heading, &body));
+    let alias = alias.map(|alias| format!("alias = {}\n\n", string(&Text::masked(alias)))).unwrap_or_default();
+    block(&format!("provider {}", string(&Text::masked(provider))), &(alias + &nested))
+}

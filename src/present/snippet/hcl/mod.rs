@@ -1,0 +1,42 @@
+//! Terraform and OpenTofu: blocks, arguments and commands, each with the release that it needs.
+
+mod block;
+mod command;
+mod edit;
+mod spelling;
+#[cfg(test)]
+mod tests;
+
+use super::Dialect;
+use super::shell::Line;
+use crate::fix::Step;
+use crate::model::{Engine, say};
+use crate::report::view;
+
+pub(super) fn render(step: &Step, dialect: Dialect<'_>) -> view::Step {
+    match step {
+        Step::AddBlocks(blocks) => block::render(blocks, dialect),
+        Step::SetOptions { target, options } => edit::lifecycle(target, options, dialect),
+        Step::SetInput { target, path, value } => edit::argument(target, path, value, dialect),
+        Step::UsePackage { package, version, or_later } => edit::provider_version(package, version, *or_later, dialect),
+        Step::Run(command) => command::render(command, dialect),
+        Step::Manual(text) => dialect.step(text, None),
+        Step::EditState(_) => pulumi_only(dialect),
+    }
+}
+
+fn pulumi_only(dialect: Dialect<'_>) -> view::Step {
+    dialect.step(&say!("This step is for Pulumi only."), None)
+}
+
+fn snippet(code: String) -> Option<view::Snippet> {
+    Some(view::Snippet { language: "hcl".to_owned(), code })
+}
+
+fn program(dialect: Dialect<'_>) -> &'static str {
+    if dialect.engine == Engine::OpenTofu { "tofu" } else { "terraform" }
+}
+
+fn line(words: &'static str, dialect: Dialect<'_>) -> Line {
+    Line::new(program(dialect)).plain(words)
+}
