@@ -1,0 +1,76 @@
+"""A throwaway OpenTofu project whose providers come from a local mirror."""
+
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+
+FILE_MARK = re.compile(r"^# file: (\S+)\n", re.MULTILINE)
+ACTIONS = {("delete", "create"): "replace", ("create", "delete"): "replace"}
+
+
+class Failed(Exception):
+    pass
+
+
+class Project:
+    def __init__(self, top: Path) -> None:
+        prefix = Path(os.environ["OPENTOFU_PREFIX"])
+        self.folder = top / "project"
+        self.folder.mkdir()
+        (top / "cli.tfrc").touch()
+        self.environment = {
+            "PATH": f"{prefix / 'bin'}:{os.environ['PATH']}",
+            "HOME": str(top),
+            "TF_CLI_CONFIG_FILE": str(top / "cli.tfrc"),
+            "TF_INPUT": "0",
+            "CHECKPOINT_DISABLE": "1",
+        }
+        # The packages file their providers under Terraform's default host, and OpenTofu looks under its own.
+        self.mirror = top / "mirror"
+        for package in prefix.glob("plugins/*/*/*/*/*"):
+            link = self.mirror / str(package.relative_to(prefix / "plugins")).replace("terraform.io", "opentofu.org")
+            link.parent.mkdir(parents=True)
+            link.symlink_to(package)
+
+    def shell(self, command: str, *, check: bool = True) -> str:
+        done = subprocess.run(
+            ["sh", "-ec", command], cwd=self.folder, env=self.environment, capture_output=True, text=True, check=False
+        )
+        if check and done.returncode:
+            raise Failed(f"`{command}` failed:\n{done.stdout}{done.stderr}")
+        return done.stdout + done.stderr
+
+    def use(self, source: str) -> None:
+        """Writes the configuration. A line `# file: PATH` in `source` begins another file."""
+        pieces = ["main.tf", *FILE_MARK.split(source)]
+        for old in self.folder.rglob("*.tf"):
+            old.unlink()
+        for name, text in zip(pieces[::2], pieces[1::2], strict=True):
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_text(text)
+        self.shell(f"tofu init -no-color -plugin-dir='{self.mirror}'")
+
+    def plan(self, flags: str = "") -> Json:
+        """Leaves plan.json and plan.txt, also when the plan ends in an error."""
+        self.shell(f"rm -f saved.plan; tofu plan -no-color -out=saved.plan {flags} > plan.txt 2>&1", check=False)
+        if not (self.folder / "saved.plan").exists():
+            raise Failed((self.folder / "plan.txt").read_text())
+        self.shell("tofu show -json saved.plan > plan.json")
+        plan: Json = json.loads((self.folder / "plan.json").read_text())
+        return plan
+
+
+def actions(plan: Json) -> dict[str, str]:
+    """What the plan creates, updates, replaces and deletes."""
+    found = {}
+    for change in plan.get("resource_changes", []):
+        steps = tuple(change["change"]["actions"])
+        deposed = f" (deposed {change['deposed']})" if "deposed" in change else ""
+        if steps[0] in {"create", "update", "delete"}:
+            found[change["address"] + deposed] = ACTIONS.get(steps, steps[0])
+    return found
