@@ -60,3 +60,4 @@ test-page: page
 # Run by hand after editing tools/catalog/releases.toml. Its output is committed.
 catalog:
 	python3 -B tools/catalog/generate.py
+	python3 -B tools/catalog/vocabulary.py

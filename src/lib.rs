@@ -9,6 +9,7 @@ mod present;
 pub mod report;
 mod rules;
 mod secret;
+mod share;
 mod triage;
 
 #[doc(hidden)]

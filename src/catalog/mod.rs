@@ -10,12 +10,14 @@ mod schema;
 #[cfg(test)]
 mod tests;
 mod token;
+mod vocabulary;
 
 pub(crate) use kinship::Kinship;
 use package::{Family, Package};
 pub(crate) use presence::{Equivalent, Presence, Span};
 pub(crate) use schema::Schema;
 pub(crate) use token::Token;
+pub(crate) use vocabulary::{has_free_keys, is_provider_word};
 
 /// What the official SDKs say about their types, and what the dropped schemas add. A gap means "not known".
 #[derive(Default)]
@@ -33,6 +35,17 @@ impl Catalog {
     /// The month of the newest bundled releases, such as "December 2026".
     pub(crate) fn as_of() -> &'static str {
         include_str!("../../data/generated/as-of.txt").trim_ascii_end()
+    }
+
+    pub(crate) fn bundles(package: &str) -> bool {
+        package::BLOCKS.iter().any(|(name, _)| *name == package)
+    }
+
+    /// Whether any sampled release has the type, in any API version, spelled in full or as logs shorten it.
+    pub(crate) fn has_type(token: Token) -> bool {
+        let token = token.in_main_package();
+        let has = |package: &Package, repeats_name| package.family_of(Token { repeats_name, ..token }).is_some();
+        Package::named(token.package).is_some_and(|package| has(package, false) || has(package, true))
     }
 
     /// The top-level properties that any release marks as secret.

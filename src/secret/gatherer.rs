@@ -5,7 +5,7 @@ use super::keys::{KeyClass, listed};
 use super::patterns::{Patterns, Reach, SHORTEST};
 use super::spelling::{Folded, unescape, whole_base64_text};
 use super::tokens::{Token, Tokens};
-use super::{FileText, Masker, looks, shapes};
+use super::{Masker, looks, shapes};
 
 /// How many layers of JSON in a string, or of base64, are opened.
 const MAX_LAYERS: usize = 6;
@@ -27,12 +27,7 @@ pub(super) enum Ground {
 }
 
 impl Gatherer {
-    /// Records a string that is marked as secret.
-    pub(crate) fn add(&mut self, secret: FileText) {
-        self.marked(KeyClass::Plain, &secret);
-    }
-
-    /// The same, given the key that it stands under, which tells a subscription id from a password.
+    /// Records a string that is marked as secret. The key that it stands under tells a subscription id from a password.
     pub(crate) fn add_at(&mut self, key: &str, secret: &str) {
         self.marked(KeyClass::of(key), secret);
     }

@@ -14,7 +14,7 @@ const REFERENCE_STARTS: &[&str] = &[
     "[variables(",
 ];
 const STAND_INS: &str = "true false null nil none undefined unknown [secret] [unknown] [redacted] redacted sensitive \
-    output<string> 04da6b54-80e4-46f7-96ec-b56ff0331ba9";
+    string number object dynamic output<string> 04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 /// Default passwords and settings that are also part of types and names, where a hole would give them away.
 const VOCABULARY: &str = "postgres postgresql mariadb mongodb oracle rabbitmq elastic grafana keycloak airflow \
     jenkins wordpress ubuntu docker password secret secrets default example database administrator master \

@@ -28,6 +28,8 @@ enum Part {
     Sensitive,
     Data,
     Bag,
+    /// The old or new state in a step.
+    Side,
     Plaintext,
     Ciphertext,
     /// Never has a shape: a URN or a reference to a provider.
@@ -55,6 +57,7 @@ impl<'a> Key<'a> {
             "sensitive" | "secret" | "isSecret" | "is_secret" | "secured" => Part::Sensitive,
             "data" | "stringData" | "binaryData" => Part::Data,
             "inputs" | "outputs" => Part::Bag,
+            "old" | "new" | "oldState" | "newState" => Part::Side,
             "plaintext" => Part::Plaintext,
             "ciphertext" | "secure" => Part::Ciphertext,
             "urn" | "parent" | "provider" | SIGNATURE_KEY => Part::Address,
@@ -226,7 +229,13 @@ impl<'a> Scan<'a, '_> {
             }
             frame.rereads += u8::from(reread);
         }
-        self.held.truncate(frame.held);
+        // The step judges both of its sides again, since what one marks is secret in the other too.
+        if frame.key.part != Part::Side {
+            if self.held[frame.held..].iter().any(|(part, _)| *part == Part::Bag) {
+                self.marked.truncate(frame.marked);
+            }
+            self.held.truncate(frame.held);
+        }
         if let Some(outer) = self.frames.last_mut() {
             outer.rereads = outer.rereads.max(frame.rereads);
             if matches!(frame.key.part, Part::Value | Part::Data | Part::Bag) {
@@ -267,7 +276,6 @@ impl<'a> Scan<'a, '_> {
             }
             any = true;
         }
-        self.marked.truncate(frame.marked);
         any
     }
 }

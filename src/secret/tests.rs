@@ -37,6 +37,7 @@ fn gathers_from_json() {
         json!({"data": {"a": "WnE3LWZha2UvUHc5"}, "kind": "Secret"}),
         json!({"outputs": {"unseal": SECRET}, "type": "acme:index:Vault"}),
         json!({"inputs": {"seed": SECRET}, "outputs": {"seed": "[secret]"}}),
+        json!({"oldState": {"inputs": {"seed": SECRET}}, "newState": {"inputs": {"seed": "[secret]"}}}),
         json!({"variables": {"db_password": {"value": SECRET}}}),
         json!({"outputs": {"x": {"value": SECRET, "sensitive": true}}}),
         json!({"password": {"constant_value": SECRET}}),

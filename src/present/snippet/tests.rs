@@ -9,7 +9,7 @@ const SECRET: &str = "Zq8-hunter2-Lk4w";
 
 fn masker() -> Masker {
     let mut gatherer = Gatherer::default();
-    gatherer.add(SECRET.into());
+    gatherer.add_at("password", SECRET);
     gatherer.finish()
 }
 

@@ -1,0 +1,173 @@
+//! Reads the steps of a fix. A step that is unknown or lacks a part is never guessed at.
+
+use super::format;
+use super::read::sentence;
+use super::trust;
+use crate::fix::{Alias, Block, Command, OldParent, ResourceOption, StateEdit, Step, Target};
+use crate::model::{Datum, Quote, QuoteKind, say};
+
+pub(super) fn step(written: &format::Step) -> Step {
+    let known = written.option().or_else(|| written.code()).or_else(|| written.edit().map(Step::from));
+    known.or_else(|| written.command().map(Step::from)).unwrap_or_else(|| {
+        Step::Manual(say!("This release of whyreplace cannot show this step. Open the bundle in a later one."))
+    })
+}
+
+fn id() -> Quote {
+    Quote::value("<id>")
+}
+
+impl format::Step {
+    fn quote(&self, kind: QuoteKind, key: &str) -> Option<Quote> {
+        self.with.get(key).map(|text| trust::quote(kind, text))
+    }
+
+    fn resource(&self, key: &str) -> Option<Quote> {
+        self.quote(QuoteKind::Resource, key)
+    }
+
+    fn name(&self, key: &str) -> Option<Quote> {
+        self.quote(QuoteKind::Name, key)
+    }
+
+    fn path(&self) -> Option<Quote> {
+        self.quote(QuoteKind::Path, "path")
+    }
+
+    fn package(&self) -> Option<Quote> {
+        self.quote(QuoteKind::Type, "package")
+    }
+
+    fn version(&self) -> Option<Quote> {
+        self.quote(QuoteKind::Version, "version")
+    }
+
+    fn switch(&self) -> Option<bool> {
+        self.with.get("switch")?.parse().ok()
+    }
+
+    fn is(&self, key: &str) -> bool {
+        self.with.get(key).is_some_and(|value| value == "true")
+    }
+
+    fn target(&self) -> Option<Target> {
+        Some(Target { resource: self.resource("resource")?, is_component: self.is("component"), position: None })
+    }
+
+    fn option(&self) -> Option<Step> {
+        let option = match self.kind.as_str() {
+            "alias" => ResourceOption::Alias(Alias {
+                old_urn: self.resource("oldUrn")?,
+                name: self.name("oldName"),
+                kind: self.quote(QuoteKind::Type, "oldType"),
+                parent: self
+                    .resource("oldParent")
+                    .map(OldParent::Resource)
+                    .or(self.is("noParent").then_some(OldParent::None)),
+                project: self.name("oldProject"),
+            }),
+            "delete-before-replace" => ResourceOption::DeleteBeforeReplace,
+            "create-before-destroy" => ResourceOption::CreateBeforeDestroy(self.switch()?),
+            "ignore-changes" => ResourceOption::IgnoreChanges(
+                self.paths.iter().map(|path| trust::quote(QuoteKind::Path, path)).collect(),
+            ),
+            "import-option" => ResourceOption::Import(id()),
+            "retain-on-delete" => ResourceOption::RetainOnDelete,
+            "protect" => ResourceOption::Protect(self.switch()?),
+            _ => return None,
+        };
+        Some(Step::SetOptions { target: self.target()?, options: vec![option] })
+    }
+
+    fn value(&self) -> Datum {
+        let word = |key| {
+            self.with
+                .get(key)
+                .filter(|word| trust::is_word(word))
+                .map(|word| Quote::new(QuoteKind::Prose, word.as_str()))
+        };
+        let advised =
+            self.switch().map(Datum::Bool).or(word("word").map(Datum::Text)).or(word("number").map(Datum::Number));
+        advised.unwrap_or(match self.with.get("to").map_or("", String::as_str) {
+            "absent" => Datum::Absent,
+            "null" => Datum::Null,
+            "secret" => Datum::Secret,
+            _ => Datum::Withheld,
+        })
+    }
+
+    fn code(&self) -> Option<Step> {
+        let (from, to) = (self.resource("from"), self.resource("to"));
+        Some(match self.kind.as_str() {
+            "manual" => Step::Manual(sentence(&self.text)),
+            "set-input" => Step::SetInput { target: self.target()?, path: self.path()?, value: self.value() },
+            "use-package" => {
+                Step::UsePackage { package: self.package()?, version: self.version()?, or_later: self.is("orLater") }
+            }
+            "moved-block" => Block::Moved { from: from?, to: to?, across_types: self.is("acrossTypes") }.into(),
+            "import-block" => Block::Import { to: to?, id: id() }.into(),
+            "removed-block" => Block::Removed { from: from? }.into(),
+            "provider-setting" => {
+                let provider = self.quote(QuoteKind::Type, "provider")?;
+                Block::ProviderSetting { provider, path: self.path()?, value: self.switch()? }.into()
+            }
+            _ => return None,
+        })
+    }
+
+    fn edit(&self) -> Option<StateEdit> {
+        Some(match self.kind.as_str() {
+            "edit-reorder" => StateEdit::Reorder,
+            "edit-drop-dangling" => StateEdit::DropDanglingReferences,
+            "edit-restore-magic" => StateEdit::RestoreMagic,
+            "edit-clear-pending" => StateEdit::ClearPendingOperations,
+            "edit-rewrite" => StateEdit::Rewrite {
+                old: self.resource("from")?,
+                new: self.resource("to")?,
+                new_parent: self.resource("parent"),
+            },
+            "edit-provider-version" => {
+                StateEdit::SetProviderVersion { provider: self.resource("resource")?, version: self.version()? }
+            }
+            "edit-forget" => StateEdit::Forget { resource: self.resource("resource")? },
+            _ => return None,
+        })
+    }
+
+    fn command(&self) -> Option<Command> {
+        let resource = self.resource("resource");
+        Some(match self.kind.as_str() {
+            "back-up-state" => Command::BackUpState,
+            "preview" => Command::Preview,
+            "save-preview" => Command::SavePreview,
+            "save-state" => Command::SaveState,
+            "update" => Command::Update,
+            "update-target" => Command::UpdateTarget(resource?),
+            "refresh" => Command::Refresh,
+            "show-drift" => Command::ShowDrift,
+            "refresh-run-program" => Command::RefreshRunProgram,
+            "refresh-run-program-by-environment" => Command::RefreshRunProgramByEnvironment,
+            "clear-pending-creates" => Command::ClearPendingCreates,
+            "import-pending-create" => Command::ImportPendingCreate { resource: resource?, id: id() },
+            "import" => Command::Import {
+                resource: resource?,
+                id: id(),
+                parent: self.resource("parent"),
+                provider: self.resource("provider"),
+            },
+            "state-remove" => Command::StateRemove { resource: resource?, force: self.is("force") },
+            "state-rename" => Command::StateRename { resource: resource?, name: self.name("to")? },
+            "state-move" => Command::StateMove { from: self.resource("from")?, to: self.resource("to")? },
+            "state-repair" => Command::StateRepair,
+            "unprotect" => Command::Unprotect(resource?),
+            "untaint" => Command::Untaint(resource?),
+            "rename-stack" => Command::RenameStack { project: self.name("project")?, stack: self.name("stack")? },
+            "set-config" => {
+                let value = self.switch().map_or("<value>".to_owned(), |on| on.to_string());
+                Command::SetConfig { key: self.path()?, value: Quote::value(value) }
+            }
+            "save-schema" => Command::SaveSchema { package: self.package()?, version: self.version()? },
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,221 @@
+//! Replaces the user's names with stand-ins that keep the structure which fixes rely on.
+
+use std::collections::{HashMap, HashSet};
+
+use super::public;
+use crate::catalog::has_free_keys;
+use crate::model::pulumi::{PROVIDER_TYPE_PREFIX, Urn};
+use crate::model::terraform::{Address, Instance};
+use crate::model::{Engine, Path, Segment};
+
+/// Names are replaced word by word, so that a child's name still starts with its parent's.
+const SEPARATORS: [char; 4] = ['-', '_', '.', '/'];
+
+/// Whose properties a path names.
+#[derive(Clone, Default)]
+pub(super) enum Owner {
+    /// A provider's type, of this Pulumi package. It is empty when there are several.
+    Package(String),
+    /// A component or another type of the user's own, whose property names are the user's too.
+    #[default]
+    User,
+}
+
+#[derive(Default)]
+pub(super) struct StandIns {
+    keep_names: bool,
+    engine: Engine,
+    /// By label and real text.
+    numbers: HashMap<(&'static str, String), usize>,
+    counts: HashMap<&'static str, usize>,
+    /// The words that end a resource's name, with which a child's `webListener` may begin.
+    name_endings: HashSet<String>,
+    /// Each stand-in and the real name, in order of first use.
+    legend: Vec<(String, String)>,
+    in_legend: HashSet<String>,
+}
+
+impl StandIns {
+    pub(super) fn new(keep_names: bool, engine: Engine) -> Self {
+        Self { keep_names, engine, ..Self::default() }
+    }
+
+    /// To be called for each resource before anything is replaced.
+    pub(super) fn learn(&mut self, resource: &str) {
+        let ending = Urn::parse(resource).and_then(|urn| urn.name.rsplit(SEPARATORS).next());
+        self.name_endings.extend(ending.map(String::from));
+    }
+
+    pub(super) fn into_legend(self) -> Vec<(String, String)> {
+        self.legend
+    }
+
+    /// The same number for the same text, counted for each label.
+    pub(super) fn number(&mut self, label: &'static str, real: &str) -> usize {
+        *self.numbers.entry((label, real.to_owned())).or_insert_with(|| {
+            let count = self.counts.entry(label).or_default();
+            *count += 1;
+            *count
+        })
+    }
+
+    fn labelled(&mut self, label: &'static str, real: &str) -> String {
+        if self.keep_names || real.is_empty() {
+            real.to_owned()
+        } else {
+            format!("{label}{}", self.number(label, real))
+        }
+    }
+
+    fn noted(&mut self, stand_in: String, real: &str) -> String {
+        if stand_in != real && self.in_legend.insert(stand_in.clone()) {
+            self.legend.push((stand_in.clone(), real.to_owned()));
+        }
+        stand_in
+    }
+
+    pub(super) fn owner(&self, resources: &[String]) -> Owner {
+        let mut packages = resources.iter().map(|resource| {
+            let kind = Urn::parse(resource).map(|urn| urn.kind).or_else(|| Some(self.address(resource)?.kind))?;
+            (public::is_type(kind) && public::package_of(kind) != "pulumi").then(|| public::package_of(kind))
+        });
+        let first = packages.next().unwrap_or(Some(""));
+        let common = packages.fold(first, |a, b| a.zip(b).map(|(a, b)| if a == b { a } else { "" }));
+        common.map_or(Owner::User, |package| Owner::Package(package.to_owned()))
+    }
+
+    fn address<'a>(&self, text: &'a str) -> Option<Address<'a>> {
+        (self.engine != Engine::Pulumi).then(|| Address::parse(text)).flatten()
+    }
+
+    pub(super) fn resource(&mut self, text: &str) -> String {
+        if let Some(urn) = Urn::parse(text) {
+            let ancestors: Vec<_> = urn.ancestors.split('$').map(|kind| self.kind(kind)).collect();
+            let (stack, project, kind) = (self.name(urn.stack), self.name(urn.project), self.kind(urn.kind));
+            let name = self.name(urn.name);
+            return Urn { stack: &stack, project: &project, ancestors: &ancestors.join("$"), kind: &kind, name: &name }
+                .spell();
+        }
+        match self.address(text) {
+            Some(address) => {
+                let modules = self.modules(&address);
+                [modules, address.mode.into(), self.kind(address.kind), ".".into(), self.instance(address.instance)]
+                    .concat()
+            }
+            None => self.name(text),
+        }
+    }
+
+    fn modules(&mut self, address: &Address<'_>) -> String {
+        address.modules.iter().flat_map(|module| ["module.".into(), self.instance(*module), ".".into()]).collect()
+    }
+
+    fn instance(&mut self, instance: Instance<'_>) -> String {
+        self.words(instance.name) + &self.instance_key(instance.key)
+    }
+
+    /// An index of `count` is nobody's choice, and stays.
+    fn instance_key(&mut self, key: &str) -> String {
+        match key.strip_prefix("[\"").and_then(|rest| rest.strip_suffix("\"]")) {
+            Some(text) => format!("[\"{}\"]", self.words(text)),
+            None => key.to_owned(),
+        }
+    }
+
+    /// Also takes a module's address or an instance key.
+    pub(super) fn name(&mut self, text: &str) -> String {
+        let version = text.strip_prefix("default").filter(|rest| rest.len() <= 12 && !rest.contains(['-', '.']));
+        if version.is_some_and(public::is_release) {
+            return text.to_owned();
+        }
+        if self.address(&format!("a.b{text}")).is_some_and(|address| address.instance.key == text) {
+            return self.instance_key(text);
+        }
+        match self.address(&format!("{text}.a.b")).filter(|address| address.mode.is_empty()) {
+            Some(address) => self.modules(&address).trim_end_matches('.').to_owned(),
+            None => self.words(text),
+        }
+    }
+
+    fn words(&mut self, text: &str) -> String {
+        let mut stand_in = String::new();
+        for part in text.split_inclusive(SEPARATORS) {
+            let word = part.trim_end_matches(SEPARATORS);
+            let is_index = word.len() <= 2 && word.bytes().all(|byte| byte.is_ascii_digit());
+            let mut humps = word.char_indices().take(64).filter(|(at, letter)| *at > 0 && letter.is_uppercase());
+            let hump = humps.find(|(at, _)| self.name_endings.contains(&word[..*at])).map_or(0, |(at, _)| at);
+            stand_in += &if is_index {
+                word.to_owned()
+            } else {
+                self.labelled("name", &word[..hump]) + &self.labelled("name", &word[hump..])
+            };
+            stand_in += &part[word.len()..];
+        }
+        self.noted(stand_in, text)
+    }
+
+    /// A type token, a Terraform type, or the name of a package or provider.
+    pub(super) fn kind(&mut self, text: &str) -> String {
+        if self.keep_names || public::is_type(text) {
+            return text.to_owned();
+        }
+        let stand_in = if let Some(package) = text.strip_prefix(PROVIDER_TYPE_PREFIX) {
+            [PROVIDER_TYPE_PREFIX, &self.package(package)].concat()
+        } else if let Some((package, rest)) = text.split_once(':') {
+            let mut parts: Vec<_> = rest.split(':').collect();
+            let name = parts.pop().map(|name| self.labelled("Type", name));
+            let package = self.package(package);
+            let modules =
+                parts.into_iter().map(|part| if part == "index" { part.into() } else { self.labelled("module", part) });
+            [package].into_iter().chain(modules).chain(name).collect::<Vec<_>>().join(":")
+        } else if let Some((publisher, package)) = text.split_once('/') {
+            let publisher = if public::is_publisher(publisher) { publisher.into() } else { self.package(publisher) };
+            format!("{publisher}/{}", self.package(package))
+        } else if let Some((provider, name)) = text.split_once('_').filter(|_| !public::is_package(text)) {
+            format!("{}_{}", self.package(provider), self.labelled("type", name))
+        } else {
+            self.package(text)
+        };
+        self.noted(stand_in, text)
+    }
+
+    fn package(&mut self, name: &str) -> String {
+        if public::is_package(name) { name.to_owned() } else { self.labelled("package", name) }
+    }
+
+    pub(super) fn path(&mut self, text: &str, owner: &Owner) -> String {
+        if self.keep_names {
+            return text.to_owned();
+        }
+        // A provider's setting in the stack's configuration.
+        if let Some((package, rest)) = text.split_once(':').filter(|(package, _)| public::is_package(package)) {
+            return format!("{package}:{}", self.path_in(rest, Some(package)));
+        }
+        self.path_in(text, if let Owner::Package(package) = owner { Some(package) } else { None })
+    }
+
+    /// `package` is `None` for a type of the user's own.
+    fn path_in(&mut self, text: &str, mut package: Option<&str>) -> String {
+        let path = Path::parse(text);
+        let mut in_map = false;
+        let mut segment = |segment: &Segment| {
+            let Segment::Key(key) = segment else {
+                // Terraform writes a block as a list, so its keys are the provider's.
+                in_map = false;
+                return segment.clone();
+            };
+            let is_map = package.is_some_and(|package| has_free_keys(package, key));
+            // Lambda's `environment.variables` is an object around a map.
+            let is_providers = package.is_some() && public::is_property(key) && (!in_map || key == "variables");
+            package = package.filter(|_| is_providers || !in_map);
+            in_map = is_map || !is_providers;
+            if is_providers {
+                return segment.clone();
+            }
+            let stand_in = self.labelled("key", key);
+            Segment::Key(self.noted(stand_in, key).into())
+        };
+        let replaced: Path = path.segments().iter().map(&mut segment).collect();
+        if replaced == path { text } else { replaced.as_str() }.to_owned()
+    }
+}
