@@ -5,6 +5,7 @@ mod fix;
 mod input;
 mod model;
 mod present;
+mod repair;
 #[doc(hidden)]
 pub mod report;
 mod rules;
@@ -14,3 +15,5 @@ mod triage;
 
 #[doc(hidden)]
 pub use input::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES};
+#[doc(hidden)]
+pub use repair::Repaired;
