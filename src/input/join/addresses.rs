@@ -138,8 +138,8 @@ pub(super) fn complete_from_state(run: &mut Run, state: &State) {
     if !matches!(run.detail, Detail::Actions | Detail::Text) {
         return;
     }
-    let pulumi = state.resources.iter().filter(|resource| resource.pulumi().is_some());
-    let stored: HashMap<_, _> = pulumi.map(|resource| ((&resource.address, resource.leftover), resource)).collect();
+    let stored: HashMap<_, _> =
+        state.resources.iter().map(|resource| ((&resource.address, resource.leftover), resource)).collect();
     for change in run.changes.iter_mut().chain(&mut run.unlisted) {
         let Some(old) = change.old.as_deref_mut() else { continue };
         let Some(&entry) = stored.get(&(&old.address.clone(), old.leftover)) else { continue };

@@ -24,6 +24,7 @@ pub(super) fn set_aside(parts: &mut [Part]) -> Vec<Mismatch> {
     if parts.len() > 1 {
         other_engines(parts, &mut mismatches);
         other_stacks(parts, &mut mismatches);
+        super::terraform::unrelated_states(parts, &mut mismatches);
     }
     mismatches
 }
@@ -81,7 +82,12 @@ fn difference(file: &Quote, home: &Home, other_file: &Quote, other: &Home) -> Se
 
 /// Empties each part that has a clause. One that a later file has taken the place of is no mismatch: the user
 /// has already put it right.
-fn leave_out(parts: &mut [Part], anchor: usize, clauses: Vec<Option<Sentence>>, mismatches: &mut Vec<Mismatch>) {
+pub(super) fn leave_out(
+    parts: &mut [Part],
+    anchor: usize,
+    clauses: Vec<Option<Sentence>>,
+    mismatches: &mut Vec<Mismatch>,
+) {
     let latest = |has: fn(&Part) -> bool| {
         parts
             .iter()

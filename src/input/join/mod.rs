@@ -5,6 +5,7 @@ mod addresses;
 mod foreign;
 mod runs;
 mod states;
+mod terraform;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -23,6 +24,7 @@ pub(super) fn join(parts: &mut [Part]) -> Input {
     stack.engine = engine(parts);
     addresses::resolve(parts);
     drop_mended_failures(parts);
+    terraform::compare_with_plan(parts);
     let run_at = runs::choose(parts, &mut stack);
     stack.refresh = choose_refresh(parts);
     let state_text = states::choose(parts, run_at, &mut stack).and_then(|at| parts[at].text.take());

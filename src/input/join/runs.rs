@@ -168,6 +168,10 @@ fn complement_change(own: &mut Change, other: Change) {
     }
     own.order = own.order.or(other.order);
     own.reason = own.reason.or(other.reason);
+    // A Terraform stream has no paths, nor has an old plan, but their text does.
+    if own.replace_keys.is_empty() && own.resource().is_some_and(|resource| resource.terraform().is_some()) {
+        own.replace_keys = other.replace_keys;
+    }
     if own.dependent_keys.is_empty() {
         own.dependent_keys = other.dependent_keys;
     }

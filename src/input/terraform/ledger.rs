@@ -1,6 +1,6 @@
 //! Builds a run from a log, which announces the planned changes and then each step of the apply.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::entry::resource_at;
 use super::plan::{has_new, run_of};
@@ -86,8 +86,10 @@ impl Ledger {
     /// The second half of a create-first replace deletes a deposed copy, but belongs to the live entry.
     fn place_of_step(&mut self, address: &FileText, step: Action) -> Option<usize> {
         let place = |deposed| self.places.get(&(address.clone(), deposed)).copied();
-        let known =
-            if step == Action::DeleteLeftover { place(true).or(place(false)) } else { place(false).or(place(true)) };
+        // The line that ends a delete does not say whether the object was the deposed one.
+        let ends_deposed = step == Action::Delete && place(true).is_some_and(|at| self.entries[at].busy);
+        let deposed = step == Action::DeleteLeftover || ends_deposed;
+        let known = place(deposed).or(place(!deposed));
         known.or_else(|| {
             let change = bare_change(address, step).filter(|change| change.action != Action::Read)?;
             Some(self.put(Entry { change, announced: false, steps_done: 0, busy: false }))
@@ -102,7 +104,7 @@ impl Ledger {
                 (entry.change.progress, entry.busy) = (Progress::Failed, false);
             }
         }
-        let named: std::collections::HashSet<_> = self.failures.iter().filter_map(|f| f.resource.clone()).collect();
+        let named: HashSet<_> = self.failures.iter().filter_map(|f| f.resource.clone()).collect();
         let mut unended = self.entries.iter_mut().filter(|entry| {
             entry.busy || (entry.change.progress == Progress::Failed && !named.contains(&entry.change.address))
         });

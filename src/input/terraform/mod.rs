@@ -8,6 +8,8 @@ mod legacy;
 mod plan;
 mod state;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod text;
 mod trace;
 mod values;

@@ -7,7 +7,7 @@ use crate::model::{Bag, FileText, Map, Secret, Value};
 use crate::secret::Gatherer;
 
 /// Its `output` repeats its `input` without the input's marks.
-const ECHOING_TYPE: &str = "terraform_data";
+pub(super) const ECHOING_TYPE: &str = "terraform_data";
 
 pub(super) fn parse(json: Option<&FileText>) -> Value {
     json.and_then(Value::from_json).unwrap_or_default()

@@ -2,6 +2,7 @@
 
 use super::super::entry::{edit_facts, resource_at};
 use super::super::ledger::{Ledger, bare_change};
+use super::super::values::ECHOING_TYPE;
 use super::{Lines, body};
 use crate::model::terraform::split_address;
 use crate::model::{Action, Bag, Change, Drift, FileText, Reason, ReplaceOrder, Resource, Value};
@@ -117,7 +118,9 @@ fn take_remark(change: &mut Change, file: &FileText, remark: &str) {
 }
 
 fn fill(resource: &mut Resource, printed: Option<Value>) {
-    let Some(printed) = printed else { return };
+    let Some(Value::Map(printed)) = printed else { return };
+    let echoes = resource.kind == ECHOING_TYPE;
+    let printed = Value::Map(printed.into_members().filter(|(key, _)| !echoes || key != "output").collect());
     resource.id = printed.get("id").and_then(Value::as_text).filter(|id| !id.is_empty()).cloned();
     resource.inputs = Bag::from(printed);
     resource.outputs = resource.inputs.clone();

@@ -44,7 +44,7 @@ fn spell(command: &Command, dialect: Dialect<'_>) -> Option<(Sentence, Vec<Line>
         |words, operands: &[_]| vec![line(words, dialect).operands(operands.iter().map(|&each| dialect.text(each)))];
     Some(match command {
         Command::BackUpState => fixed(
-            "Back up the state. Keep the file private, since it holds secrets in clear.",
+            "Back up the state. Keep the file private, since it holds secrets in clear. `state push -force` restores it.",
             &["state pull > state-backup.json"],
         ),
         Command::Preview => fixed("Plan, and read the result before you apply.", &["plan"]),
