@@ -1,5 +1,6 @@
 //! The core of whyreplace. It has no public Rust API: what is `pub` here serves the project's own binaries.
 
+mod analysis;
 mod catalog;
 mod fix;
 mod input;
@@ -10,10 +11,20 @@ mod repair;
 pub mod report;
 mod rules;
 mod secret;
+mod session;
 mod share;
 mod triage;
 
 #[doc(hidden)]
 pub use input::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES};
+pub use present::Baseline;
 #[doc(hidden)]
 pub use repair::Repaired;
+#[doc(hidden)]
+pub use session::{Session, diagnose};
+
+/// Each rule's id and its page, in Markdown.
+#[doc(hidden)]
+pub fn rule_pages() -> impl Iterator<Item = (&'static str, &'static str)> {
+    rules::RULES.iter().map(|rule| (rule.id, rule.page))
+}

@@ -46,6 +46,16 @@ pub(crate) enum ReplaceOrder {
     DeleteFirst,
 }
 
+impl ReplaceOrder {
+    /// The name in the report.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::CreateFirst => "create-first",
+            Self::DeleteFirst => "delete-first",
+        }
+    }
+}
+
 /// A reason that the engine states beside the paths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reason {
@@ -141,6 +151,11 @@ impl Change {
     /// The new side, else the old.
     pub(crate) fn resource(&self) -> Option<&Resource> {
         self.new.as_deref().or(self.old.as_deref())
+    }
+
+    /// "will be", or "was" once a real run has done it.
+    pub(crate) fn will_be(&self) -> &'static str {
+        if self.progress == Progress::Done { "was" } else { "will be" }
     }
 
     pub(crate) fn sides(&self) -> Option<(&Resource, &Resource)> {

@@ -48,6 +48,18 @@ impl Sentence {
         self
     }
 
+    /// For the middle of another sentence. Only a common opening word loses its capital: "Azure" keeps it.
+    pub(crate) fn mid_sentence(&self) -> Self {
+        const OPENERS: [&str; 9] = ["the ", "a ", "an ", "this ", "these ", "it ", "one ", "every ", "all "];
+        let mut spans = self.0.clone();
+        if let Some(&Span::Words(words)) = spans.first()
+            && let Some(opener) = OPENERS.into_iter().find(|opener| words.to_ascii_lowercase().starts_with(opener))
+        {
+            spans.splice(..1, [Span::Words(opener), Span::Words(&words[opener.len()..])]);
+        }
+        Self(spans)
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -1,7 +1,8 @@
 //! What a rule reports. It holds no reference into the model, so a bundle can carry it.
 
+use crate::analysis::{Diff, Row, RowRole};
 use crate::fix::Fix;
-use crate::model::{Datum, Path, Quote, Sentence};
+use crate::model::{Datum, Path, Quote, Sentence, Value, say};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Severity {
@@ -100,16 +101,25 @@ pub(crate) struct DiffRow {
     pub(crate) role: RowRole,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum RowRole {
-    /// Forces the replace.
-    Forces,
-    /// Alone, it would be an update.
-    Updates,
-    /// Changes because of the replace, as a regenerated name does.
-    Follows,
-    Differs,
-    Matches,
+impl From<&Row<'_>> for DiffRow {
+    fn from(row: &Row<'_>) -> Self {
+        Self::new(&row.path, row.before, row.after, row.role)
+    }
+}
+
+impl DiffRow {
+    pub(crate) fn new(path: &Path, before: Option<&Value>, after: Option<&Value>, role: RowRole) -> Self {
+        let (before, after) = Datum::pair(path, before, after);
+        Self { path: path.quote(), before, after, role }
+    }
+}
+
+impl Evidence {
+    /// `None` for a diff without rows.
+    pub(crate) fn diff(diff: &Diff<'_>) -> Option<Self> {
+        let rows: Vec<_> = diff.rows.iter().map(DiffRow::from).collect();
+        (!rows.is_empty()).then_some(Self::Diff { rows, unchanged: diff.unchanged })
+    }
 }
 
 impl Finding {
@@ -132,6 +142,15 @@ impl Finding {
             evidence: Vec::new(),
             fixes: Vec::new(),
             url: None,
+        }
+    }
+
+    /// The headline with its reason.
+    pub(crate) fn title(&self) -> Sentence {
+        if self.because.is_empty() {
+            self.headline.clone()
+        } else {
+            say!("{}, because {}", &self.headline, &self.because)
         }
     }
 

@@ -1,7 +1,16 @@
 //! Groups findings under their causes, ranks them, and reaches the verdict.
 
+mod advice;
+mod cards;
+mod gaps;
+mod verdict;
+
+pub(crate) use cards::Card;
+
+use crate::analysis::Facts;
+use crate::fix::guess_language;
 use crate::model::{Action, Engine, FileReport, Gap, Quote, ReplaceOrder, Sentence};
-use crate::rules::{DiffRow, Finding, Outcome};
+use crate::rules::{self, DiffRow, Outcome};
 
 /// All that is shown. It holds no reference into the model, so a bundle can carry it.
 #[derive(Debug)]
@@ -30,15 +39,6 @@ pub(crate) struct ChangeSummary {
     pub(crate) unchanged: usize,
 }
 
-/// One cause with all that follows from it.
-#[derive(Debug)]
-pub(crate) struct Card {
-    /// A clause without a full stop.
-    pub(crate) headline: Sentence,
-    /// The cause first.
-    pub(crate) findings: Vec<Finding>,
-}
-
 #[derive(Debug)]
 pub(crate) struct VersionRow {
     /// The CLI, or a provider entry.
@@ -47,4 +47,28 @@ pub(crate) struct VersionRow {
     pub(crate) after: Option<Quote>,
     /// How many resources it serves; `None` for the CLI.
     pub(crate) resources: Option<usize>,
+}
+
+pub(crate) fn diagnose(facts: &Facts<'_>) -> Diagnosis {
+    let stack = facts.stack;
+    let cards = cards::group(rules::check_all(facts));
+    let (outcome, verdict) = verdict::reach(stack, &cards);
+    let changes = stack.changes().iter().zip(&facts.diffs).map(|(change, diff)| ChangeSummary {
+        resource: change.quote(),
+        action: change.action,
+        order: change.order,
+        rows: diff.rows.iter().map(DiffRow::from).collect(),
+        unchanged: diff.unchanged,
+    });
+    Diagnosis {
+        engine: stack.engine,
+        language: guess_language(stack),
+        outcome,
+        verdict,
+        gaps: gaps::of(stack),
+        files: stack.files.clone(),
+        changes: changes.collect(),
+        cards,
+        versions: Vec::new(),
+    }
 }

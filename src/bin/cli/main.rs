@@ -1,1 +1,75 @@
-fn main() {}
+//! The command line: reads files, calls the core, and prints what it says.
+
+mod diagnose;
+mod explain;
+mod files;
+mod terminal;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  pulumi stack export > export.json
+  pulumi preview --json > preview.json
+  whyreplace diagnose export.json preview.json
+
+  terraform plan -out=saved.plan && terraform show -json saved.plan | whyreplace diagnose -
+
+  whyreplace diagnose preview.json --format markdown --fail-on destroys,fails,unknown
+  whyreplace explain name-collision
+
+Exit status: 0 diagnosed; 1 the outcome is one named by --fail-on; 2 wrong call, or no file was usable.";
+
+/// Explains why Pulumi, Terraform or OpenTofu will replace a resource, and how to avoid it.
+#[derive(Parser)]
+#[command(name = "whyreplace", version, after_help = EXAMPLES, arg_required_else_help = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Say what will happen, why, and how to fix it
+    #[command(after_help = EXAMPLES)]
+    Diagnose(diagnose::Arguments),
+    /// Print a rule's page
+    Explain(explain::Arguments),
+}
+
+/// The message of an error is for standard error, and makes the exit status 2.
+type Outcome = Result<ExitCode, String>;
+
+fn main() -> ExitCode {
+    // Rust's own panic messages can quote the string that was being sliced, which may be a secret.
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        complain(&format!("internal error at {place}. Please report it, without your files."));
+        std::process::exit(2);
+    }));
+    let outcome = match Arguments::parse().command {
+        Command::Diagnose(arguments) => diagnose::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
+    };
+    outcome.unwrap_or_else(|message| {
+        complain(&message);
+        ExitCode::from(2)
+    })
+}
+
+/// Colours reach only a terminal, and not under `NO_COLOR`. A closed pipe is no error.
+fn print(text: &str) -> Result<(), String> {
+    let mut output = anstream::stdout().lock();
+    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}")),
+        _ => Ok(()),
+    }
+}
+
+fn complain(message: &str) {
+    // With standard error closed too, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "whyreplace: {}", whyreplace::report::outline::printable(message, true));
+}

@@ -1,0 +1,85 @@
+//! Sorts the inputs of an old and a new resource into those that match and those that differ.
+
+use super::candidate::Place;
+use super::fingerprint::{Fingerprint, is_unset};
+use crate::analysis::naming::generated_name;
+use crate::catalog::successor;
+use crate::model::pulumi::is_defaulted;
+use crate::model::{FileText, Likeness, Resource, Value};
+
+/// A top-level property, with its value on both sides.
+pub(crate) type Compared<'a> = (&'a FileText, Option<&'a Value>, Option<&'a Value>);
+
+/// Generated names, and defaults that nobody chose, are in none of the lists.
+#[derive(Debug, Default)]
+pub(crate) struct Comparison<'a> {
+    pub(crate) same: Vec<Compared<'a>>,
+    /// Differ only where they spell out the logical name, as a `Name` tag does.
+    pub(crate) follow_name: Vec<Compared<'a>>,
+    pub(crate) different: Vec<Compared<'a>>,
+    /// Set by the program, but not known until the run.
+    pub(crate) unknown: Vec<Compared<'a>>,
+}
+
+impl<'a> Comparison<'a> {
+    pub(crate) fn of(old: &'a Resource, new: &'a Resource) -> Self {
+        let mut comparison = Self::default();
+        let (Some(before), Some(after)) = (old.inputs.as_map(), new.inputs.as_map()) else { return comparison };
+        let renamed = successor(&old.kind, &new.kind).map(|successor| successor.renamed).unwrap_or_default();
+        let generated = generated_name(new);
+        let places = (Place::of(old), Place::of(new));
+        for (key, before_value, after_value) in before.zip(after) {
+            let former = renamed.iter().find(|(_, now)| key == *now).map(|(former, _)| *former);
+            let before_value = former.map_or(before_value, |former| before.get(former));
+            let chosen = |side: &Resource, value: Option<&Value>| {
+                value.is_some_and(|value| !is_unset(side, value)) && !is_defaulted(&side.inputs, key)
+            };
+            // Terraform's old side holds computed attributes too, and those that only the old type has.
+            let computed = new.terraform().is_some()
+                && new.is_configured(key) != Some(true)
+                && after_value.is_none_or(|value| value.has_unknown() || !chosen(new, after_value) && key == "id");
+            if computed
+                || generated.as_ref().is_some_and(|name| key == name.as_str())
+                || !chosen(old, before_value) && !chosen(new, after_value)
+            {
+                continue;
+            }
+            let list = match Value::compare(before_value, after_value) {
+                Likeness::Same if new.is_configured(key) == Some(false) && new.terraform().is_some() => continue,
+                Likeness::Same => &mut comparison.same,
+                _ => {
+                    let alike = |by_name: bool| {
+                        let print = |resource, place, value| {
+                            Fingerprint::new(resource, by_name.then_some(place)).of_property(key, value, after_value)
+                        };
+                        print(old, places.0, before_value) == print(new, places.1, after_value)
+                    };
+                    let is_secret = |value: Option<&Value>| matches!(value, Some(Value::Secret(_)));
+                    match after_value {
+                        _ if is_secret(before_value) || is_secret(after_value) => continue,
+                        // Within a Terraform block, an unknown member is most often one that the provider computes.
+                        Some(Value::Unknown) => &mut comparison.unknown,
+                        Some(value) if alike(false) && value.has_unknown() && new.pulumi().is_some() => {
+                            &mut comparison.unknown
+                        }
+                        _ if alike(false) => &mut comparison.same,
+                        _ if alike(true) => &mut comparison.follow_name,
+                        _ => &mut comparison.different,
+                    }
+                }
+            };
+            list.push((key, before_value, after_value));
+        }
+        comparison
+    }
+
+    /// Matches other than tags and labels, which whole stacks share.
+    pub(crate) fn telling_matches(&self) -> usize {
+        let is_label = |key: &str| ["tags", "labels"].iter().any(|word| key.to_ascii_lowercase().contains(word));
+        self.same.iter().filter(|(key, ..)| !is_label(key)).count()
+    }
+
+    pub(super) fn mostly_matches(&self) -> bool {
+        self.different.len() <= self.same.len() + self.follow_name.len()
+    }
+}

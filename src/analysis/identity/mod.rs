@@ -1,0 +1,130 @@
+//! Matches deletes with creates that are one object under a new address.
+//!
+//! Each pass sorts the unmatched resources into buckets by one kind of evidence, strongest first, and settles a
+//! pair only on a sole match in both directions. No pass tries every delete against every create.
+
+mod candidate;
+mod comparison;
+mod fingerprint;
+mod matcher;
+mod moves;
+mod passes;
+mod shift;
+
+use std::collections::{HashMap, HashSet};
+
+pub(crate) use comparison::Comparison;
+pub(crate) use moves::Move;
+
+use super::{Diff, Inventory};
+use crate::catalog::{Catalog, Kinship};
+use crate::model::Resource;
+
+/// What settled a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Basis {
+    /// The same logical name and place, but for the project or the spelling of the type.
+    Declaration,
+    PhysicalName,
+    /// The same logical name and like inputs, in another place.
+    LogicalName,
+    Inputs,
+    /// Most inputs, and nothing against it.
+    SimilarInputs,
+    /// Its place under a parent or module that is matched.
+    Parent,
+    /// A component, by what it holds.
+    Children,
+}
+
+#[derive(Debug)]
+pub(crate) struct Pair<'a> {
+    pub(crate) old: &'a Resource,
+    pub(crate) new: &'a Resource,
+    pub(crate) old_index: usize,
+    pub(crate) new_index: usize,
+    pub(crate) basis: Basis,
+    /// How the types relate, when they differ. With [`Kinship::Different`] it is one declaration but not one object.
+    pub(crate) kinship: Option<Kinship>,
+    /// It slid to an index that another instance holds now, so the changes are not a delete and a create.
+    pub(crate) shifted: bool,
+    /// The first rule that applies.
+    pub(crate) kind: Move,
+    /// The pair of its parent, and of its topmost matched ancestor, as places in [`Identity::pairs`].
+    pub(crate) parent: Option<usize>,
+    pub(crate) top: Option<usize>,
+}
+
+/// Deletes and creates that look alike, with nothing to say which is which.
+#[derive(Debug)]
+pub(crate) struct Tie<'a> {
+    pub(crate) old: Vec<&'a Resource>,
+    pub(crate) new: Vec<&'a Resource>,
+    pub(crate) kind: Move,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Identity<'a> {
+    /// In the order of their creates.
+    pub(crate) pairs: Vec<Pair<'a>>,
+    pub(crate) ties: Vec<Tie<'a>>,
+    by_old: HashMap<usize, usize>,
+    by_new: HashMap<usize, usize>,
+    tied: HashSet<&'a str>,
+}
+
+impl<'a> Identity<'a> {
+    pub(super) fn find(inventory: &Inventory<'a>, catalog: &Catalog, diffs: &[Diff<'a>]) -> Self {
+        let mut pairs = shift::find(inventory.stack.changes(), diffs);
+        let mut matcher = matcher::Matcher::new(inventory, catalog, &pairs);
+        let ties = passes::run(&mut matcher);
+        pairs.extend(matcher.into_pairs());
+        pairs.sort_by_key(|pair| pair.new_index);
+        let mut identity = Self {
+            by_old: pairs.iter().enumerate().map(|(place, pair)| (pair.old_index, place)).collect(),
+            by_new: pairs.iter().enumerate().map(|(place, pair)| (pair.new_index, place)).collect(),
+            tied: ties.iter().flat_map(|tie| &tie.old).map(|old| old.address.as_str()).collect(),
+            pairs,
+            ties,
+        };
+        moves::classify(&mut identity, inventory);
+        identity
+    }
+
+    /// The pair whose old object is that of change `index`.
+    pub(crate) fn pair_of_old(&self, index: usize) -> Option<&Pair<'a>> {
+        self.pairs.get(*self.by_old.get(&index)?)
+    }
+
+    /// The pair whose new declaration is that of change `index`.
+    pub(crate) fn pair_of_new(&self, index: usize) -> Option<&Pair<'a>> {
+        self.pairs.get(*self.by_new.get(&index)?)
+    }
+
+    /// Whether a deleted resource may be one of several creates.
+    pub(crate) fn is_tied(&self, old_address: &str) -> bool {
+        self.tied.contains(old_address)
+    }
+
+    /// Whether change `index` happens only because instances slid along a list.
+    pub(crate) fn explains_shift(&self, index: usize) -> bool {
+        self.pair_of_new(index).or(self.pair_of_old(index)).is_some_and(|pair| pair.shifted)
+    }
+}
+
+impl<'a> Pair<'a> {
+    fn new(old: (usize, &'a Resource), new: (usize, &'a Resource), basis: Basis) -> Self {
+        Self {
+            old: old.1,
+            new: new.1,
+            old_index: old.0,
+            new_index: new.0,
+            basis,
+            kinship: None,
+            shifted: false,
+            kind: Move::Name,
+            parent: None,
+            top: None,
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Terraform instances that slid to another index because a list used with `count` gained or lost an item.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::fingerprint::{Fingerprint, hash};
+use super::{Basis, Pair};
+use crate::analysis::Diff;
+use crate::analysis::naming::compare_names;
+use crate::model::terraform::{Address, Instance};
+use crate::model::{Action, Change, Likeness, Resource, Value};
+
+pub(super) fn find<'a>(changes: &'a [Change], diffs: &[Diff<'a>]) -> Vec<Pair<'a>> {
+    let mut blocks = BTreeMap::<String, Vec<usize>>::new();
+    for (index, change) in changes.iter().enumerate() {
+        let counted = Address::parse(&change.address).filter(|address| {
+            let key = address.instance.key;
+            !key.is_empty() && !key.contains('"') && change.old.as_ref().is_none_or(|old| old.address == change.address)
+        });
+        if let (Some(address), Action::Create | Action::Update | Action::Replace | Action::Delete) =
+            (counted, change.action)
+        {
+            let block = Address { instance: Instance { key: "", ..address.instance }, ..address };
+            blocks.entry(block.spell()).or_default().push(index);
+        }
+    }
+    blocks.values().flat_map(|block| in_block(changes, diffs, block)).collect()
+}
+
+fn in_block<'a>(changes: &'a [Change], diffs: &[Diff<'a>], block: &[usize]) -> Vec<Pair<'a>> {
+    let olds = block.iter().filter_map(|&index| Some((index, changes[index].old.as_deref()?)));
+    let news = block.iter().filter_map(|&index| Some((index, changes[index].new.as_deref()?)));
+    // What varies with the index is what changes in the instances that stay. Only that can tell them apart.
+    let mut varying: BTreeSet<_> =
+        block.iter().flat_map(|&index| &diffs[index].rows).map(|row| row.path.root()).collect();
+    varying.retain(|key| {
+        let comparable = |new: &Resource| {
+            !new.inputs.get(key).is_some_and(Value::has_unknown) && new.is_configured(key) != Some(false)
+        };
+        news.clone().all(|(_, new)| comparable(new))
+    });
+    let key = |resource: &Resource| {
+        let print = Fingerprint::new(resource, None);
+        varying.iter().fold(0, |sum, key| hash((sum, print.of_property(key, resource.inputs.get(key), None))))
+    };
+    let mut buckets = BTreeMap::<u64, (Vec<_>, Vec<_>)>::new();
+    for old in olds.filter(|_| !varying.is_empty()) {
+        buckets.entry(key(old.1)).or_default().0.push(old);
+    }
+    for new in news.clone() {
+        buckets.entry(key(new.1)).or_default().1.push(new);
+    }
+    let sole = buckets.values().filter_map(|(olds, news)| match (&olds[..], &news[..]) {
+        (&[old], &[new]) if old.0 != new.0 => Some((old, new, compare_names(old.1, new.1))),
+        _ => None,
+    });
+    sole.filter(|(.., names)| *names != Likeness::Different)
+        .map(|(old, new, names)| {
+            let basis = if names == Likeness::Same { Basis::PhysicalName } else { Basis::Inputs };
+            Pair { shifted: true, ..Pair::new(old, new, basis) }
+        })
+        .collect()
+}

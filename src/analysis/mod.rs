@@ -1,0 +1,57 @@
+//! Works out, once, the facts that rules share. A change is named by its index in [`Stack::changes`].
+
+mod causes;
+mod cosmetic;
+mod diff;
+mod identity;
+mod inventory;
+pub(crate) mod naming;
+mod upstream;
+
+pub(crate) use causes::{Cause, Request};
+pub(crate) use cosmetic::Cosmetic;
+pub(crate) use diff::{Diff, Row, RowRole};
+pub(crate) use identity::{Basis, Comparison, Identity, Move, Pair, Tie};
+pub(crate) use inventory::Inventory;
+pub(crate) use upstream::Feed;
+
+use crate::catalog::{Catalog, KnownError, classify_error};
+use crate::model::{Action, Change, Failure, Stack};
+
+pub(crate) struct Facts<'a> {
+    pub(crate) stack: &'a Stack,
+    pub(crate) catalog: &'a Catalog,
+    pub(crate) inventory: Inventory<'a>,
+    /// Deletes and creates that are one object.
+    pub(crate) identity: Identity<'a>,
+    /// One per change; empty for all but updates and replaces.
+    pub(crate) diffs: Vec<Diff<'a>>,
+    /// One list per change; empty for all but replaces, and for those that `identity` explains.
+    pub(crate) causes: Vec<Vec<Cause>>,
+    /// Each failure, and what it means when the table of errors knows it.
+    pub(crate) errors: Vec<(&'a Failure, Option<KnownError>)>,
+}
+
+impl<'a> Facts<'a> {
+    pub(crate) fn new(stack: &'a Stack, catalog: &'a Catalog) -> Self {
+        let inventory = Inventory::new(stack);
+        let mut diffs: Vec<_> = stack.changes().iter().map(Diff::of).collect();
+        let identity = Identity::find(&inventory, catalog, &diffs);
+        let causes = causes::explain(&inventory, &identity, &mut diffs);
+        let errors = stack.failures.iter().map(|failure| (failure, classify_error(&failure.message))).collect();
+        Self { stack, catalog, inventory, identity, diffs, causes, errors }
+    }
+
+    pub(crate) fn change(&self, index: usize) -> &'a Change {
+        &self.stack.changes()[index]
+    }
+
+    pub(crate) fn changes(&self, action: Action) -> impl Iterator<Item = (usize, &'a Change)> + use<'a> {
+        self.stack.changes().iter().enumerate().filter(move |(_, change)| change.action == action)
+    }
+
+    /// Each replace with each of its causes.
+    pub(crate) fn replaces(&self) -> impl Iterator<Item = (usize, &Cause)> {
+        self.causes.iter().enumerate().flat_map(|(index, causes)| causes.iter().map(move |cause| (index, cause)))
+    }
+}

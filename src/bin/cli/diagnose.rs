@@ -1,0 +1,73 @@
+//! `whyreplace diagnose`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use whyreplace::report::wire::{Outcome, Report};
+use whyreplace::report::{Language, Options, Shell};
+
+use crate::{files, print, terminal};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Exports, previews, plans, states, logs or a bundle, in any order; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// The language of the fixes [default: guessed from the files]
+    #[arg(long, value_name = "L", value_parser = language())]
+    language: Option<Language>,
+    /// Exit with status 1 on any of these outcomes
+    #[arg(long, value_name = "OUTCOME,...", value_delimiter = ',', value_parser = Outcome::ALL.map(Outcome::name))]
+    fail_on: Vec<String>,
+    /// The shell that commands are quoted for
+    #[arg(long, value_parser = ["posix", "powershell"], default_value = "posix")]
+    shell: String,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+}
+
+fn language() -> impl TypedValueParser<Value = Language> {
+    PossibleValuesParser::new(Language::ALL.map(Language::name))
+        .map(|name| Language::from_name(&name).unwrap_or_default())
+}
+
+pub(crate) fn run(arguments: &Arguments) -> crate::Outcome {
+    let shell = if arguments.shell == "powershell" { Shell::PowerShell } else { Shell::Posix };
+    let options = Options { language: arguments.language, shell };
+    let session = whyreplace::diagnose(files::read(&arguments.files), None);
+    let view = session.view(options);
+    match arguments.format {
+        // Programs get the reasons as a report, even when no file was usable.
+        Format::Json => print(&json(&session.report(options))?)?,
+        _ if !view.diagnosed => {}
+        Format::Text => print(&terminal::text(&session.outline(options)))?,
+        Format::Markdown => print(&session.markdown(options))?,
+    }
+    files::require_usable(&view)?;
+    Ok(ExitCode::from(u8::from(arguments.fail_on.iter().any(|outcome| outcome == view.outcome.name()))))
+}
+
+fn json(report: &Report) -> Result<String, String> {
+    let text = serde_json::to_string_pretty(report).map_err(|_| "cannot write the report")?;
+    // JSON leaves these unescaped, but a terminal obeys them.
+    let is_hidden =
+        |letter: char| matches!(letter, '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut safe = String::with_capacity(text.len() + 1);
+    for letter in text.chars().chain(['\n']) {
+        if is_hidden(letter) {
+            safe.push_str(&format!("\\u{:04x}", u32::from(letter)));
+        } else {
+            safe.push(letter);
+        }
+    }
+    Ok(safe)
+}

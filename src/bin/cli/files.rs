@@ -1,0 +1,67 @@
+//! Reads the files named on the command line, within the size limits.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use whyreplace::report::view::{View, plain};
+use whyreplace::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES};
+
+/// `-` is standard input.
+pub(crate) fn read(paths: &[PathBuf]) -> Vec<InputFile> {
+    let mut room = MAX_TOTAL_BYTES;
+    let files = paths.iter().map(|path| {
+        let content = content(path, room).unwrap_or_else(|error| Content::Unreadable(reason(&error)));
+        if let Content::Bytes(bytes) = &content {
+            room -= bytes.len() as u64;
+        }
+        let name = if path.as_os_str() == "-" {
+            "standard input".into()
+        } else {
+            path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()
+        };
+        InputFile { name: name.into_owned(), content, drop: 0 }
+    });
+    files.collect()
+}
+
+fn content(path: &Path, room: u64) -> io::Result<Content> {
+    let (source, size): (Box<dyn Read>, _) = if path.as_os_str() == "-" {
+        (Box::new(io::stdin()), 0)
+    } else {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        (Box::new(file), size)
+    };
+    let refusal =
+        |size| (size > MAX_FILE_BYTES).then_some(Content::TooLarge).or((size > room).then_some(Content::OverTotal));
+    if let Some(refusal) = refusal(size) {
+        return Ok(refusal);
+    }
+    // A pipe has no size, so it is read up to one byte past the limit.
+    let mut bytes = Vec::with_capacity(usize::try_from(size).unwrap_or_default());
+    source.take(room.min(MAX_FILE_BYTES) + 1).read_to_end(&mut bytes)?;
+    Ok(refusal(bytes.len() as u64).unwrap_or(Content::Bytes(bytes)))
+}
+
+fn reason(error: &io::Error) -> &'static str {
+    match error.kind() {
+        ErrorKind::NotFound => "there is no such file",
+        ErrorKind::PermissionDenied => "you have no permission to read it",
+        ErrorKind::IsADirectory => "it is a folder",
+        _ => "the system could not read it",
+    }
+}
+
+/// An error that says why each file was not used, when none was.
+pub(crate) fn require_usable(view: &View) -> Result<(), String> {
+    if view.diagnosed {
+        return Ok(());
+    }
+    let problems = view.files.iter().filter_map(|file| {
+        let problem = file.problem.as_ref()?;
+        let command = problem.command.as_ref().map(|command| format!("\n    {command}")).unwrap_or_default();
+        Some(format!("\n  {}: {}{command}", file.name.replace('\n', " "), plain(&problem.text)))
+    });
+    Err(format!("no file could be used.{}", problems.collect::<String>()))
+}

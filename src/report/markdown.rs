@@ -1,0 +1,92 @@
+//! A reply for a ticket or a pull request.
+
+use super::outline::{Block, printable};
+use super::view::{Rich, Run, Style};
+
+/// GitHub refuses a comment of more than 65,536 characters.
+const MAX_BYTES: usize = 60_000;
+
+pub fn markdown(blocks: &[Block]) -> String {
+    let mut text = String::new();
+    let mut left_out = 0;
+    for part in blocks.chunk_by(|_, next| !matches!(next, Block::Heading(..))) {
+        let part: String = part.iter().map(block).collect();
+        if text.is_empty() || text.len() + part.len() <= MAX_BYTES {
+            text.push_str(&part);
+        } else {
+            left_out += 1;
+        }
+    }
+    if left_out > 0 {
+        text.push_str(&format!(
+            "Sections left out to fit a comment: {left_out}. The page and the JSON report have them.\n"
+        ));
+    }
+    text.truncate(text.trim_end().len());
+    text + "\n"
+}
+
+fn block(part: &Block) -> String {
+    let text = match part {
+        Block::Verdict(outcome, text) => format!("## Verdict: {}\n\n{}", outcome.name(), inline(text)),
+        Block::Heading(Some(severity), text) => format!("### [{}] {}", severity.name(), inline(text)),
+        Block::Heading(None, text) => format!("### {}", inline(text)),
+        Block::Paragraph("", text) => inline(text),
+        Block::Paragraph("Step", text) => format!("**Step {}**", inline(text)),
+        Block::Paragraph(label, text) => format!("**{label}:** {}", inline(text)),
+        Block::List(items) => {
+            let items = items.iter().map(|(depth, text)| format!("{}- {}", "  ".repeat(*depth), inline(text)));
+            items.collect::<Vec<_>>().join("\n")
+        }
+        Block::Code { language, code } => {
+            let fence = backticks_around(code, 3);
+            format!("{fence}{language}\n{}\n{fence}", printable(code, true).trim_end())
+        }
+        Block::Fold(title, inside) => {
+            format!("<details><summary>{title}</summary>\n\n{}</details>", inside.iter().map(block).collect::<String>())
+        }
+    };
+    text + "\n\n"
+}
+
+fn inline(rich: &Rich) -> String {
+    let mut text = String::new();
+    for Run(style, run) in rich {
+        let run = printable(run, false);
+        match style {
+            Style::Code => {
+                let fence = backticks_around(&run, 1);
+                let pad =
+                    if run.is_empty() || run.starts_with(['`', ' ']) || run.ends_with(['`', ' ']) { " " } else { "" };
+                // Two spans with nothing between them would read as one longer fence.
+                let gap = if text.ends_with('`') { " " } else { "" };
+                text.extend([gap, &fence, pad, &run, pad, &fence]);
+            }
+            Style::Chip => text.extend(["*(", &escaped(&run, false), ")*"]),
+            Style::Plain | Style::Marked => text.push_str(&escaped(&run, text.is_empty())),
+        }
+    }
+    text
+}
+
+/// Our own words need little of this, but a bundle's wording is untrusted.
+fn escaped(text: &str, starts_line: bool) -> String {
+    let mut safe = String::new();
+    let text = if starts_line { text.trim_start() } else { text };
+    for (at, letter) in text.char_indices() {
+        let opens_block = starts_line && at == 0 && letter.is_ascii_punctuation();
+        let makes_link =
+            text[at..].starts_with("://") || letter == '.' && text[..at].to_ascii_lowercase().ends_with("www");
+        if opens_block || makes_link || "\\`*_[]<>&|~$@#".contains(letter) {
+            safe.push('\\');
+        }
+        safe.push(letter);
+    }
+    safe
+}
+
+/// More backticks in a row than `text` has.
+fn backticks_around(text: &str, at_least: usize) -> String {
+    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(at_least.max(longest + 1))
+}

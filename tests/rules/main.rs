@@ -1,0 +1,4 @@
+//! For each rule, cases where it fires and near misses where it stays quiet.
+
+#[path = "../support/mod.rs"]
+mod support;
