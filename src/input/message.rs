@@ -6,7 +6,8 @@ use crate::model::FileText;
 /// Stands for the error of a run that failed without the file saying why.
 pub(super) const NO_MESSAGE: &str = "the run failed, and the file does not hold the error message";
 
-const PREFIXES: [&str; 5] = ["error: ", "Error: ", "Preview failed: ", "1 error occurred: ", "* "];
+const PREFIXES: [&str; 6] =
+    ["error: ", "Error: ", "Preview failed: ", "Plan apply failed: ", "1 error occurred: ", "* "];
 
 /// One line, without colours or the words that Pulumi puts before every error.
 pub(super) fn tidy(text: &str) -> FileText {
@@ -15,7 +16,14 @@ pub(super) fn tidy(text: &str) -> FileText {
     while let Some(shorter) = PREFIXES.iter().find_map(|prefix| rest.strip_prefix(prefix)) {
         rest = shorter;
     }
-    rest.into()
+    // Terraform-based providers log each error a second time, in this frame.
+    let logged = rest.split_once(" sdk.helper_schema: ").filter(|(position, _)| !position.contains(' '));
+    logged.map_or(rest, |(_, rest)| rest.rsplit_once(": provider=").map_or(rest, |(message, _)| message)).into()
+}
+
+/// What `--expect-no-changes` says of a run that went through.
+pub(super) fn is_only_a_check(message: &str) -> bool {
+    message.starts_with("no changes were expected but changes ")
 }
 
 /// The lines that close every failed run.

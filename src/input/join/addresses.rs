@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::input::Part;
 use crate::input::pulumi::bare;
 use crate::model::pulumi::Urn;
-use crate::model::{Action, Detail, Failure, FileText, Progress, Resource, Role, Run, State};
+use crate::model::{Action, Detail, Failure, FileText, Map, Progress, Resource, Role, Run, State, Value};
 
 /// As Pulumi shows a type: `aws:s3/bucket:Bucket` is `aws:s3:Bucket`.
 pub(in crate::input) fn short_type(kind: &str) -> String {
@@ -148,8 +148,12 @@ pub(super) fn complete_from_state(run: &mut Run, state: &State) {
             continue;
         }
         let printed = std::mem::replace(old, entry.clone());
-        if printed.inputs.is_known() && change.new.is_some() {
-            old.inputs = printed.inputs;
+        if let Some(new) = change.new.as_deref_mut().filter(|new| printed.inputs.is_known() && new.inputs.is_known()) {
+            let is_printed = |key: &str| printed.inputs.get(key).or(new.inputs.get(key)).is_some();
+            let unchanged: Vec<_> = members(&entry.inputs).filter(|(key, _)| !is_printed(key)).collect();
+            let whole =
+                |printed: &Value| Value::Map(members(printed).chain(unchanged.iter().cloned()).collect()).into();
+            (old.inputs, new.inputs) = (whole(&printed.inputs), whole(&new.inputs));
         }
         change.keeps_old_object |=
             change.action.removes() && entry.pulumi().is_some_and(|facts| facts.retain_on_delete);
@@ -157,4 +161,8 @@ pub(super) fn complete_from_state(run: &mut Run, state: &State) {
             new.role = entry.role;
         }
     }
+}
+
+fn members(value: &Value) -> impl Iterator<Item = (FileText, Value)> {
+    value.as_map().into_iter().flat_map(Map::iter).map(|(key, value)| (key.clone(), value.clone()))
 }
