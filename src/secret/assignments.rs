@@ -87,7 +87,7 @@ impl Site {
 
     fn class(&self, text: &str) -> KeyClass {
         let key = &text[self.key.clone()];
-        if self.is_in_query(text) && listed(QUERY_CREDENTIALS, &key.trim_start_matches("u0026").to_ascii_lowercase()) {
+        if self.is_in_query(text) && listed(QUERY_CREDENTIALS, key.trim_start_matches("u0026")) {
             return KeyClass::Credential;
         }
         match self.sign {

@@ -10,7 +10,7 @@ use super::{Masker, looks, shapes};
 /// How many layers of JSON in a string, or of base64, are opened.
 const MAX_LAYERS: usize = 6;
 /// Keys that only wrap a value, and so pass on what is known of it.
-const WRAPPERS: &str = "value Value constant_value default defaultValue expression secure";
+const WRAPPERS: &str = "value constant_value default defaultValue expression secure";
 
 #[derive(Default)]
 pub(crate) struct Gatherer {

@@ -1,6 +1,9 @@
 //! What a property's name says about the value under it.
 
+use std::cell::RefCell;
+
 use super::looks;
+use super::recent::Recent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum KeyClass {
@@ -58,6 +61,11 @@ impl KeyClass {
         if key.len() > 200 || key.starts_with("urn:") {
             return Self::Plain;
         }
+        thread_local!(static KNOWN: RefCell<Recent<Box<str>, KeyClass>> = RefCell::new(Recent::new(1 << 13)));
+        KNOWN.with_borrow_mut(|known| known.get(key, || Self::work_out(key)))
+    }
+
+    fn work_out(key: &str) -> Self {
         let mut words = words(key);
         let whole = Self::of_words(&words);
         if whole.is_secret() {
@@ -88,7 +96,7 @@ impl KeyClass {
         };
         let last = last.trim_end_matches(|c: char| c.is_ascii_digit() && last != "pkcs12");
         let joined = words[..words.len() - 1].concat() + last;
-        let ends_in = |endings: &str| endings.split(' ').any(|ending| joined.ends_with(ending));
+        let ends_in = |endings: &str| entries(endings).any(|ending| joined.as_bytes().ends_with(ending));
         match last {
             "" => Self::Plain,
             "secret" | "secrets" if before.is_empty() => Self::Ambiguous,
@@ -129,7 +137,11 @@ impl KeyClass {
 }
 
 pub(super) fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
+    entries(list).any(|entry| entry.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+fn entries(list: &str) -> impl Iterator<Item = &[u8]> {
+    list.as_bytes().split(|&byte| byte == b' ')
 }
 
 fn is_number(word: &str) -> bool {

@@ -35,12 +35,12 @@ pub(super) fn is_stand_in(text: &str) -> bool {
     let is_phrase = |inner: &str| inner.bytes().all(|byte| byte.is_ascii_alphabetic() || b" -_".contains(&byte));
     let within = |open, close| text.strip_prefix(open).and_then(|rest: &str| rest.strip_suffix(close));
     text.bytes().all(|byte| b"*.".contains(&byte))
-        || (text.len() <= 36 && listed(STAND_INS, &text.to_ascii_lowercase()))
+        || (text.len() <= 36 && listed(STAND_INS, text))
         || within('<', '>').or(within('(', ')')).is_some_and(is_phrase)
 }
 
 pub(super) fn is_vocabulary(text: &str) -> bool {
-    text.len() <= 13 && listed(VOCABULARY, &text.to_ascii_lowercase())
+    text.len() <= 13 && listed(VOCABULARY, text)
 }
 
 /// One word or number, which may turn up inside others by chance.

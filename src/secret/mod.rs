@@ -12,6 +12,7 @@ mod looks;
 mod masker;
 mod patterns;
 mod quote;
+mod recent;
 mod scan;
 mod shapes;
 mod spelling;

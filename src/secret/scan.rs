@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::gatherer::{Gatherer, Ground};
 use super::keys::KeyClass;
 use super::patterns::Reach;
+use super::recent::Recent;
 use super::shapes;
 use super::spelling::{base64_text, unescape, whole_base64_text};
 use super::tokens::{Token, Tokens};
@@ -44,26 +45,27 @@ struct Key<'a> {
     part: Part,
 }
 
-impl<'a> Key<'a> {
+impl Key<'_> {
     const NONE: Self = Self { text: "", class: KeyClass::Plain, part: Part::Other };
+}
 
-    fn new(text: &'a str) -> Self {
-        let part = match text {
-            "name" | "Name" | "key" | "Key" | "ParameterKey" | "parameterKey" => Part::Name,
+impl Part {
+    fn of(key: &str) -> Self {
+        match key {
+            "name" | "Name" | "key" | "Key" | "ParameterKey" | "parameterKey" => Self::Name,
             "value" | "Value" | "values" | "default" | "defaultValue" | "ParameterValue" | "parameterValue" => {
-                Part::Value
+                Self::Value
             }
-            "type" | "kind" => Part::Type,
-            "sensitive" | "secret" | "isSecret" | "is_secret" | "secured" => Part::Sensitive,
-            "data" | "stringData" | "binaryData" => Part::Data,
-            "inputs" | "outputs" => Part::Bag,
-            "old" | "new" | "oldState" | "newState" => Part::Side,
-            "plaintext" => Part::Plaintext,
-            "ciphertext" | "secure" => Part::Ciphertext,
-            "urn" | "parent" | "provider" | SIGNATURE_KEY => Part::Address,
-            _ => Part::Other,
-        };
-        Self { text, class: KeyClass::of(text), part }
+            "type" | "kind" => Self::Type,
+            "sensitive" | "secret" | "isSecret" | "is_secret" | "secured" => Self::Sensitive,
+            "data" | "stringData" | "binaryData" => Self::Data,
+            "inputs" | "outputs" => Self::Bag,
+            "old" | "new" | "oldState" | "newState" => Self::Side,
+            "plaintext" => Self::Plaintext,
+            "ciphertext" | "secure" => Self::Ciphertext,
+            "urn" | "parent" | "provider" | SIGNATURE_KEY => Self::Address,
+            _ => Self::Other,
+        }
     }
 }
 
@@ -86,12 +88,14 @@ struct Scan<'a, 'g> {
     gatherer: &'g mut Gatherer,
     secret_outputs: SecretOutputs<'g>,
     frames: Vec<Frame<'a>>,
+    too_deep: usize,
+    prose: Vec<Range<usize>>,
     /// Members of the open frames that another member may yet show to be secret.
     held: Vec<(Part, &'a str)>,
     /// Top-level properties of the open resource that are marked on one side, inputs or outputs.
     marked: Vec<&'a str>,
-    /// Files repeat a few keys, and classing one is slow.
-    known_keys: Vec<Key<'a>>,
+    keys: Recent<&'a str, (KeyClass, Part)>,
+    searched: Recent<&'a str, ()>,
 }
 
 impl Gatherer {
@@ -104,16 +108,31 @@ impl Gatherer {
 
     /// Returns the runs of lines that are not JSON.
     pub(super) fn scan_json(&mut self, text: &str, secret_outputs: SecretOutputs<'_>) -> Vec<Range<usize>> {
-        let known_keys = vec![Key::NONE; (text.len() / 64).next_power_of_two().min(1 << 14)];
-        let (frames, held, marked) = (Vec::new(), Vec::new(), Vec::new());
-        Scan { text, gatherer: self, secret_outputs, frames, held, marked, known_keys }.run()
+        let places = (text.len() / 256).min(1 << 13);
+        let (keys, searched) = (Recent::new(places), Recent::new(places));
+        let (frames, prose, held, marked) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        Scan { text, gatherer: self, secret_outputs, frames, too_deep: 0, prose, held, marked, keys, searched }.run()
     }
 }
 
 impl<'a> Scan<'a, '_> {
     fn run(mut self) -> Vec<Range<usize>> {
-        let (mut key, mut too_deep, mut prose) = (Key::NONE, 0_usize, Vec::new());
-        for (token, range) in Tokens::new(self.text) {
+        let (mut tokens, mut key) = (Tokens::new(self.text), Some(Key::NONE));
+        while let Some(pending) = key {
+            key = self.read_batch(&mut tokens, pending);
+        }
+        while !self.frames.is_empty() {
+            self.close(self.text.len());
+        }
+        self.prose
+    }
+
+    /// Returns the key that awaits its value, or `None` at the end. A browser switches to optimised code only
+    /// between calls, so one loop over the whole file would run at a third of the speed.
+    #[inline(never)]
+    fn read_batch(&mut self, tokens: &mut Tokens<'a>, mut key: Key<'a>) -> Option<Key<'a>> {
+        for _ in 0..4096 {
+            let (token, range) = tokens.next()?;
             match token {
                 Token::Key(text) => {
                     key = self.key(text);
@@ -121,32 +140,21 @@ impl<'a> Scan<'a, '_> {
                 }
                 Token::Text { raw, busy } => self.string(key, raw, busy, range),
                 Token::Literal(word) => self.literal(key, word),
-                Token::Open if self.frames.len() >= MAX_DEPTH => too_deep += 1,
+                Token::Open if self.frames.len() >= MAX_DEPTH => self.too_deep += 1,
                 Token::Open => self.open(key, range.start),
-                Token::Close if too_deep > 0 => too_deep -= 1,
+                Token::Close if self.too_deep > 0 => self.too_deep -= 1,
                 Token::Close => self.close(range.end),
-                Token::Prose => add_line(&mut prose, self.text, range),
+                Token::Prose => add_line(&mut self.prose, self.text, range),
             }
             key = Key::NONE;
         }
-        while !self.frames.is_empty() {
-            self.close(self.text.len());
-        }
-        prose
+        Some(key)
     }
 
     #[inline(always)]
     fn key(&mut self, text: &'a str) -> Key<'a> {
-        let bytes = text.as_bytes();
-        let byte = |at: usize| u32::from(bytes.get(at).copied().unwrap_or_default());
-        let last = bytes.len().wrapping_sub(1);
-        let sample = byte(0) | byte(bytes.len() / 2) << 8 | byte(last.wrapping_sub(1)) << 16 | byte(last) << 24;
-        let hash = sample.wrapping_add(bytes.len() as u32 * 97).wrapping_mul(0x9E37_79B1) >> 18;
-        let place = hash as usize & (self.known_keys.len() - 1);
-        if self.known_keys[place].text != text {
-            self.known_keys[place] = Key::new(text);
-        }
-        self.known_keys[place]
+        let (class, part) = self.keys.get(text, || (KeyClass::of(text), Part::of(text)));
+        Key { text, class, part }
     }
 
     #[inline(always)]
@@ -163,7 +171,7 @@ impl<'a> Scan<'a, '_> {
             self.gatherer.keyed(key.class, &unescape(raw));
         }
         if busy || (raw.len() >= 16 && raw.len().is_multiple_of(4) && base64_text(raw.as_bytes()).is_some()) {
-            self.gatherer.search(&unescape(raw));
+            self.searched.get(raw, || self.gatherer.search(&unescape(raw)));
         }
         if let Some(token) = shapes::token(raw) {
             self.gatherer.spread(&raw[token], Reach::Everywhere);
