@@ -1,6 +1,7 @@
 //! What leaves the core: the promised report, and the private view that the page and the CLI draw.
 
 mod markdown;
+pub mod messages;
 mod options;
 pub mod outline;
 pub mod view;

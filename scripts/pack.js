@@ -1,0 +1,66 @@
+// Trunk's post-build hook: turns what Trunk staged into one self-contained page, and the module beside it.
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { bundle, bundleScript } from "./pack/bundle.js";
+import { exampleFiles, exampleLinks, ruleTemplates } from "./pack/content.js";
+
+const staging = process.env.TRUNK_STAGING_DIR;
+if (!staging) throw new Error("Trunk runs this script: use `make page`");
+
+/** Compressed first, because base64 hides repeats from the host's own compression. @param {Buffer | string} data */
+const packed = (data) => gzipSync(data, { level: 9 }).toString("base64");
+
+/** @param {string} text */
+const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+
+/** @param {string} id @param {string} text */
+const block = (id, text) => `<script type="application/octet-stream" id="${id}">${text}</script>`;
+
+const workerWasm = packed(readFileSync(`${staging}/worker_bg.wasm`));
+const workerScript = await bundleScript("web/worker.js", { staging, format: "iife" });
+const script = await bundleScript("web/page.js", { staging, format: "esm", text: workerScript });
+const style = await bundle("style/main.css");
+
+const policy = [
+  "default-src 'none'",
+  `script-src ${hash(script)} 'wasm-unsafe-eval'`,
+  `style-src ${hash(style)}`,
+  "worker-src blob:",
+  "img-src data:",
+  "connect-src 'none'",
+  "form-action 'none'",
+  "base-uri 'none'",
+].join("; ");
+
+/** @type {Record<string, string | undefined>} */
+const parts = {
+  policy: `<meta http-equiv="Content-Security-Policy" content="${policy}">`,
+  style: `<style>${style}</style>`,
+  version: /^version = "(.*)"$/m.exec(readFileSync("Cargo.toml", "utf8"))?.[1],
+  examples: exampleLinks(),
+  rules: ruleTemplates(),
+  // Last in the file, so that the first screen shows while these still download.
+  payload: [
+    block("app-wasm", packed(readFileSync(`${staging}/app_bg.wasm`))),
+    block("worker-wasm", workerWasm),
+    block("examples", packed(exampleFiles())),
+    `<script type="module">${script}</script>`,
+  ].join("\n"),
+};
+
+const outputs = {
+  "index.html": readFileSync("index.html", "utf8")
+    .replace(/^<link data-trunk.*\n/gm, "")
+    .replace(/<!-- pack: (\w+) -->/g, (_, name) => {
+      const part = parts[name];
+      if (part === undefined) throw new Error(`index.html asks for "${name}", which is missing`);
+      return part;
+    }),
+  "whyreplace.js": readFileSync("web/module.js", "utf8").replace('"./core.js"', '"./whyreplace-core.js"'),
+  "whyreplace.d.ts": readFileSync("web/whyreplace.d.ts", "utf8"),
+  "whyreplace-core.js": await bundleScript("web/core.js", { staging, format: "esm", text: workerWasm }),
+};
+
+for (const name of readdirSync(staging)) rmSync(`${staging}/${name}`, { recursive: true });
+for (const [name, text] of Object.entries(outputs)) writeFileSync(`${staging}/${name}`, text);

@@ -1,0 +1,61 @@
+// The examples and rule pages that the page carries.
+import { readdirSync, readFileSync } from "node:fs";
+import { Marked } from "marked";
+
+/** @type {{ id: string, symptom: string, source: string, case: string, files: string[] }[]} */
+const examples = JSON.parse(readFileSync("web/examples.json", "utf8"));
+
+/** @param {string} text */
+const escapeHtml = (text) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+
+export function exampleLinks() {
+  return examples
+    .map(
+      ({ id, symptom, source }) =>
+        `<li><a href="#example=${id}"><strong>${escapeHtml(symptom)}</strong> <span>${escapeHtml(source)}</span></a></li>`,
+    )
+    .join("\n");
+}
+
+/** JSON for a map from each example's id to its files' names and texts. */
+export function exampleFiles() {
+  /** @param {string} path */
+  const read = (path) => {
+    const text = readFileSync(path, "utf8");
+    // A JSON string holds no raw line break, so this leaves every value as it was.
+    return path.endsWith(".json") ? text.replace(/\n\s*/g, "") : text;
+  };
+  return JSON.stringify(
+    examples.map((example) => [example.id, example.files.map((name) => [name, read(`tests/cases/${example.case}/${name}`)])]),
+  );
+}
+
+/** @param {string} fileName */
+const ruleId = (fileName) => fileName.replace(/\.md$/, "").replaceAll("_", "-");
+
+const markdown = new Marked({
+  renderer: {
+    html: ({ text }) => escapeHtml(text),
+    // A rule's page sits under the page's own two levels of heading.
+    heading({ tokens, depth }) {
+      return `<h${depth + 2}>${this.parser.parseInline(tokens)}</h${depth + 2}>`;
+    },
+    link({ href, tokens }) {
+      const target = href.startsWith("https://")
+        ? `href="${escapeHtml(href)}" target="_blank" rel="noreferrer"`
+        : `href="#rule=${ruleId(href)}"`;
+      return `<a ${target}>${this.parser.parseInline(tokens)}</a>`;
+    },
+  },
+});
+
+export function ruleTemplates() {
+  return readdirSync("src/rules")
+    .filter((name) => name.endsWith(".md"))
+    .sort()
+    .map((name) => {
+      const html = markdown.parse(readFileSync(`src/rules/${name}`, "utf8"), { async: false });
+      return `<template id="rule-${ruleId(name)}"><div class="prose">${html}</div></template>`;
+    })
+    .join("\n");
+}

@@ -1,0 +1,65 @@
+//! The page's end of the line to the worker.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use js_sys::Array;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{File, MessageEvent};
+use whyreplace::report::messages::{Reply, Request};
+
+use super::state::{Action, Dispatcher};
+
+type OnReply = Box<dyn FnOnce(Reply, JsValue)>;
+
+/// Dropping it ends the worker, which is the only way to stop its work or free its memory.
+pub(super) struct Worker {
+    worker: web_sys::Worker,
+    /// Replies come in the order of the requests.
+    waiting: Rc<RefCell<VecDeque<OnReply>>>,
+    _listeners: [EventListener; 2],
+}
+
+impl Worker {
+    pub(super) fn new(worker: web_sys::Worker, dispatcher: Dispatcher) -> Self {
+        let waiting = Rc::new(RefCell::new(VecDeque::<OnReply>::new()));
+        let on_message = EventListener::new(&worker, "message", {
+            let (waiting, dispatcher) = (waiting.clone(), dispatcher.clone());
+            move |event| {
+                let message: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
+                match serde_wasm_bindgen::from_value(message.get(0)) {
+                    Ok(Reply::Progress(percent)) => dispatcher.dispatch(Action::Progress(percent)),
+                    Ok(Reply::Crashed) | Err(_) => dispatcher.dispatch(Action::Crashed),
+                    Ok(reply) => {
+                        let next = waiting.borrow_mut().pop_front();
+                        if let Some(on_reply) = next {
+                            on_reply(reply, message.get(1));
+                        }
+                    }
+                }
+            }
+        });
+        let on_error = EventListener::new(&worker, "error", move |_| dispatcher.dispatch(Action::Crashed));
+        Self { worker, waiting, _listeners: [on_message, on_error] }
+    }
+
+    pub(super) fn ask(&self, request: &Request, on_reply: impl FnOnce(Reply) + 'static) {
+        self.exchange(request, &[], Box::new(|reply, _| on_reply(reply)));
+    }
+
+    /// Like [`Self::ask`], with the files that go out and the blob that comes back.
+    pub(super) fn exchange(&self, request: &Request, files: &[File], on_reply: OnReply) {
+        let Ok(request) = serde_wasm_bindgen::to_value(request) else { return };
+        if self.worker.post_message(&Array::of2(&request, &files.iter().collect::<Array>())).is_ok() {
+            self.waiting.borrow_mut().push_back(on_reply);
+        }
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}

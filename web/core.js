@@ -1,0 +1,18 @@
+// Becomes whyreplace-core.js, which whyreplace.js loads on the first call of `diagnose`.
+import packedWasm from "packed:text";
+import bindings from "packed:worker-glue";
+import { unpack } from "./unpack.js";
+
+const compiled = unpack(packedWasm).then((bytes) => WebAssembly.compile(bytes));
+
+/**
+ * Each call has its own instance, so that the files' memory is freed with it.
+ * @param {string[]} names
+ * @param {Uint8Array[]} contents
+ * @param {object} options
+ */
+export async function diagnose(names, contents, options) {
+  const core = bindings();
+  await core({ module_or_path: await compiled });
+  return core.diagnose(names, contents, options);
+}
