@@ -41,7 +41,7 @@ export function mount(element, options = {}) {
   // Without allow-same-origin the host's scripts cannot read dropped files. Popups are the links to bug reports.
   frame.setAttribute("sandbox", "allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox");
   frame.allow = "clipboard-write *";
-  frame.src = new URL(`index.html#${settings}`, import.meta.url).href;
+  frame.src = `${new URL("./index.html", import.meta.url)}#${settings}`;
   Object.assign(frame.style, { display: "block", width: "100%", height: FIRST_HEIGHT, border: "0", borderRadius: "12px" });
 
   /** @param {MessageEvent} event */

@@ -8,12 +8,17 @@ use super::view::{ChangePage, ChangeQuery, Diff, HandOver, View};
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Comes with the files, and the number of the drop that brought each.
-    Diagnose { drops: Vec<u32>, options: Options },
+    Diagnose {
+        drops: Vec<u32>,
+        options: Options,
+    },
     View(Options),
     Markdown(Options),
     Changes(ChangeQuery),
     ChangeDiff(usize),
-    HandOver { keep_names: bool },
+    HandOver {
+        keep_names: bool,
+    },
     /// Places in [`View::repairs`].
     Repair(Vec<usize>),
 }

@@ -155,6 +155,7 @@ fn detail(selected: Option<&(ChangeRow, Option<Diff>)>, total: usize) -> Html {
         let hint = if total == 0 { "No change matches." } else { "Choose a change to see its values." };
         return words("p", "hint screen-only", hint);
     };
-    let values = values.as_ref().map_or_else(|| words("p", "hint", "There are no values to compare for this change."), diff);
+    let values =
+        values.as_ref().map_or_else(|| words("p", "hint", "There are no values to compare for this change."), diff);
     element("div", "change-detail", [resource("p", &row.resource), rich("p", "", &row.summary), values])
 }

@@ -123,10 +123,22 @@ fn sections(source: &Source, action: Option<String>, presses: u32) -> [Html; 4] 
     let list = html! { <Changes source={source.clone()} {action} /> };
     let list = section(changes, "All changes", &number(changes), list_start, list);
     [
-        section(stages, "The whole plan, in order", &counted(stages, "step", "steps"), Start::Closed, fix::plan(&view.plan)),
+        section(
+            stages,
+            "The whole plan, in order",
+            &counted(stages, "step", "steps"),
+            Start::Closed,
+            fix::plan(&view.plan),
+        ),
         // Each press of a count starts the list anew, open and filtered.
         element("div", "", [html! { <key={presses}>{ list }</> }]),
         section(view.versions.len(), "Versions", "CLI and providers", Start::Closed, versions::versions(view)),
-        section(repairs, "Repair the export", &counted(repairs, "edit", "edits"), Start::Aside, html! { <Repair ..source.clone() /> }),
+        section(
+            repairs,
+            "Repair the export",
+            &counted(repairs, "edit", "edits"),
+            Start::Aside,
+            html! { <Repair ..source.clone() /> },
+        ),
     ]
 }

@@ -61,7 +61,8 @@ pub(super) fn HandOver(Source { worker, .. }: &Source) -> Html {
     let about = "A bundle holds this diagnosis without your values, ids, config or logs. Whoever drops it on this page \
         sees the same findings and fixes. This is its exact text.";
     let setter = keep_names.setter();
-    let choice = checkbox(*keep_names, "Keep the real names of resources".into(), Callback::from(move |keep| setter.set(keep)));
+    let choice =
+        checkbox(*keep_names, "Keep the real names of resources".into(), Callback::from(move |keep| setter.set(keep)));
     let head = element("div", "panel-head", [words("h2", "", "Hand over to support"), save]);
     element("section", "panel sharing", [head, words("p", "", about), choice, contents])
 }
@@ -83,7 +84,8 @@ fn stand_ins(pairs: &[(String, String)]) -> Html {
     if pairs.is_empty() {
         return Html::default();
     }
-    let row = |(stand_in, name): &(String, String)| element("tr", "", [words("td", "", stand_in), words("td", "", name)]);
+    let row =
+        |(stand_in, name): &(String, String)| element("tr", "", [words("td", "", stand_in), words("td", "", name)]);
     let all: String = pairs.iter().flat_map(|(stand_in, name)| [stand_in, "\t", name, "\n"]).collect();
     let save = button("button", "Save the whole list", move || dom::save("whyreplace-names.tsv", &all.as_str().into()));
     let content = Html::from_iter([

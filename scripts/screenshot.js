@@ -1,0 +1,13 @@
+// Retakes the README's picture from the built page.
+import { pathToFileURL } from "node:url";
+import { launchChromium } from "./browsers.js";
+
+const browser = await launchChromium();
+try {
+  const page = await browser.newPage({ viewport: { width: 1200, height: 900 }, deviceScaleFactor: 1.5 });
+  await page.goto(`${pathToFileURL("dist/index.html")}#example=database-replaced`);
+  await page.waitForSelector("[data-outcome]");
+  await page.screenshot({ path: "docs/images/page.png" });
+} finally {
+  await browser.close();
+}

@@ -1,0 +1,196 @@
+import assert from "node:assert/strict";
+import { copyFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import * as app from "./support.js";
+
+const open = app.useChromium();
+const database = app.loadCase("pulumi/database-replaced");
+
+test("the commands are readable with no script at all", async (t) => {
+  const page = await open(t, app.PAGE_URL, { javaScriptEnabled: false });
+  assert.match(await page.locator(".make pre:visible").textContent(), /pulumi preview --json/);
+  await page.getByLabel("Terraform", { exact: true }).check();
+  assert.match(await page.locator(".make pre:visible").textContent(), /terraform show -json/);
+});
+
+test("a dropped export and preview get a verdict, which is announced", async (t) => {
+  const page = await open(t);
+  await app.drop(page, database.paths);
+  assert.equal(await app.outcomeOf(page), "destroys");
+  await app.assertShowsRulesOf(page, database);
+  assert.equal(await page.locator("#status").textContent(), await page.locator(".verdict h2").textContent());
+  assert.match(await page.locator(".card .diff .forces").first().textContent(), /storageEncrypted.*false.*true/);
+});
+
+test("a dropped Terraform plan is diagnosed", async (t) => {
+  const expected = app.loadCase("terraform/rename-table");
+  const page = await open(t);
+  await app.drop(page, [join(expected.folder, "plan.json")]);
+  await app.assertShowsRulesOf(page, expected);
+  assert.match(await page.locator(".remedy pre").first().textContent(), /moved \{/);
+  assert.equal(await page.getByLabel("Language").count(), 0);
+});
+
+for (const example of app.EXAMPLES) {
+  test(`the example ${example.id} shows its cause, and leaves the address alone`, async (t) => {
+    const page = await open(t);
+    await page.getByRole("link", { name: example.symptom }).click();
+    await app.assertShowsRulesOf(page, app.loadCase(example.case));
+    assert.equal(await page.locator(".problem").count(), 0);
+    await app.press(page, "Clear");
+    await page.getByRole("link", { name: example.symptom }).click();
+    await app.outcomeOf(page);
+  });
+}
+
+test("files can be chosen one at a time, and removed", async (t) => {
+  const page = await open(t);
+  await page.locator("input[type=file][multiple]").setInputFiles(database.paths[0]);
+  assert.equal(await app.outcomeOf(page), "unknown");
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), app.press(page, "Add files")]);
+  await chooser.setFiles(database.paths[1]);
+  await page.locator("[data-outcome=destroys]").waitFor();
+  await app.press(page, "Remove preview.json");
+  await page.locator("[data-outcome=unknown]").waitFor();
+});
+
+test("a pasted error is diagnosed", async (t) => {
+  const log = readFileSync(join(app.loadCase("pulumi/refresh-unknown-type").folder, "error.log"), "utf8");
+  const page = await open(t, null, { permissions: ["clipboard-read", "clipboard-write"] });
+  await Promise.all([page.waitForEvent("worker"), page.goto(app.PAGE_URL)]);
+  await page.evaluate((text) => navigator.clipboard.writeText(text), log);
+  await page.keyboard.press("ControlOrMeta+V");
+  assert.ok((await app.rulesOn(page)).includes("type-not-in-provider"));
+});
+
+test("a wrong file and a folder are named, and the other files are still used", async (t) => {
+  const page = await open(t);
+  await app.drop(page, [app.tempFile(t, "package.json", '{"name": "shop"}'), app.tempFolder(t)]);
+  await page.locator(".problem").first().waitFor();
+  const [unrelated, folder] = await page.locator(".problem").allTextContents();
+  assert.match(unrelated, /package\.json.*pulumi/s);
+  assert.match(folder, /folder/);
+  assert.equal(await page.locator("[data-outcome]").count(), 0);
+  await app.drop(page, database.paths);
+  assert.equal(await app.outcomeOf(page), "destroys");
+});
+
+test("one switch changes the language of the fixes, and Copy copies them", async (t) => {
+  const page = await open(t, `${app.PAGE_URL}#example=rename`, { permissions: ["clipboard-read"] });
+  await page.getByLabel("Language").selectOption("python");
+  const snippet = page.locator(".remedy .snippet", { hasText: "pulumi.Alias(" }).first();
+  await app.press(snippet, "Copy");
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), await snippet.locator("pre").textContent());
+  assert.equal(await page.getByLabel("Language").inputValue(), "python");
+});
+
+test("a newer preview, saved over the old one, shows what cleared", async (t) => {
+  const rename = app.loadCase("pulumi/rename");
+  const preview = app.tempFile(t, "preview.json", readFileSync(rename.paths[1]));
+  const page = await open(t);
+  await app.drop(page, [rename.paths[0], preview]);
+  assert.equal(await app.outcomeOf(page), "destroys");
+  assert.equal(await page.locator(".comparison").count(), 0);
+
+  copyFileSync(app.tempFile(t, "after.json", '{"steps": [], "duration": 1, "changeSummary": {"same": 3}}'), preview);
+  await app.drop(page, [preview]);
+  await page.locator("[data-outcome=no-changes]").waitFor();
+  assert.match(await page.locator(".comparison").textContent(), /[1-9] cleared.*0 remaining.*0 new/s);
+});
+
+test("a repaired export is saved, never shown, and no longer has the fault", async (t) => {
+  const page = await open(t);
+  await app.drop(page, [join(app.loadCase("pulumi/broken-state").folder, "export.json")]);
+  assert.ok((await app.rulesOn(page)).includes("broken-state"));
+  await app.unfoldAll(page);
+  for (const edit of await page.locator(".repair input").all()) await edit.check();
+  const repaired = await app.download(t, page, "Save repaired export");
+  const { deployment } = JSON.parse(readFileSync(repaired, "utf8"));
+  assert.ok(!(await page.locator("#app").innerHTML()).includes(deployment.manifest.magic));
+
+  await app.press(page, "Clear");
+  await app.drop(page, [repaired]);
+  assert.ok(!(await app.rulesOn(page)).includes("broken-state"));
+});
+
+test("20,000 changes are windowed, and can be scrolled and searched", async (t) => {
+  const page = await open(t);
+  await app.drop(page, [app.tempFile(t, "preview.json", app.previewOfQueues(20_000))]);
+  await app.press(page, "20,000 create");
+  const names = page.locator("#changes .name");
+  await names.first().waitFor();
+  const firstName = await names.first().textContent();
+  assert.ok((await names.count()) < 100);
+
+  await page.locator("#changes").evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await page.getByText(firstName, { exact: true }).waitFor({ state: "detached" });
+  const [list, last] = [await page.locator("#changes").boundingBox(), await page.locator("#changes li").last().boundingBox()];
+  assert.ok(Math.abs(list.y + list.height - (last.y + last.height)) < 3, "the last row ends the list");
+
+  await page.getByLabel("Search the changes").fill("queue-12345");
+  await page.getByText("1 change", { exact: true }).waitFor();
+  assert.deepEqual(await names.allTextContents(), ["queue-12345"]);
+});
+
+test("a count lists the changes of its action", async (t) => {
+  const page = await open(t, `${app.PAGE_URL}#example=database-replaced`);
+  for (const [count, name] of [["1 update", "db-host"], ["1 replace", "orders"]]) {
+    await app.press(page, count);
+    await page.locator("#changes").getByText(name, { exact: true }).waitFor();
+    assert.equal(await page.locator("#changes li").count(), 1);
+  }
+  await page.locator("#changes button").click();
+  assert.match(await page.locator(".change-detail .forces").textContent(), /storageEncrypted/);
+});
+
+/** Opens the page with a script run in its worker first, to stand for a slow disk or a trap. */
+async function openWithWorker(t, prepare) {
+  const page = await open(t, null);
+  const [worker] = await Promise.all([page.waitForEvent("worker"), page.goto(app.PAGE_URL)]);
+  await worker.evaluate(prepare);
+  await app.drop(page, database.paths);
+  return page;
+}
+
+test("Cancel stops work that would not end, and the files can be tried again", async (t) => {
+  const page = await openWithWorker(t, () => {
+    globalThis.FileReaderSync.prototype.readAsArrayBuffer = () => {
+      for (;;);
+    };
+  });
+  await app.press(page, "Cancel");
+  await app.press(page, "Try again");
+  assert.equal(await app.outcomeOf(page), "destroys");
+});
+
+test("a crash in the worker is reported, and the page keeps working", async (t) => {
+  const page = await openWithWorker(t, () => {
+    Uint8Array.prototype.set = () => {
+      throw new RangeError("out of memory");
+    };
+  });
+  assert.match(await page.getByRole("alert").textContent(), /stopped unexpectedly/);
+  await app.press(page, "Try again");
+  assert.equal(await app.outcomeOf(page), "destroys");
+});
+
+test("a link opens a rule's page, and so does a card", async (t) => {
+  const title = readFileSync(join(app.ROOT, "src/rules/name_collision.md"), "utf8").split("\n")[0].replace(/^# |`/g, "");
+  const page = await open(t, `${app.PAGE_URL}#rule=name-collision`);
+  assert.equal(await page.locator("#rule h3").textContent(), title);
+  await page.goto(`${app.PAGE_URL}#example=dns-409`);
+  await page.getByText("About name-collision").first().click();
+  assert.equal(await page.locator(".about h3").textContent(), title);
+});
+
+test("printing unfolds the plan and the other fixes, and folds them again", async (t) => {
+  const page = await open(t, `${app.PAGE_URL}#example=database-replaced`);
+  await app.outcomeOf(page);
+  await page.evaluate(() =>
+    addEventListener("beforeprint", () => (globalThis.printed = document.querySelectorAll(".plan, .alternative .fix").length)),
+  );
+  await page.pdf();
+  assert.ok((await page.evaluate(() => globalThis.printed)) >= 2);
+  await page.locator(".plan").waitFor({ state: "detached" });
+});

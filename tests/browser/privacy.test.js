@@ -1,0 +1,119 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import * as app from "./support.js";
+
+const open = app.useChromium();
+
+const CASES_WITH_SECRETS = [
+  "pulumi/secrets-unmarked",
+  "pulumi/secrets-plaintext",
+  "pulumi/secret-forces-replace",
+  "terraform/sensitive-value-forces-replace",
+];
+
+for (const name of CASES_WITH_SECRETS) {
+  test(`dropping ${name} makes no request, and leaves no secret or other trace`, async (t) => {
+    const expected = app.loadCase(name);
+    const server = await app.serve(t, app.distUnder("/"));
+    const page = await open(t, null);
+    const traces = [];
+    page.on("console", (message) => traces.push(message.text()));
+    page.on("pageerror", (error) => traces.push(error.message));
+    await page.goto(`${server.origin}/`);
+    page.context().on("request", (request) => request.url().startsWith("blob:") || traces.push(request.url()));
+
+    await app.drop(page, expected.paths);
+    await app.assertShowsRulesOf(page, expected);
+    assert.ok(expected.secrets.length > 0);
+    const assertNoSecret = async () => {
+      const html = await page.content();
+      for (const secret of expected.secrets) assert.ok(!html.includes(secret), `${secret} is in the page`);
+    };
+
+    await app.unfoldAll(page);
+    await page.locator("#changes button").first().waitFor();
+    for (const row of await page.locator("#changes button").all()) {
+      await row.click();
+      await row.and(page.locator("[aria-current]")).waitFor();
+      await assertNoSecret();
+    }
+    for (const tool of ["Copy reply", "Hand over to support"]) {
+      await app.press(page, tool);
+      await page.locator(".exact span").first().waitFor();
+      await assertNoSecret();
+    }
+
+    assert.deepEqual(traces, []);
+    assert.deepEqual(server.requests, ["/"]);
+    assert.equal(page.url(), `${server.origin}/`);
+    const stored = async () => [localStorage.length, sessionStorage.length, document.cookie, await indexedDB.databases()];
+    assert.deepEqual(await page.evaluate(stored), [0, 0, "", []]);
+  });
+}
+
+/** Fetches from the page and from its worker, and gives the paths that arrived at the test's own server. */
+async function probe(t, html) {
+  const listener = await app.serve(t, () => "heard", { "access-control-allow-origin": "*" });
+  const server = await app.serve(t, () => html);
+  const page = await open(t, null);
+  const [worker] = await Promise.all([page.waitForEvent("worker"), page.goto(`${server.origin}/`)]);
+  const attempt = (url) => fetch(url).then(() => {}, () => {});
+  await page.evaluate(attempt, `${listener.origin}/page`);
+  await worker.evaluate(attempt, `${listener.origin}/worker`);
+  return listener.requests;
+}
+
+const built = readFileSync(join(app.DIST, "index.html"), "utf8");
+
+test("a fetch from the page or its worker never arrives", async (t) => {
+  assert.deepEqual(await probe(t, built), []);
+});
+
+test("the same fetches do arrive once the policy is taken out", async (t) => {
+  const withoutPolicy = built.replace(/<meta http-equiv="Content-Security-Policy".*?>/, "");
+  assert.deepEqual(await probe(t, withoutPolicy), ["/page", "/worker"]);
+});
+
+test("the offline copy holds nothing that was dropped, and works offline", async (t) => {
+  const expected = app.loadCase("pulumi/secrets-unmarked");
+  const page = await open(t);
+  await app.drop(page, expected.paths);
+  await app.outcomeOf(page);
+  const path = await app.download(t, page, "Save offline copy");
+
+  const untouched = await open(t, app.PAGE_URL, { javaScriptEnabled: false });
+  const asBuilt = await untouched.evaluate(() => document.documentElement.outerHTML);
+  const withoutNoscript = (html) => html.replace(/<noscript>.*?<\/noscript>/s, "");
+  assert.ok(withoutNoscript(readFileSync(path, "utf8")) === withoutNoscript(`<!doctype html>\n${asBuilt}\n`));
+
+  const copy = await open(t, pathToFileURL(path).href, { offline: true });
+  await app.drop(copy, expected.paths);
+  assert.equal(await app.outcomeOf(copy), await app.outcomeOf(page));
+});
+
+test("Clear forgets the files and ends the worker that read them", async (t) => {
+  const page = await open(t);
+  await app.drop(page, app.loadCase("pulumi/database-replaced").paths);
+  await app.outcomeOf(page);
+  const [worker] = page.workers();
+  await Promise.all([worker.waitForEvent("close"), app.press(page, "Clear")]);
+  assert.equal(await page.locator("#app").textContent(), "");
+  assert.doesNotMatch(await page.locator("#status").textContent(), /orders/);
+});
+
+test("markup in names stays text", async (t) => {
+  const markup = "<img src=x id=planted>";
+  const files = app.loadCase("pulumi/database-replaced").paths.map((path, index) => {
+    const text = readFileSync(path, "utf8").replaceAll("Instance::orders", `Instance::${markup}`);
+    return app.tempFile(t, `${markup}${index}.json`, text);
+  });
+  const page = await open(t);
+  await app.drop(page, files);
+  await app.outcomeOf(page);
+  await app.unfoldAll(page);
+  assert.ok((await page.locator(".card").first().textContent()).includes(markup));
+  assert.equal(await page.locator("img").count(), 0);
+});

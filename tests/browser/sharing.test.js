@@ -1,0 +1,41 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import * as app from "./support.js";
+
+const open = app.useChromium();
+
+test("support sees the customer's diagnosis from a bundle that holds none of the names", async (t) => {
+  const customer = await open(t);
+  await app.drop(customer, app.loadCase("pulumi/component-renamed").paths);
+  await app.press(customer, "Hand over to support");
+  const bundle = await app.download(t, customer, "Save bundle");
+  const text = readFileSync(bundle, "utf8");
+  assert.equal(text, await customer.locator(".exact").textContent());
+  assert.doesNotMatch(text, /storefront/);
+  await customer.getByText("Stand-ins for your names").click();
+  assert.match(await customer.locator(".stand-ins").textContent(), /storefront/);
+
+  const support = await open(t);
+  await app.drop(support, [bundle]);
+  assert.equal(await app.outcomeOf(support), await app.outcomeOf(customer));
+  assert.deepEqual(await app.rulesOn(support), await app.rulesOn(customer));
+  assert.match(await support.locator(".remedy").first().textContent(), /aliases/);
+});
+
+test("real names go into a bundle only when asked for", async (t) => {
+  const page = await open(t, `${app.PAGE_URL}#example=rename`);
+  await app.press(page, "Hand over to support");
+  for (const keep of [true, false]) {
+    await page.getByLabel("Keep the real names").setChecked(keep);
+    assert.equal(readFileSync(await app.download(t, page, "Save bundle"), "utf8").includes("storefront"), keep);
+  }
+});
+
+test("Copy reply shows the Markdown, then copies exactly that", async (t) => {
+  const page = await open(t, `${app.PAGE_URL}#example=dns-409`, { permissions: ["clipboard-read"] });
+  await app.press(page, "Copy reply");
+  const shown = await page.locator(".exact", { hasText: "```" }).textContent();
+  await app.press(page, "Copy as Markdown");
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), shown);
+});
