@@ -8,7 +8,7 @@ TRUNK := env -u NO_COLOR trunk
 WASM := --target wasm32-unknown-unknown --features web --lib --bin app --bin worker
 SHELL_SCRIPTS = $(shell grep -rlE '^.!/(usr/)?bin/(env )?(ba)?sh' .ci scripts tests/engine tools)
 
-.PHONY: catalog run build page page-tools test lint lint-rust lint-js lint-scripts lint-workflows test-native test-page
+.PHONY: catalog run build page page-tools dist screenshot test lint lint-rust lint-js lint-scripts lint-workflows test-native test-page
 
 run: page-tools
 	$(TRUNK) serve --release
@@ -18,6 +18,13 @@ build: page
 
 page: page-tools
 	$(TRUNK) build --release
+
+dist: page
+	scripts/archive
+
+screenshot: page
+	$(INSTALL) chromium
+	node scripts/screenshot.js
 
 # Trunk runs offline, so that it uses the pinned tools; cargo therefore fetches first.
 page-tools:
