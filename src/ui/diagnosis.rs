@@ -68,7 +68,7 @@ pub(super) fn Diagnosis(Props { view, worker, dispatcher }: &Props) -> Html {
         view.comparison.as_ref().map(verdict::comparison).unwrap_or_default(),
         cards(view, dispatcher),
         element("div", "sections", sections(&source, pressed.0.clone(), pressed.1)),
-        words("p", "hint", &format!("What whyreplace knows of providers dates from {}.", view.catalog_date)),
+        words("p", "hint", &format!("Provider catalog as of {}.", view.catalog_date)),
     ];
     element("div", "diagnosis", parts)
 }

@@ -1,5 +1,6 @@
 //! Small pieces that every part of the page draws. Text from a file only ever becomes a text node.
 
+use whyreplace::report::outline::printable;
 use whyreplace::report::view::{Clipped, Gap, Resource, Rich, Run, Style};
 use yew::prelude::*;
 
@@ -12,7 +13,7 @@ pub(super) fn element(tag: &'static str, class: &'static str, content: impl Into
 }
 
 pub(super) fn words(tag: &'static str, class: &'static str, text: &str) -> Html {
-    element(tag, class, [Html::from(text)])
+    element(tag, class, [Html::from(printable(text, true))])
 }
 
 /// Nothing at all when the text is empty.
@@ -22,7 +23,7 @@ pub(super) fn rich(tag: &'static str, class: &'static str, text: &Rich) -> Html 
 
 pub(super) fn runs(text: &Rich) -> Html {
     let run = |Run(style, text): &Run| match style {
-        Style::Plain => Html::from(text.as_str()),
+        Style::Plain => Html::from(printable(text, true)),
         Style::Code => words("code", "", text),
         Style::Marked => words("mark", "", text),
         Style::Chip => words("span", "chip", text),
