@@ -4,10 +4,11 @@ use std::cell::OnceCell;
 
 use crate::analysis::Facts;
 use crate::input::{self, InputFile};
-use crate::model::{Completeness, FileKind, FileText, Gap, Stack};
+use crate::model::{Completeness, FileKind, FileText, Gap, Sentence, Stack};
 use crate::present::{Baseline, ChangeList, Drops, Presenter};
+use crate::repair::{Repairable, Repaired};
 use crate::report::outline::{Block, outline};
-use crate::report::view::{ChangePage, ChangeQuery, Diff, HandOver, View};
+use crate::report::view::{ChangePage, ChangeQuery, Diff, HandOver, Repair, View};
 use crate::report::wire::Report;
 use crate::report::{Options, markdown};
 use crate::secret::Masker;
@@ -25,6 +26,8 @@ pub struct Session {
     complete: bool,
     earlier: Option<Baseline>,
     changes: OnceCell<ChangeList>,
+    /// The error says why there is nothing to repair.
+    repairable: Result<Repairable, Sentence>,
 }
 
 /// `earlier` is what [`Session::into_baseline`] kept of the diagnosis before these files.
@@ -34,8 +37,10 @@ pub fn diagnose(files: Vec<InputFile>, earlier: Option<Baseline>) -> Session {
     let opened = input.bundle.as_ref().and_then(|bundle| open_bundle(bundle, &mut input.stack));
     let stack = &input.stack;
     let drops = drops_in_use(stack, &numbers);
+    let diagnosis = opened.unwrap_or_else(|| triage::diagnose(&Facts::new(stack, &input.catalog)));
     Session {
-        diagnosis: opened.unwrap_or_else(|| triage::diagnose(&Facts::new(stack, &input.catalog))),
+        repairable: repairable(stack, input.state_text, &diagnosis),
+        diagnosis,
         masker: input.masker,
         drops,
         complete: stack.run.as_ref().is_none_or(|run| run.completeness == Completeness::Complete),
@@ -54,6 +59,16 @@ fn open_bundle(text: &FileText, stack: &mut Stack) -> Option<Diagnosis> {
             None
         }
     }
+}
+
+fn repairable(stack: &Stack, text: Option<FileText>, diagnosis: &Diagnosis) -> Result<Repairable, Sentence> {
+    let findings = || diagnosis.cards.iter().flat_map(|card| &card.findings);
+    if findings().any(|finding| finding.rule == "inputs-mismatch") {
+        return Err("The files are from different stacks or moments, and importing an old export would undo later \
+                    changes. Export the stack again."
+            .into());
+    }
+    Repairable::new(stack, text, findings().flat_map(|finding| &finding.fixes))
 }
 
 fn drops_in_use(stack: &Stack, numbers: &[u32]) -> Drops {
@@ -83,7 +98,9 @@ impl Session {
     pub fn view(&self, options: Options) -> View {
         let presenter = self.presenter(options);
         let comparison = self.earlier.as_ref().map(|earlier| presenter.comparison(earlier, self.complete));
-        View { comparison, ..presenter.view() }
+        let offers = self.repairable.iter().flat_map(Repairable::offers);
+        let repairs = offers.map(|offer| Repair { text: presenter.closed(&offer.text), lossless: offer.lossless });
+        View { comparison, repairs: repairs.collect(), ..presenter.view() }
     }
 
     pub fn outline(&self, options: Options) -> Vec<Block> {
@@ -105,6 +122,12 @@ impl Session {
 
     pub fn hand_over(&self, keep_names: bool) -> HandOver {
         share::write(&self.diagnosis, &self.masker, keep_names)
+    }
+
+    /// The export with the edits at these places in [`View::repairs`]. The error is whole sentences.
+    pub fn repair(&self, chosen: &[usize]) -> Result<Repaired, String> {
+        let repaired = self.repairable.as_ref().map_err(Sentence::clone).and_then(|export| export.repair(chosen));
+        repaired.map_err(|reason| self.presenter(Options::default()).line(&reason))
     }
 
     /// Frees the files, keeping only what the next diagnosis is compared with.

@@ -15,6 +15,8 @@ pub use comparison::Baseline;
 pub(crate) use comparison::Drops;
 use wording::Wording;
 
+use crate::model::Sentence;
+use crate::report::view::Rich;
 use crate::report::{Language, Options};
 use crate::secret::Masker;
 use crate::triage::Diagnosis;
@@ -37,5 +39,15 @@ impl<'a> Presenter<'a> {
             wording,
             dialect: Dialect { wording, engine: diagnosis.engine, language, shell: options.shell },
         }
+    }
+
+    /// A clause as a sentence of its own.
+    pub(crate) fn closed(self, clause: &Sentence) -> Rich {
+        self.wording.closed(clause)
+    }
+
+    /// Sentences as plain text, with code in backticks.
+    pub(crate) fn line(self, sentences: &Sentence) -> String {
+        wording::flatten(&self.wording.rich(sentences))
     }
 }

@@ -10,11 +10,11 @@ mod splice;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::offers::{Offer, offers};
-use crate::fix::StateEdit;
+use self::offers::{Offer, offers};
+use crate::fix::{Fix, StateEdit, Step};
 use crate::input::{self, Content, InputFile};
 use crate::model::integrity::{self, Fault, Relation, Violation};
-use crate::model::{FileText, Quote, Sentence, State, say};
+use crate::model::{FileText, Quote, Sentence, Stack, State, say};
 
 /// An export for `pulumi stack import`. It has no `Debug`, so that nothing can print it.
 pub struct Repaired(Vec<u8>);
@@ -25,8 +25,51 @@ impl Repaired {
     }
 }
 
-/// `text` is an export or a checkpoint. The error is whole sentences.
-pub(crate) fn apply(text: &FileText, edits: &[&StateEdit]) -> Result<Repaired, Sentence> {
+/// An export or checkpoint, and the edits that it can be given. Every error is whole sentences.
+pub(crate) struct Repairable {
+    text: FileText,
+    offers: Vec<Offer>,
+}
+
+impl Repairable {
+    pub(crate) fn new<'a>(
+        stack: &Stack,
+        text: Option<FileText>,
+        fixes: impl Iterator<Item = &'a Fix>,
+    ) -> Result<Self, Sentence> {
+        if !stack.is_pulumi() {
+            return Err(say!(
+                "Only a Pulumi state can be repaired. For this one, the diagnosis gives blocks and commands."
+            ));
+        }
+        let (Some(state), Some(text)) = (&stack.state, text) else {
+            return Err(say!(
+                "A repair needs a whole stack export. Make one with `pulumi stack export --file export.json`."
+            ));
+        };
+        let named = fixes.flat_map(|fix| &fix.steps).flat_map(|step| match step {
+            Step::EditState(edits) => edits.as_slice(),
+            _ => &[],
+        });
+        Ok(Self { text, offers: offers(state, named) })
+    }
+
+    pub(crate) fn offers(&self) -> &[Offer] {
+        &self.offers
+    }
+
+    /// `chosen` has places among the offers.
+    pub(crate) fn repair(&self, chosen: &[usize]) -> Result<Repaired, Sentence> {
+        let mut edits = Vec::new();
+        for &place in chosen {
+            let offer = self.offers.get(place).ok_or_else(|| say!("There is no edit {}.", place.saturating_add(1)))?;
+            edits.extend(&offer.edits);
+        }
+        apply(&self.text, &edits)
+    }
+}
+
+fn apply(text: &FileText, edits: &[&StateEdit]) -> Result<Repaired, Sentence> {
     let repaired = document::edit(text, edits).ok_or(say!("The file holds no deployment to repair."))?.into_bytes();
     check(&repaired)?;
     Ok(Repaired(repaired))

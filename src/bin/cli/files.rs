@@ -1,7 +1,7 @@
 //! Reads the files named on the command line, within the size limits.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use whyreplace::report::view::{View, plain};
@@ -64,4 +64,21 @@ pub(crate) fn require_usable(view: &View) -> Result<(), String> {
         Some(format!("\n  {}: {}{command}", file.name.replace('\n', " "), plain(&problem.text)))
     });
     Err(format!("no file could be used.{}", problems.collect::<String>()))
+}
+
+/// Writes a file that only its owner can read. Whatever is already at the path, a link included, is left alone.
+pub(crate) fn write_new(path: &Path, content: &[u8]) -> Result<(), String> {
+    let refuse = |error: io::Error| match error.kind() {
+        ErrorKind::AlreadyExists => format!("{} already exists, and is never overwritten", path.display()),
+        _ => format!("cannot write {}: {error}", path.display()),
+    };
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut file = options.write(true).create_new(true).open(path).map_err(refuse)?;
+    file.write_all(content).and_then(|()| file.sync_all()).map_err(|error| {
+        // Half a file must not pass for a whole one. If it cannot be removed either, the first error says why.
+        let _ = std::fs::remove_file(path);
+        refuse(error)
+    })
 }

@@ -3,6 +3,7 @@
 mod diagnose;
 mod explain;
 mod files;
+mod repair;
 mod terminal;
 
 use std::io::{self, Write};
@@ -36,6 +37,8 @@ enum Command {
     /// Say what will happen, why, and how to fix it
     #[command(after_help = EXAMPLES)]
     Diagnose(diagnose::Arguments),
+    /// Write a repaired copy of a Pulumi stack export
+    Repair(repair::Arguments),
     /// Print a rule's page
     Explain(explain::Arguments),
 }
@@ -52,6 +55,7 @@ fn main() -> ExitCode {
     }));
     let outcome = match Arguments::parse().command {
         Command::Diagnose(arguments) => diagnose::run(&arguments),
+        Command::Repair(arguments) => repair::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
     };
     outcome.unwrap_or_else(|message| {

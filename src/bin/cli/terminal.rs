@@ -49,7 +49,7 @@ fn label(colour: AnsiColor, word: &str) -> String {
     format!("{look}{word}:{look:#}")
 }
 
-fn inline(rich: &Rich) -> String {
+pub(crate) fn inline(rich: &Rich) -> String {
     let runs = rich.iter().map(|Run(style, text)| match (style, printable(text, false)) {
         (Style::Code, text) => format!("{CODE}`{text}`{CODE:#}"),
         (Style::Chip, text) => format!("({text})"),
