@@ -7,6 +7,7 @@ mod identity;
 mod inventory;
 pub(crate) mod naming;
 mod upstream;
+pub(crate) mod versions;
 
 pub(crate) use causes::{Cause, Request};
 pub(crate) use cosmetic::Cosmetic;
@@ -14,6 +15,7 @@ pub(crate) use diff::{Diff, Row, RowRole};
 pub(crate) use identity::{Basis, Comparison, Identity, Move, Pair, Tie};
 pub(crate) use inventory::Inventory;
 pub(crate) use upstream::Feed;
+use versions::Versions;
 
 use crate::catalog::{Catalog, KnownError, classify_error};
 use crate::model::{Action, Change, Failure, Stack};
@@ -22,6 +24,7 @@ pub(crate) struct Facts<'a> {
     pub(crate) stack: &'a Stack,
     pub(crate) catalog: &'a Catalog,
     pub(crate) inventory: Inventory<'a>,
+    pub(crate) versions: Versions<'a>,
     /// Deletes and creates that are one object.
     pub(crate) identity: Identity<'a>,
     /// One per change; empty for all but updates and replaces.
@@ -35,11 +38,12 @@ pub(crate) struct Facts<'a> {
 impl<'a> Facts<'a> {
     pub(crate) fn new(stack: &'a Stack, catalog: &'a Catalog) -> Self {
         let inventory = Inventory::new(stack);
+        let versions = Versions::new(stack);
         let mut diffs: Vec<_> = stack.changes().iter().map(Diff::of).collect();
-        let identity = Identity::find(&inventory, catalog, &diffs);
+        let identity = Identity::find(&inventory, &versions, catalog, &diffs);
         let causes = causes::explain(&inventory, &identity, &mut diffs);
         let errors = stack.failures.iter().map(|failure| (failure, classify_error(&failure.message))).collect();
-        Self { stack, catalog, inventory, identity, diffs, causes, errors }
+        Self { stack, catalog, inventory, versions, identity, diffs, causes, errors }
     }
 
     pub(crate) fn change(&self, index: usize) -> &'a Change {

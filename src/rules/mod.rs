@@ -1,6 +1,15 @@
 //! Facts to findings. Rules never see or silence each other.
 
+mod cli_downgrade;
 mod finding;
+mod known_bug;
+mod provider_downgrade;
+mod provider_major_upgrade;
+mod rejected_types;
+mod state_upgrade_failed;
+mod type_not_in_provider;
+mod version_advice;
+mod wrong_provider;
 
 pub(crate) use crate::analysis::RowRole;
 pub(crate) use finding::{Confidence, DiffRow, Evidence, Finding, Link, Outcome, Severity};
@@ -49,7 +58,13 @@ pub(crate) const RULES: &[Rule] = &[
     // Will fail or destroy.
 
     // Types and versions.
-
+    rule!("type-not-in-provider", type_not_in_provider, Other),
+    rule!("wrong-provider", wrong_provider, Other),
+    rule!("state-upgrade-failed", state_upgrade_failed, Other),
+    rule!("known-bug", known_bug, Insight),
+    rule!("provider-downgrade", provider_downgrade, Other),
+    rule!("provider-major-upgrade", provider_major_upgrade, Other),
+    rule!("cli-downgrade", cli_downgrade, Other),
     // State.
 
     // Drift.

@@ -5,6 +5,7 @@ mod cards;
 mod gaps;
 mod verdict;
 
+pub(crate) use crate::analysis::versions::VersionRow;
 pub(crate) use cards::Card;
 
 use crate::analysis::Facts;
@@ -39,16 +40,6 @@ pub(crate) struct ChangeSummary {
     pub(crate) unchanged: usize,
 }
 
-#[derive(Debug)]
-pub(crate) struct VersionRow {
-    /// The CLI, or a provider entry.
-    pub(crate) name: Sentence,
-    pub(crate) before: Option<Quote>,
-    pub(crate) after: Option<Quote>,
-    /// How many resources it serves; `None` for the CLI.
-    pub(crate) resources: Option<usize>,
-}
-
 pub(crate) fn diagnose(facts: &Facts<'_>) -> Diagnosis {
     let stack = facts.stack;
     let cards = cards::group(rules::check_all(facts));
@@ -69,6 +60,6 @@ pub(crate) fn diagnose(facts: &Facts<'_>) -> Diagnosis {
         files: stack.files.clone(),
         changes: changes.collect(),
         cards,
-        versions: Vec::new(),
+        versions: facts.versions.rows(),
     }
 }

@@ -6,13 +6,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::candidate::{Candidate, Place};
 use super::fingerprint::hash;
 use super::{Basis, Pair};
-use crate::analysis::Inventory;
-use crate::analysis::inventory::provider_urn;
 use crate::analysis::upstream::identifiers;
+use crate::analysis::{Inventory, Versions};
 use crate::catalog::{Catalog, Kinship, Token, predecessors};
-use crate::model::pulumi::Urn;
 use crate::model::terraform::Address;
-use crate::model::{Action, FileText, Resource, Role, Value, parse_version};
+use crate::model::{Action, FileText, Resource, Role, Value};
 
 /// A larger bucket is not searched pair by pair: it waits for a pass with a finer key.
 const MAX_TRIES_PER_BUCKET: usize = 400;
@@ -26,6 +24,7 @@ pub(super) struct Bucket {
 
 pub(super) struct Matcher<'a, 'b> {
     pub(super) inventory: &'b Inventory<'a>,
+    versions: &'b Versions<'a>,
     catalog: &'b Catalog,
     pub(super) old: Vec<Candidate<'a>>,
     pub(super) new: Vec<Candidate<'a>>,
@@ -41,7 +40,12 @@ pub(super) struct Matcher<'a, 'b> {
 
 impl<'a, 'b> Matcher<'a, 'b> {
     /// The changes in `shifts` are matched already.
-    pub(super) fn new(inventory: &'b Inventory<'a>, catalog: &'b Catalog, shifts: &[Pair<'a>]) -> Self {
+    pub(super) fn new(
+        inventory: &'b Inventory<'a>,
+        versions: &'b Versions<'a>,
+        catalog: &'b Catalog,
+        shifts: &[Pair<'a>],
+    ) -> Self {
         let shifted: HashSet<_> = shifts.iter().flat_map(|pair| [pair.old_index, pair.new_index]).collect();
         let candidates = |action| -> Vec<_> {
             let changes = inventory.stack.changes().iter().enumerate();
@@ -65,6 +69,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
         let (settled, taken) = (vec![None; old.len()], vec![false; new.len()]);
         Self {
             inventory,
+            versions,
             catalog,
             old,
             new,
@@ -181,16 +186,9 @@ impl<'a, 'b> Matcher<'a, 'b> {
     /// `None` for one type, and for types that the provider catalog is not about.
     pub(super) fn kinship(&self, old: &Resource, new: &Resource) -> Option<Kinship> {
         (old.kind != new.kind && new.role == Role::Managed && new.pulumi().is_some()).then(|| {
-            let version = |resource: &Resource, entry: Option<&Resource>| {
-                let stated = entry.and_then(|entry| parse_version(entry.inputs.get("version")?.as_text()?));
-                stated.or_else(|| {
-                    let name = Urn::parse(provider_urn(resource)?)?.name.strip_prefix("default_")?;
-                    parse_version(&name.split('_').take(3).collect::<Vec<_>>().join("."))
-                })
-            };
-            let before = version(old, self.inventory.provider_before(old));
-            let after = version(new, self.inventory.provider_after(new));
-            self.catalog.kinship(&old.kind, &new.kind, before.as_ref(), after.as_ref())
+            let before = self.versions.before(old).and_then(|provider| provider.version.as_ref());
+            let after = self.versions.after(new).and_then(|provider| provider.version.as_ref());
+            self.catalog.kinship(&old.kind, &new.kind, before, after)
         })
     }
 

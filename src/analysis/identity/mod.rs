@@ -16,7 +16,7 @@ use std::collections::{HashMap, HashSet};
 pub(crate) use comparison::Comparison;
 pub(crate) use moves::Move;
 
-use super::{Diff, Inventory};
+use super::{Diff, Inventory, Versions};
 use crate::catalog::{Catalog, Kinship};
 use crate::model::Resource;
 
@@ -74,9 +74,14 @@ pub(crate) struct Identity<'a> {
 }
 
 impl<'a> Identity<'a> {
-    pub(super) fn find(inventory: &Inventory<'a>, catalog: &Catalog, diffs: &[Diff<'a>]) -> Self {
+    pub(super) fn find(
+        inventory: &Inventory<'a>,
+        versions: &Versions<'a>,
+        catalog: &Catalog,
+        diffs: &[Diff<'a>],
+    ) -> Self {
         let mut pairs = shift::find(inventory.stack.changes(), diffs);
-        let mut matcher = matcher::Matcher::new(inventory, catalog, &pairs);
+        let mut matcher = matcher::Matcher::new(inventory, versions, catalog, &pairs);
         let ties = passes::run(&mut matcher);
         pairs.extend(matcher.into_pairs());
         pairs.sort_by_key(|pair| pair.new_index);
