@@ -226,6 +226,13 @@ impl<'a> Explainer<'a, '_> {
                 let change = &self.inventory.stack.changes()[index];
                 let sources = paths.iter().filter_map(|path| self.upstream.sources(change, path.root()));
                 let mut sources: Vec<_> = sources.flatten().cloned().collect();
+                if paths.iter().any(|path| self.upstream.sources(change, path.root()).is_none()) {
+                    // Behind a Terraform local, a data source that is read late is the likely source.
+                    let is_late = |block: &&FileText| {
+                        self.inventory.instances(block).first().is_some_and(|step| step.action == Action::Read)
+                    };
+                    sources.extend(new.dependencies.iter().filter(is_late).cloned());
+                }
                 sources.sort();
                 sources.dedup();
                 Cause::Unknown { paths, sources }

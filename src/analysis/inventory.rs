@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use crate::model::pulumi::{ProviderReference, Token, Urn};
+use crate::model::terraform::Address;
 use crate::model::{Action, Change, Drift, FileText, Resource, Stack};
 
 pub(crate) struct Inventory<'a> {
@@ -14,6 +15,7 @@ pub(crate) struct Inventory<'a> {
     unlisted: HashMap<&'a str, &'a Change>,
     drifts: HashMap<&'a str, &'a Drift>,
     dependents: OnceCell<HashMap<&'a str, Vec<&'a Resource>>>,
+    instances: OnceCell<HashMap<String, Vec<&'a Change>>>,
 }
 
 impl<'a> Inventory<'a> {
@@ -44,7 +46,16 @@ impl<'a> Inventory<'a> {
         let unlisted = unlisted
             .flat_map(|step| former_address(step).into_iter().chain([step.address.as_str()]).map(move |at| (at, step)))
             .collect();
-        Self { stack, entries, before, changes, unlisted, drifts, dependents: OnceCell::new() }
+        Self {
+            stack,
+            entries,
+            before,
+            changes,
+            unlisted,
+            drifts,
+            dependents: OnceCell::new(),
+            instances: OnceCell::new(),
+        }
     }
 
     /// Every live entry that any file shows from before the run, in file order.
@@ -83,6 +94,21 @@ impl<'a> Inventory<'a> {
     /// A change, or else a step that is not listed as one.
     pub(crate) fn step(&self, address: &str) -> Option<&'a Change> {
         self.change(address).or_else(|| self.unlisted.get(address).copied())
+    }
+
+    /// The steps that a Terraform reference can mean, since it may lack instance keys. Nothing for a URN.
+    pub(crate) fn instances(&self, reference: &str) -> &[&'a Change] {
+        let index = self.instances.get_or_init(|| {
+            let mut index = HashMap::<_, Vec<_>>::new();
+            let steps = self.stack.run.iter().flat_map(|run| run.changes.iter().chain(&run.unlisted));
+            for step in steps.filter(|step| !self.stack.is_pulumi() && step.action != Action::DeleteLeftover) {
+                for spelling in Address::parse(&step.address).map(Address::spellings).unwrap_or_default() {
+                    index.entry(spelling).or_default().push(step);
+                }
+            }
+            index
+        });
+        index.get(reference).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn drift(&self, address: &str) -> Option<&'a Drift> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 use super::{Diff, Identity, Inventory, Row};
 use crate::model::terraform::Address;
@@ -41,10 +41,11 @@ impl<'a, 'b> Upstream<'a, 'b> {
     pub(super) fn feed(&self, index: usize, row: &Row<'a>) -> Option<Feed> {
         let feed = |upstream, inferred| Feed { upstream, path: Some(row.path.clone()), inferred };
         let change = &self.inventory.stack.changes()[index];
-        let Some(sources) = self.sources(change, row.path.root()) else {
-            return self.owner_of_old_value(index, row).map(|upstream| feed(upstream, true));
-        };
         let turns_unknown = row.after.is_some_and(Value::has_unknown);
+        let Some(sources) = self.sources(change, row.path.root()) else {
+            let by_edge = || self.behind_local(index, change).filter(|_| turns_unknown);
+            return self.owner_of_old_value(index, row).or_else(by_edge).map(|upstream| feed(upstream, true));
+        };
         for source in sources {
             let remade = self.remade(source);
             if let [only] = remade[..]
@@ -56,13 +57,29 @@ impl<'a, 'b> Upstream<'a, 'b> {
             if remade.len() > 1 {
                 // The engine names the block but not the instance.
                 let by_value = self.owner_of_old_value(index, row).filter(|owner| remade.binary_search(owner).is_ok());
-                if let Some(upstream) = by_value.or(remade.first().copied().filter(|_| turns_unknown)) {
+                if let Some(upstream) = by_value.or_else(|| self.likeliest(change, source).filter(|_| turns_unknown)) {
                     return Some(feed(upstream, by_value.is_none()));
                 }
             }
         }
         let relayed = turns_unknown.then(|| self.through_relays(sources)).flatten();
         relayed.filter(|upstream| *upstream != index).map(|upstream| feed(upstream, false))
+    }
+
+    /// Of the remade instances of a Terraform block, the one with the dependent's own key, else the first.
+    fn likeliest(&self, dependent: &Change, block: &str) -> Option<usize> {
+        let address = Address::parse(&dependent.address)?;
+        let keys = address.modules.iter().chain([&address.instance]).rev().filter(|part| !part.key.is_empty());
+        let mut alike = keys.filter_map(|part| self.remade(&[block, part.key].concat()).first().copied());
+        alike.next().or_else(|| self.remade(block).first().copied())
+    }
+
+    /// A plan does not show what a local is made of, so an unknown one is put down to a remade dependency.
+    fn behind_local(&self, index: usize, change: &'a Change) -> Option<usize> {
+        let new =
+            change.new.as_deref().filter(|new| new.terraform().is_some() && new.property_dependencies.is_some())?;
+        let mut remade = new.dependencies.iter().filter_map(|block| self.likeliest(change, block));
+        remade.find(|upstream| *upstream != index)
     }
 
     /// The resources that feed a property, as the program declares it now or else as the state has it.
@@ -97,9 +114,7 @@ impl<'a, 'b> Upstream<'a, 'b> {
             let mut blocks = HashMap::<_, Vec<_>>::new();
             for (index, change) in self.inventory.stack.changes().iter().enumerate() {
                 if let Some(address) = self.former(index).and(Address::parse(&change.address)) {
-                    let block = address.without_keys();
-                    let in_module = Address { instance: block.instance, ..address }.spell();
-                    for name in HashSet::from([block.spell(), in_module]) {
+                    for name in address.spellings() {
                         blocks.entry(name).or_default().push(index);
                     }
                 }
@@ -165,7 +180,10 @@ impl<'a, 'b> Upstream<'a, 'b> {
             found.is_some()
         });
         // An id inside a longer text, such as a policy.
-        let recorded = dependencies.iter().take(MAX_RELAYS).flat_map(|address| self.remade(address).into_owned());
+        let recorded = dependencies
+            .iter()
+            .take(MAX_RELAYS)
+            .flat_map(|address| Vec::from_iter(self.remade(address).iter().copied().take(MAX_RELAYS)));
         found.or_else(|| recorded.take(MAX_RELAYS).find(|owner| *owner != index && self.may_feed(*owner, &[], row)))
     }
 
@@ -193,9 +211,15 @@ impl<'a, 'b> Upstream<'a, 'b> {
             if let Some(&upstream) = self.remade(address).first().filter(|_| !direct) {
                 return Some(upstream);
             }
-            let relay =
-                self.inventory.step(address).filter(|step| matches!(step.action, Action::Update | Action::Read));
+            let steps =
+                self.inventory.step(address).into_iter().chain(self.inventory.instances(address).iter().copied());
+            let relay = steps.take(MAX_RELAYS).find(|step| matches!(step.action, Action::Update | Action::Read));
             let Some((relay, new)) = relay.and_then(|relay| Some((relay, relay.new.as_deref()?))) else { continue };
+            if relay.action == Action::Read && new.terraform().is_some() {
+                // A data source waits for any dependency that changes, whether or not its own arguments are known.
+                queue.extend(new.dependencies.iter().map(|source| (source, false)));
+                continue;
+            }
             let inputs = new.inputs.as_map().into_iter().flat_map(|map| map.properties());
             for (key, _) in inputs.filter(|(_, value)| value.has_unknown()) {
                 let declared = new.property_dependencies.iter().flatten().find(|row| row.property == *key);

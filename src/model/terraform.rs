@@ -79,6 +79,20 @@ impl<'a> Address<'a> {
         let bare = |instance: &Instance<'a>| Instance { key: "", ..*instance };
         Self { modules: self.modules.iter().map(bare).collect(), instance: bare(&self.instance), ..*self }
     }
+
+    /// Each way in which a reference or a recorded dependency can name this instance: they may lack its own
+    /// key, and those of the innermost modules.
+    pub(crate) fn spellings(mut self) -> Vec<String> {
+        let mut spellings = Vec::new();
+        loop {
+            spellings.push(self.spell());
+            if !self.instance.key.is_empty() {
+                spellings.push(Self { instance: Instance { key: "", ..self.instance }, ..self.clone() }.spell());
+            }
+            let Some(keyed) = self.modules.iter_mut().rfind(|module| !module.key.is_empty()) else { return spellings };
+            keyed.key = "";
+        }
+    }
 }
 
 fn is_name_character(character: char) -> bool {

@@ -33,6 +33,8 @@ pub(super) struct Matcher<'a, 'b> {
     taken: Vec<bool>,
     /// Old address to new, of matched resources and of the Terraform modules that they are in.
     moved: HashMap<&'a str, &'a str>,
+    /// By module and old instance key, the key that matched instances have now. `None` when they disagree.
+    keys: HashMap<(&'a str, &'a str), Option<&'a str>>,
     /// For each type, its own family and then the families that it may have come from.
     families: HashMap<&'a str, Vec<u64>>,
     by_identifier: OnceCell<HashMap<&'a str, usize>>,
@@ -76,6 +78,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
             settled,
             taken,
             moved: HashMap::new(),
+            keys: HashMap::new(),
             families,
             by_identifier: OnceCell::new(),
         }
@@ -101,6 +104,11 @@ impl<'a, 'b> Matcher<'a, 'b> {
     pub(super) fn now(&self, address: &'a str) -> &'a str {
         let aliased = || self.inventory.step(address).map(|step| step.address.as_str());
         self.moved.get(address).copied().or_else(aliased).unwrap_or(address)
+    }
+
+    /// Blocks that were counted over one list get the same keys when they go over to `for_each`.
+    pub(super) fn key_now(&self, old: Place<'a>) -> Option<&'a str> {
+        *self.keys.get(&(old.container, old.key))?
     }
 
     pub(super) fn has_moved(&self, address: &str) -> bool {
@@ -161,6 +169,10 @@ impl<'a, 'b> Matcher<'a, 'b> {
         self.taken[new] = true;
         let (old, new) = (self.old[old], self.new[new]);
         self.moved.insert(&old.resource.address, &new.resource.address);
+        if !old.place.key.is_empty() {
+            let key = self.keys.entry((old.place.container, old.place.key)).or_insert(Some(new.place.key));
+            key.take_if(|key| *key != new.place.key);
+        }
         let same_block = (old.place.name, old.place.key) == (new.place.name, new.place.key);
         if old.resource.terraform().is_some() && same_block && old.place.container != new.place.container {
             self.moved.entry(old.place.container).or_insert(new.place.container);
@@ -203,8 +215,9 @@ impl<'a, 'b> Matcher<'a, 'b> {
         let declared = new.property_dependencies.iter().flatten().find(|row| row.property == key);
         let sources: &[FileText] = declared.map_or(&new.dependencies, |row| &row.sources);
         let is_source = |address: &str| {
-            let block = Address::parse(address).map(|address| address.without_keys().spell());
-            sources.is_empty() || sources.iter().any(|source| source == address || block.as_deref() == Some(source))
+            let spellings = Address::parse(address).map(Address::spellings).unwrap_or_default();
+            let names_it = |source: &FileText| source == address || spellings.iter().any(|own| source == own.as_str());
+            sources.is_empty() || sources.iter().any(names_it)
         };
         let owners = self.by_identifier.get_or_init(|| {
             let old = self.old.iter().enumerate().rev();

@@ -202,6 +202,7 @@ enum Refinement {
     Container,
     Dependencies,
     InstanceKey,
+    MatchedKey,
 }
 
 fn has_inputs(candidate: &Candidate<'_>) -> bool {
@@ -224,6 +225,10 @@ fn equal_inputs<'a>(matcher: &Matcher<'a, '_>, blank_names: bool, refinement: Re
         Refinement::None => 0,
         Refinement::Container => hash(container_now(matcher, candidate, is_old)),
         Refinement::InstanceKey => hash(candidate.place.key),
+        Refinement::MatchedKey => {
+            let key = if is_old { matcher.key_now(candidate.place) } else { Some(candidate.place.key) };
+            hash((container_now(matcher, candidate, is_old), candidate.place.name, key))
+        }
         Refinement::Dependencies if is_old => {
             let dependencies = &matcher.inventory.stored(candidate.resource).dependencies;
             dependencies.iter().map(|address| hash(matcher.now(address))).fold(0, u64::wrapping_add)
@@ -258,7 +263,8 @@ fn inputs_agree<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candid
 fn by_inputs(matcher: &mut Matcher<'_, '_>) -> usize {
     let mut settled = 0;
     for blank_names in [false, true] {
-        for refinement in [Refinement::None, Refinement::Container, Refinement::Dependencies, Refinement::InstanceKey] {
+        use Refinement::{Container, Dependencies, InstanceKey, MatchedKey};
+        for refinement in [Refinement::None, Container, Dependencies, MatchedKey, InstanceKey] {
             let buckets = equal_inputs(matcher, blank_names, refinement);
             let members: usize = buckets.iter().map(|bucket| bucket.old.len()).sum();
             let now = matcher.settle(&buckets, Basis::Inputs, inputs_agree);

@@ -1,29 +1,39 @@
 //! Terraform instances that slid to another index because a list used with `count` gained or lost an item.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::fingerprint::{Fingerprint, hash};
 use super::{Basis, Pair};
 use crate::analysis::Diff;
 use crate::analysis::naming::compare_names;
-use crate::model::terraform::{Address, Instance};
+use crate::model::terraform::Address;
 use crate::model::{Action, Change, Likeness, Resource, Value};
 
 pub(super) fn find<'a>(changes: &'a [Change], diffs: &[Diff<'a>]) -> Vec<Pair<'a>> {
-    let mut blocks = BTreeMap::<String, Vec<usize>>::new();
+    let mut blocks = BTreeMap::<_, Vec<usize>>::new();
     for (index, change) in changes.iter().enumerate() {
-        let counted = Address::parse(&change.address).filter(|address| {
-            let key = address.instance.key;
-            !key.is_empty() && !key.contains('"') && change.old.as_ref().is_none_or(|old| old.address == change.address)
-        });
-        if let (Some(address), Action::Create | Action::Update | Action::Replace | Action::Delete) =
-            (counted, change.action)
-        {
-            let block = Address { instance: Instance { key: "", ..address.instance }, ..address };
-            blocks.entry(block.spell()).or_default().push(index);
+        let stays = change.old.as_ref().is_none_or(|old| old.address == change.address);
+        let acts = matches!(change.action, Action::Create | Action::Update | Action::Replace | Action::Delete);
+        for list in Address::parse(&change.address).filter(|_| stays && acts).iter().flat_map(counted_lists) {
+            blocks.entry(list).or_default().push(index);
         }
     }
-    blocks.values().flat_map(|block| in_block(changes, diffs, block)).collect()
+    // The outermost list comes first, and accounts for all that slides with it.
+    let (mut olds, mut news) = (HashSet::new(), HashSet::new());
+    let pairs = blocks.values().filter(|block| block.len() > 1).flat_map(|block| in_block(changes, diffs, block));
+    pairs
+        .filter(|pair| !news.contains(&pair.new_index) && olds.insert(pair.old_index) && news.insert(pair.new_index))
+        .collect()
+}
+
+/// For each `count` index in the address, be it a module's or the resource's: its depth, and the address without it.
+fn counted_lists(address: &Address<'_>) -> Vec<(usize, String)> {
+    let without_index = |depth: usize| {
+        let mut list = address.clone();
+        let key = std::mem::take(&mut list.modules.get_mut(depth).unwrap_or(&mut list.instance).key);
+        (!key.is_empty() && !key.contains('"')).then(|| (depth, list.spell()))
+    };
+    (0..=address.modules.len()).filter_map(without_index).collect()
 }
 
 fn in_block<'a>(changes: &'a [Change], diffs: &[Diff<'a>], block: &[usize]) -> Vec<Pair<'a>> {
@@ -53,7 +63,9 @@ fn in_block<'a>(changes: &'a [Change], diffs: &[Diff<'a>], block: &[usize]) -> V
         (&[old], &[new]) if old.0 != new.0 => Some((old, new, compare_names(old.1, new.1))),
         _ => None,
     });
-    sole.filter(|(.., names)| *names != Likeness::Different)
+    // Updates alone can look like a shift by chance, as when every instance's priority goes up by one.
+    let only_updates = block.iter().all(|&index| changes[index].action == Action::Update);
+    sole.filter(|(.., names)| *names == Likeness::Same || *names == Likeness::CannotTell && !only_updates)
         .map(|(old, new, names)| {
             let basis = if names == Likeness::Same { Basis::PhysicalName } else { Basis::Inputs };
             Pair { shifted: true, ..Pair::new(old, new, basis) }

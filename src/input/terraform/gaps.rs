@@ -3,8 +3,8 @@
 use super::Reading;
 use crate::model::{Engine, Gap, Sentence, say};
 
-const SAVE_PLAN: &str = "terraform plan -out=tfplan && terraform show -json tfplan > plan.json";
-const SAVE_TOFU_PLAN: &str = "tofu plan -out=tfplan && tofu show -json tfplan > plan.json";
+const SAVE_PLAN: &str = Engine::Terraform.preview_command();
+const SAVE_TOFU_PLAN: &str = Engine::OpenTofu.preview_command();
 
 /// Has the reading ask for a plan from the engine that wrote the file.
 pub(super) fn for_its_engine(mut reading: Reading) -> Reading {
@@ -36,7 +36,7 @@ pub(super) fn encrypted(is_state: bool) -> Gap {
 pub(super) fn backend_pointer() -> Gap {
     gap(
         "This file only says where the state is kept, and it can hold the backend's credentials. Fetch the state itself.",
-        "terraform state pull > state.json",
+        Engine::Terraform.state_command(),
     )
 }
 
