@@ -1,13 +1,32 @@
 //! Facts to findings. Rules never see or silence each other.
 
 mod cli_downgrade;
+mod cloud_filled_value;
+mod cosmetic_replace;
 mod finding;
+mod forced_replace;
+mod identity;
+mod import_mismatch;
+mod index_changed;
+mod inputs_mismatch;
 mod known_bug;
+mod project_renamed;
+mod provider_changed;
 mod provider_downgrade;
 mod provider_major_upgrade;
 mod rejected_types;
+mod removed;
+mod renamed;
+mod reparented;
+mod replace;
+mod replace_cascade;
+mod replace_requested;
+mod run_failed;
 mod state_upgrade_failed;
+mod type_changed;
 mod type_not_in_provider;
+mod unexplained_replace;
+mod unknown_replace;
 mod version_advice;
 mod wrong_provider;
 
@@ -52,11 +71,24 @@ macro_rules! rule {
 /// Among findings that are equally bad, the earlier rule comes first.
 pub(crate) const RULES: &[Rule] = &[
     // One object, seen as a delete plus a create.
-
-    // Why a replace.
-
+    rule!("project-renamed", project_renamed, Accident),
+    rule!("type-changed", type_changed, Accident),
+    rule!("reparented", reparented, Accident),
+    rule!("index-changed", index_changed, Accident),
+    rule!("renamed", renamed, Accident),
+    // Why a replace or delete.
+    rule!("forced-replace", forced_replace, Cause),
+    rule!("cosmetic-replace", cosmetic_replace, Accident),
+    rule!("cloud-filled-value", cloud_filled_value, Accident),
+    rule!("unknown-replace", unknown_replace, Cause),
+    rule!("replace-requested", replace_requested, Cause),
+    rule!("provider-changed", provider_changed, Accident),
+    rule!("import-mismatch", import_mismatch, Accident),
+    rule!("replace-cascade", replace_cascade, Cause),
+    rule!("unexplained-replace", unexplained_replace, Cause),
+    rule!("removed", removed, Cause),
     // Will fail or destroy.
-
+    rule!("run-failed", run_failed, Other),
     // Types and versions.
     rule!("type-not-in-provider", type_not_in_provider, Other),
     rule!("wrong-provider", wrong_provider, Other),
@@ -66,7 +98,7 @@ pub(crate) const RULES: &[Rule] = &[
     rule!("provider-major-upgrade", provider_major_upgrade, Other),
     rule!("cli-downgrade", cli_downgrade, Other),
     // State.
-
+    rule!("inputs-mismatch", inputs_mismatch, Other),
     // Drift.
 ];
 

@@ -3,12 +3,13 @@ use super::*;
 use crate::catalog::package::{BLOCKS, Package};
 
 /// Each table with its number of columns, and the columns that hold Pulumi types.
-const TABLES: [(&str, usize, &[usize]); 7] = [
+const TABLES: [(&str, usize, &[usize]); 8] = [
     (names::TEXT, 7, &[0]),
     (stored_data::TEXT, 6, &[0]),
     (deletion::TEXT, 6, &[0]),
     (children::CHILDREN_TEXT, 8, &[0, 2]),
     (children::SIBLINGS_TEXT, 6, &[0, 2]),
+    (immutable::TEXT, 4, &[0]),
     (successors::TEXT, 4, &[]),
     (errors::TEXT, 4, &[]),
 ];

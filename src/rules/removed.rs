@@ -1,0 +1,79 @@
+//! A resource is deleted because the code no longer declares it.
+
+use super::{Confidence, Finding, Link, Severity};
+use crate::analysis::Facts;
+use crate::fix::{Block, Command, Fix, FixKind, Risk};
+use crate::model::pulumi::STACK_TYPE;
+use crate::model::{Action, Change, Reason, Resource, Role, say};
+
+pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
+    let deletes = facts.changes(Action::Delete).filter(|(index, _)| is_removed(facts, *index));
+    deletes.filter_map(|(_, change)| Some(finding(facts, change, change.old.as_deref()?))).collect()
+}
+
+fn is_removed(facts: &Facts<'_>, index: usize) -> bool {
+    let change = facts.change(index);
+    change.action == Action::Delete
+        && facts.identity.pair_of_old(index).is_none()
+        && !facts.identity.is_tied(&change.address)
+}
+
+fn finding(facts: &Facts<'_>, change: &Change, old: &Resource) -> Finding {
+    let removed_parent = |resource: &Resource| {
+        let index = facts.inventory.change_index(resource.parent()?).filter(|&index| is_removed(facts, index))?;
+        facts.change(index).old.as_deref()
+    };
+    // A hand-edited state can make parents go round in a circle.
+    let top = std::iter::successors(removed_parent(old), |parent| removed_parent(parent)).take(1_000).last();
+    let link = removed_parent(old).map(|parent| Link { upstream: parent.quote(), path: None, inferred: false });
+    let because = match (top, change.reason) {
+        _ if old.kind == STACK_TYPE => say!("the whole stack is being destroyed"),
+        (Some(top), _) => say!("it is inside {}", top.quote()),
+        (_, Some(Reason::NoMoveTarget)) => say!("a `moved` block sends it to an address that the configuration lacks"),
+        (_, Some(Reason::KeyGone)) => say!("its key is no longer in `count` or `for_each`"),
+        (_, None) if !facts.stack.is_pulumi() => say!("it is no longer in the configuration, or this is a destroy"),
+        _ => say!("it is no longer in the code"),
+    };
+    let (headline, severity) = match change.keeps_old_object {
+        true => (
+            say!("{} {} dropped from the state and kept in the cloud", change.quote(), change.will_be()),
+            Severity::Info,
+        ),
+        false => (say!("{} {} deleted", change.quote(), change.will_be()), Severity::Warning),
+    };
+    let severity = if old.role == Role::Managed { severity } else { Severity::Info };
+    Finding { link, ..Finding::new(severity, headline) }
+        .about([change.quote()])
+        .root(top.map(Resource::quote))
+        .because(because)
+        .why(top.is_none().then_some("No new resource looks like it under another name. Check that this is the branch and the configuration that you meant."))
+        .confidence(Confidence::Certain, "the engine plans the delete")
+        .fixes(fixes(facts, change, old, top.is_some()))
+}
+
+fn fixes(facts: &Facts<'_>, change: &Change, old: &Resource, follows: bool) -> Vec<Fix> {
+    let restore = |title| {
+        Fix::new(FixKind::RevertInput, Risk::Safe, title).expect(say!("{} is no longer deleted.", change.quote()))
+    };
+    if change.keeps_old_object {
+        return vec![Fix::new(FixKind::NoneNeeded, Risk::Safe, "Nothing to do, if you meant to stop managing it")];
+    }
+    if change.reason == Some(Reason::NoMoveTarget) {
+        let title = "Correct the `to` of the `moved` block, or the name of the resource that it means";
+        return vec![Fix { kind: FixKind::MovedBlock, ..restore(title) }];
+    }
+    let keep = Fix::new(FixKind::RetainOnDelete, Risk::Care, "Keep the object and stop managing it")
+        .caution("It stays in the cloud, and is still billed.")
+        .expect("Nothing is deleted.");
+    let protected = facts.inventory.before(&old.address).and_then(Resource::pulumi).is_some_and(|facts| facts.protect);
+    let keep = match facts.stack.is_pulumi() {
+        true => keep.steps([Command::BackUpState, Command::StateRemove { resource: old.quote(), force: protected }]),
+        false => keep.step(Block::Removed { from: old.quote() }),
+    };
+    let title = if old.kind == STACK_TYPE {
+        "If you want to keep the stack, do not run the destroy"
+    } else {
+        "If you did not mean to remove it, declare it again"
+    };
+    [(!follows).then(|| restore(title)), (old.role == Role::Managed).then_some(keep)].into_iter().flatten().collect()
+}

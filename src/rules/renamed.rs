@@ -1,0 +1,22 @@
+//! The logical name changed.
+
+use super::Finding;
+use super::identity::{self, Wording};
+use crate::analysis::{Facts, Move, Pair};
+use crate::model::say;
+
+pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
+    identity::findings(facts, Move::Name, word)
+}
+
+fn word(facts: &Facts<'_>, pair: &Pair<'_>) -> Wording {
+    Wording {
+        because: say!("it was renamed to {}", pair.new.quote()),
+        why: say!(
+            "{} knows a resource only by its name in the code, so it takes {} for a new resource and {} for one that was removed.",
+            facts.stack.engine.name(),
+            pair.new.quote(),
+            pair.old.quote()
+        ),
+    }
+}
