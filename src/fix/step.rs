@@ -1,6 +1,7 @@
 //! The things that a fix can ask for.
 
 use super::{Command, StateEdit};
+use crate::model::terraform::Address;
 use crate::model::{Datum, Quote, Resource, Role, Sentence};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -97,6 +98,13 @@ pub(crate) enum Block {
 }
 
 impl Block {
+    /// Forgets the whole block of `old` when that has left the configuration, and otherwise this instance.
+    pub(crate) fn forget(old: &Resource) -> Self {
+        let declared = old.terraform().and_then(|facts| facts.declared_steps);
+        let gone = Address::parse(&old.address).filter(|at| declared.is_some_and(|steps| steps <= at.modules.len()));
+        Self::Removed { from: gone.map_or_else(|| old.quote(), |at| Quote::resource(at.without_keys().spell())) }
+    }
+
     /// Whether the two lists can be pasted as one, with the same instructions.
     fn are_alike(some: &[Self], others: &[Self]) -> bool {
         match (some.first(), others.first()) {

@@ -9,6 +9,8 @@ pub(crate) struct TerraformFacts {
     pub(crate) configured: Option<Vec<FileText>>,
     /// Those of `configured` whose expression is a constant.
     pub(crate) constants: Vec<FileText>,
+    /// How many of the address's [`steps`] the configuration still declares. `None` without a configuration.
+    pub(crate) declared_steps: Option<usize>,
     /// The `key` of this resource's [`ProviderConfig`].
     pub(crate) provider_config: Option<FileText>,
     /// From a raw state. It may be inherited from a dependent.
@@ -93,6 +95,18 @@ impl<'a> Address<'a> {
             keyed.key = "";
         }
     }
+}
+
+/// Each module call of an address and then its block, as the address up to that name, and the key after it.
+pub(crate) fn steps(text: &str) -> Vec<(&str, &str)> {
+    let Some(address) = Address::parse(text) else { return Vec::new() };
+    let mut end = 0;
+    let calls = address.modules.iter().map(|call| {
+        let name_end = end + "module.".len() + call.name.len();
+        end = name_end + call.key.len() + ".".len();
+        (&text[..name_end], call.key)
+    });
+    calls.chain([(&text[..text.len() - address.instance.key.len()], address.instance.key)]).collect()
 }
 
 fn is_name_character(character: char) -> bool {

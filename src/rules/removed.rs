@@ -68,7 +68,7 @@ fn fixes(facts: &Facts<'_>, change: &Change, old: &Resource, follows: bool) -> V
     let protected = facts.inventory.before(&old.address).and_then(Resource::pulumi).is_some_and(|facts| facts.protect);
     let keep = match facts.stack.is_pulumi() {
         true => keep.steps([Command::BackUpState, Command::StateRemove { resource: old.quote(), force: protected }]),
-        false => keep.step(Block::Removed { from: old.quote() }),
+        false => keep.step(Block::forget(old)),
     };
     let title = if old.kind == STACK_TYPE {
         "If you want to keep the stack, do not run the destroy"

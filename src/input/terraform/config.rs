@@ -54,6 +54,14 @@ impl<'a> Configuration<'a> {
         Some((module, self.modules[module].blocks.get(name.as_str())?))
     }
 
+    /// How many of the module calls that lead to this instance are declared. `None` without a configuration.
+    pub(super) fn declared_calls(&self, address: &Address) -> Option<usize> {
+        self.modules[ROOT].body.as_map()?;
+        let mut at = ROOT;
+        let mut enter = |name| self.modules[at].calls.get(name).map(|&child| at = child);
+        Some(address.modules.iter().map_while(|call| enter(call.name)).count())
+    }
+
     /// The provider block that serves a resource of `module`. Before Terraform 1.2, a resource that inherits
     /// its provider has the key `<call>:<provider>`, which names no block.
     pub(super) fn provider_key(&self, module: usize, spelled: &FileText) -> FileText {

@@ -33,6 +33,8 @@ impl Reader<'_> {
         configuration.gather(&self.parse(document.variables), self.gatherer);
         self.gather_output_changes(document);
         share_with_state(&mut changes, &mut resources);
+        // Half a configuration would make the rest look removed.
+        let configuration = if self.source.cut_off { Configuration::new(&Value::Null) } else { configuration };
         let mut tracer = Tracer::new(&configuration);
         resources.iter_mut().for_each(|resource| tracer.describe(resource));
         for drift in &mut drifts {

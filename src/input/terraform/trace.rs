@@ -63,7 +63,10 @@ impl<'a> Tracer<'a> {
 
     /// Records which arguments the resource's block spells out, and its provider block.
     pub(super) fn describe(&self, resource: &mut Resource) {
-        let block = Address::parse(&resource.address).and_then(|address| self.configuration.block(&address));
+        let Some(address) = Address::parse(&resource.address) else { return };
+        let block = self.configuration.block(&address);
+        let declared = self.configuration.declared_calls(&address).map(|calls| calls + usize::from(block.is_some()));
+        edit_facts(resource, |facts| facts.declared_steps = declared);
         let Some((module, block)) = block else { return };
         let set = members(block.get("expressions"))
             .filter(|(_, expression)| !matches!(expression.get("constant_value"), Some(Value::Null)));

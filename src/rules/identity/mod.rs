@@ -3,6 +3,8 @@
 mod alias;
 mod moved;
 mod outlook;
+mod shifted;
+mod wholes;
 
 use super::{Confidence, DiffRow, Evidence, Finding, Link, Outcome, RowRole, Severity};
 use crate::analysis::naming::compare_names;
@@ -26,13 +28,13 @@ pub(super) fn findings(facts: &Facts<'_>, kind: Move, word: fn(&Facts<'_>, &Pair
     }
     let mut families = vec![Vec::new(); pairs.len()];
     pairs.iter().for_each(|pair| pair.top.into_iter().for_each(|top| families[top].push(pair)));
-    let blocks = moved::ShiftedBlocks::new(facts);
+    let (shifts, wholes) = (shifted::Shifts::new(facts), wholes::Wholes::new(facts));
     let matched = pairs.iter().zip(&families).filter(|(pair, _)| pair.kind == kind).map(|(pair, family)| {
         let comparison = Comparison::of(pair.old, pair.new);
         let outlook = outlook::after_fix(facts, pair, &comparison);
         let fixes = match pair.new.pulumi() {
             Some(_) => alias::fixes(facts, pair, family, &outlook),
-            None => moved::fixes(facts, pair, &blocks, &outlook),
+            None => vec![shifts.fix(facts, pair).unwrap_or_else(|| moved::fix(facts, pair, &wholes, &outlook))],
         };
         let follows = pair.parent.filter(|parent| pairs[*parent].kind == kind);
         let wording = match follows.and(pair.top).map(|top| &pairs[top]) {
@@ -44,7 +46,7 @@ pub(super) fn findings(facts: &Facts<'_>, kind: Move, word: fn(&Facts<'_>, &Pair
             },
             _ => word(facts, pair),
         };
-        let root = pair.top.map(|top| pairs[top].new.quote()).or_else(|| blocks.first_of(pair));
+        let root = pair.top.map(|top| pairs[top].new.quote()).or_else(|| shifts.first_of(pair));
         let link = pair.parent.map(|parent| Link { upstream: pairs[parent].new.quote(), path: None, inferred: false });
         let finding = harm(facts, pair, family.len()).because(wording.because).why(wording.why).why(outlook.warning);
         Finding { link, ..with_evidence(finding, pair, &comparison) }.root(root).fixes(fixes)
