@@ -90,10 +90,6 @@ impl<'a> Versions<'a> {
         self.providers.after(resource).map(Rc::as_ref)
     }
 
-    pub(crate) fn is_stored(&self, provider_urn: &str) -> bool {
-        self.providers.stored.contains_key(provider_urn)
-    }
-
     pub(crate) fn stored_kinds(&self, provider_urn: &str) -> impl Iterator<Item = &'a str> {
         self.kinds.get(provider_urn).into_iter().flatten().copied()
     }

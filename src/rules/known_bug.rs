@@ -7,7 +7,8 @@ use semver::Version;
 use super::version_advice::{release, subject, upgrade_cli, urn_alias, use_package};
 use super::{Confidence, Finding, Severity};
 use crate::analysis::Facts;
-use crate::catalog::{KnownBug, Sign, Stopgap, known_bugs};
+use crate::analysis::versions::Provider;
+use crate::catalog::{KnownBug, Stopgap, known_bugs};
 use crate::fix::{Command, Fix, FixKind, ResourceOption, Risk, Step};
 use crate::model::{Path, Quote, Resource, Sentence, say};
 
@@ -35,7 +36,7 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     let mut findings = Vec::new();
     for bug in known_bugs().iter().filter(|bug| bug.is_pulumi() == facts.stack.is_pulumi()) {
         let cli = facts.versions.cli().filter(|_| bug.is_in_cli());
-        if cli.is_some_and(|cli| !covers(bug, cli)) {
+        if cli.is_some_and(|cli| !covers(bug, cli)) || !is_allowed(facts, bug) {
             continue;
         }
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -43,7 +44,7 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
             let version = if bug.is_in_cli() { cli } else { package_version(facts, bug, &sighting) };
             // Without a version, only a sign that is seldom seen otherwise is worth a finding.
             let fits = version.map_or(sighting.strength == Strength::Matches, |version| covers(bug, version));
-            if fits && is_upgrade(facts, bug, &sighting) && is_allowed(facts, bug) {
+            if fits && is_upgrade(facts, bug, &sighting) {
                 groups.entry((version, sighting.strength)).or_default().push(sighting);
             }
         }
@@ -60,16 +61,14 @@ fn covers(bug: &KnownBug, version: &Version) -> bool {
 /// The version of the bug's package that the run uses.
 fn package_version<'a>(facts: &'a Facts, bug: &KnownBug, sighting: &Sighting) -> Option<&'a Version> {
     let versions = &facts.versions;
-    let provider = sighting.new.and_then(|new| versions.after(new));
-    let provider = provider
-        .or_else(|| versions.before(sighting.old.filter(|_| sighting.new.is_none() && bug.sign != Sign::Error)?));
-    match provider.filter(|provider| provider.package == bug.package) {
-        Some(provider) => provider.version.as_ref(),
-        // The state's version says something only if it is not older than the bug: the program may have moved on.
-        None => versions
-            .newest_planned(bug.package)
-            .or(versions.newest_stored(bug.package).filter(|stored| **stored >= bug.versions.start)),
+    let own = |provider: Option<&'a Provider>| provider.filter(|provider| provider.package == bug.package);
+    if let Some(provider) = own(sighting.new.and_then(|new| versions.after(new))) {
+        return provider.version.as_ref();
     }
+    let stored = own(sighting.old.and_then(|old| versions.before(old)));
+    let stored = stored.map_or_else(|| versions.newest_stored(bug.package), |provider| provider.version.as_ref());
+    // A state that is older than the bug says nothing, since the program may have moved on.
+    versions.newest_planned(bug.package).or(stored.filter(|stored| **stored >= bug.versions.start))
 }
 
 fn is_upgrade(facts: &Facts, bug: &KnownBug, sighting: &Sighting) -> bool {
@@ -94,8 +93,8 @@ fn finding(
     let culprit = match version {
         Some(version) if bug.is_in_cli() => say!("Pulumi CLI {}", Quote::version(version)),
         Some(version) => release(bug.package, version),
-        None if bug.is_in_cli() => say!("a Pulumi CLI {}", range(bug)),
-        None => say!("the {} provider {}", Quote::type_name(bug.package), range(bug)),
+        None if bug.is_in_cli() => say!("the Pulumi CLI ({})", range(bug)),
+        None => say!("the {} provider ({})", Quote::type_name(bug.package), range(bug)),
     };
     let (confidence, reason) = match (version, strength) {
         (None, _) => (Confidence::Possible, "the symptom matches, but no file shows the version"),
@@ -115,19 +114,21 @@ fn finding(
         .iter()
         .filter(|sighting| sighting.new.is_some())
         .filter_map(|sighting| sighting.old.filter(|old| Some(old.quote()) != sighting.resource).map(Resource::quote));
-    let finding = Finding::new(
-        if is_warning { Severity::Warning } else { Severity::Info },
-        say!("A known bug {} {}", verb, whom),
-    )
-    .confidence(confidence, reason)
-    .because(say!("{} {}", &culprit, bug.fault))
-    .why(say!("The bug is in releases {}.", range(bug)))
-    .why(bug.notes)
-    .about(resources)
-    .about(olds)
-    .paths(&bug.properties.iter().copied().map(Path::parse).collect::<Vec<_>>())
-    .fix(upgrade(facts, bug))
-    .fix(bug.stopgap.and_then(|stopgap| self::stopgap(facts, stopgap, group)));
+    let mut fixes = [upgrade(facts, bug), bug.stopgap.and_then(|stopgap| stopgap_fix(stopgap, group))];
+    if bug.is_in_cli() && version.is_none() {
+        // Most users are on a later CLI, where only the stopgap helps.
+        fixes.reverse();
+    }
+    let severity = if is_warning { Severity::Warning } else { Severity::Info };
+    let finding = Finding::new(severity, say!("A known bug {} {}", verb, whom))
+        .confidence(confidence, reason)
+        .because(say!("{} {}", &culprit, bug.fault))
+        .why(version.map(|_| say!("The bug is in releases {}.", range(bug))))
+        .why(bug.notes)
+        .about(resources)
+        .about(olds)
+        .paths(&bug.properties.iter().copied().map(Path::parse).collect::<Vec<_>>())
+        .fixes(fixes.into_iter().flatten());
     Finding { url: Some(bug.link), ..finding }
 }
 
@@ -136,7 +137,7 @@ fn range(bug: &KnownBug) -> Sentence {
     match (bug.versions.start == Version::new(0, 0, 0), bug.upgrade_to.is_some()) {
         (true, _) => say!("before {}", end),
         (false, true) => say!("from {} and before {}", first, end),
-        (false, false) => say!("from {} until a fix that the report does not name", first),
+        (false, false) => say!("from {}, with no fix on record", first),
     }
 }
 
@@ -154,10 +155,10 @@ fn upgrade(facts: &Facts, bug: &KnownBug) -> Option<Fix> {
     )
 }
 
-fn stopgap(facts: &Facts, stopgap: Stopgap, group: &[Sighting]) -> Option<Fix> {
+fn stopgap_fix(stopgap: Stopgap, group: &[Sighting]) -> Option<Fix> {
     let (fix, steps): (_, Vec<Step>) = match stopgap {
         Stopgap::DeleteFirst => (
-            Fix::new(FixKind::DeleteBeforeReplace, Risk::Downtime, "Until then, delete before replacing")
+            Fix::new(FixKind::DeleteBeforeReplace, Risk::Downtime, "Delete before replacing, until you can upgrade")
                 .caution("The object is gone between the delete and the create. Remove the option after the upgrade."),
             group
                 .iter()
@@ -165,19 +166,10 @@ fn stopgap(facts: &Facts, stopgap: Stopgap, group: &[Sighting]) -> Option<Fix> {
                 .collect(),
         ),
         Stopgap::UrnAlias => (
-            Fix::new(FixKind::Alias, Risk::Safe, "Or alias the whole old URN, which these CLIs do honour")
+            Fix::new(FixKind::Alias, Risk::Safe, "Alias the whole old URN, which every CLI honours")
                 .expect("The preview no longer creates and deletes it."),
             group.iter().filter_map(|one| Some(urn_alias(one.old?, one.resource.clone()?))).collect(),
         ),
-        Stopgap::ProviderFirst => {
-            let mut urns: Vec<_> = group.iter().filter_map(|one| Some(facts.versions.after(one.new?)?.urn)).collect();
-            urns.sort_unstable();
-            urns.dedup();
-            let steps = urns.into_iter().map(|urn| Command::UpdateTarget(Quote::resource(urn)).into());
-            let fix = Fix::new(FixKind::KeepProvider, Risk::Care, "Or create the new provider on its own first")
-                .caution("If the next preview still replaces them, the two providers' settings do differ.");
-            (fix, steps.collect())
-        }
     };
     (!steps.is_empty()).then(|| fix.steps(steps).step(Command::Preview))
 }

@@ -23,7 +23,7 @@ fn finding(facts: &Facts, upgrade: &Move) -> Finding {
     let complete = facts.stack.run.as_ref().is_some_and(|run| run.completeness == Completeness::Complete);
     let effect = match (removed.is_empty(), complete) {
         (false, _) => say!("The same run replaces or deletes {}, which the upgrade may have caused.", list(removed)),
-        (true, true) => say!("None of its resources is replaced or deleted."),
+        (true, true) => say!("The run replaces and deletes none of its resources."),
         (true, false) => Sentence::default(),
     };
     let types = |title: &'static str, kinds: &[&str], with_equivalent: bool| {
@@ -54,7 +54,7 @@ fn fixes(upgrade: &Move, risky: bool, types_move: bool) -> Vec<Fix> {
     }
     let last = Catalog::last_of_major(upgrade.package, upgrade.from.major).filter(|last| **last > upgrade.from);
     let staged = last.map(|last| {
-        Fix::new(FixKind::PinProvider, Risk::Safe, say!("Go to {} first", release(upgrade.package, last)))
+        Fix::new(FixKind::UpgradeProvider, Risk::Safe, say!("Go to {} first", release(upgrade.package, last)))
             .step(use_package(upgrade.package, last, false))
             .steps([Command::Preview, Command::Update])
             .expect(

@@ -65,35 +65,32 @@ pub(super) fn rebind_fixes(facts: &Facts, prepare: &[Step]) -> Vec<Fix> {
     let running = facts.versions.running_cli.filter(is_old);
     let upgrade = facts.versions.cli().filter(is_old).map(|cli| {
         let seen = if running.is_some() { "You run" } else { "The state was last written by" };
-        say!("Use Pulumi CLI {} or later. {} {}.", &needed, seen, Quote::version(cli))
+        say!(
+            "Upgrade the CLI first. {} {}, and only from {} does a refresh follow the program's aliases.",
+            seen,
+            Quote::version(cli),
+            needed
+        )
     });
-    let refresh = |title: &'static str, command| {
-        Fix::new(FixKind::RefreshRunProgram, Risk::Safe, title)
-            .steps(prepare.iter().cloned())
-            .steps(upgrade.clone())
-            .step(command)
-            .caution(say!("Needs Pulumi CLI {} or later: earlier releases still ask for the stored type.", &needed))
-            .expect("The refresh succeeds and records the program's provider version.")
-    };
+    let refresh = Fix::new(FixKind::RefreshRunProgram, Risk::Safe, "Refresh with the program's provider")
+        .steps(prepare.iter().cloned())
+        .steps(upgrade)
+        .steps([Command::RefreshRunProgram, Command::RefreshRunProgramByEnvironment])
+        .expect("The refresh succeeds and records the program's provider version.");
     let update = Fix::new(FixKind::UpdateWithoutRefresh, Risk::Safe, "Run one update without a refresh")
         .steps(prepare.iter().cloned())
         .steps([Command::Preview, Command::Update, Command::Refresh])
         .caution("Works on any CLI, but also applies whatever else the program changes: read the preview first.")
         .caution("If `Pulumi.yaml` or a wrapper turns refresh on, turn it off for this run.")
         .expect("The preview creates and deletes none of these resources, and a plain refresh works afterwards.");
-    let mut fixes = vec![
-        refresh("Refresh with the program's provider", Command::RefreshRunProgram),
-        refresh("Do the same through a wrapper that hides flags", Command::RefreshRunProgramByEnvironment),
-    ];
-    fixes.insert(if running.is_some() { 0 } else { fixes.len() }, update);
-    fixes
+    if running.is_some() { vec![update, refresh] } else { vec![refresh, update] }
 }
 
 /// "In `2.89.0` the same resource is `azure-native:network:RecordSet`."
 pub(super) fn equivalent_in(catalog: &Catalog, token: &str, version: &Version) -> Sentence {
     let equivalents = catalog.equivalents(token, version);
     let Some((best, others)) = equivalents.split_first() else {
-        return say!("No type in {} is known to take its place.", Quote::version(version));
+        return say!("No type in {} is known to be the same resource.", Quote::version(version));
     };
     // Other API versions of the best match say nothing new.
     let folded = |token: &str| Token::parse(token).map(|token| token.folded());

@@ -27,8 +27,8 @@ pub(crate) enum Sign {
     PackagedComponent,
     /// A replace whose reason is the provider.
     ProviderReplace,
-    /// The same, where the run creates an explicit provider whose settings do not differ.
-    NewExplicitProvider,
+    /// The same, from or to an explicit provider, where the two have the same settings.
+    EqualProviders,
     /// A provider turns down a type that its release aliases, and that the state's own provider has.
     StaleType,
 }
@@ -37,7 +37,6 @@ pub(crate) enum Sign {
 pub(crate) enum Stopgap {
     DeleteFirst,
     UrnAlias,
-    ProviderFirst,
 }
 
 #[derive(Debug)]

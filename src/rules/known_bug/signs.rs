@@ -6,8 +6,8 @@ use super::{Sighting, Strength};
 use crate::analysis::Facts;
 use crate::analysis::versions::Provider;
 use crate::catalog::{Catalog, ErrorKind, Kinship, KnownBug, Presence, Sign, Stopgap, Token};
-use crate::model::pulumi::{Urn, is_reserved_key};
-use crate::model::{Action, Change, Failure, Likeness, Quote, Resource, Role, Value};
+use crate::model::pulumi::Urn;
+use crate::model::{Action, Change, Failure, FileText, Likeness, Quote, Resource, Role, Value};
 use crate::rules::rejected_types::rejected_types;
 use crate::rules::version_advice::errors;
 
@@ -17,24 +17,34 @@ pub(super) fn sightings<'a>(facts: &'a Facts, bug: &KnownBug) -> Vec<Sighting<'a
     let by_provider =
         replaces.clone().filter(|change| change.replace_keys.iter().any(|key| key.as_str() == "provider"));
     match bug.sign {
-        Sign::Replace if facts.stack.run.is_none() && bug.stopgap == Some(Stopgap::DeleteFirst) => stored(facts, bug),
         Sign::Replace => {
-            replaces.filter(|change| is_replace(bug, change)).map(|change| seen(change, Strength::Matches)).collect()
+            let mut found: Vec<_> = replaces.filter(|change| is_replace(bug, change)).map(matching).collect();
+            if found.is_empty() && bug.stopgap == Some(Stopgap::DeleteFirst) {
+                found = stored(facts, bug);
+            }
+            found
         }
-        Sign::NewInput => {
-            changes.filter(|change| gains_input(bug, change)).map(|change| seen(change, Strength::Matches)).collect()
-        }
+        Sign::NewInput => changes.filter(|change| gains_input(bug, change)).map(matching).collect(),
         Sign::Error => facts.stack.failures.iter().filter_map(|failure| error(bug, failure)).collect(),
         Sign::LostTypeAlias => lost_type_aliases(facts),
         Sign::PackagedComponent => packaged_components(facts),
-        Sign::ProviderReplace => by_provider.map(|change| seen(change, Strength::Resembles)).collect(),
-        Sign::NewExplicitProvider => by_provider.filter_map(|change| new_explicit_provider(facts, change)).collect(),
+        Sign::ProviderReplace => {
+            by_provider.map(|change| Sighting { strength: Strength::Resembles, ..matching(change) }).collect()
+        }
+        Sign::EqualProviders => {
+            by_provider.filter(|change| has_equal_providers(facts, change) == Some(true)).map(matching).collect()
+        }
         Sign::StaleType => stale_types(facts),
     }
 }
 
-fn seen(change: &Change, strength: Strength) -> Sighting<'_> {
-    Sighting { resource: Some(change.quote()), old: change.old.as_deref(), new: change.new.as_deref(), strength }
+fn matching(change: &Change) -> Sighting<'_> {
+    Sighting {
+        resource: Some(change.quote()),
+        old: change.old.as_deref(),
+        new: change.new.as_deref(),
+        strength: Strength::Matches,
+    }
 }
 
 fn is_replace(bug: &KnownBug, change: &Change) -> bool {
@@ -43,10 +53,9 @@ fn is_replace(bug: &KnownBug, change: &Change) -> bool {
     let mut forcing = change.replace_keys.iter().chain(detailed);
     let condition = match bug.detail.split_once(' ') {
         Some(("had", path)) => {
-            let is_set = |resource: &Resource| {
-                resource.property(path).is_some_and(|value| !value.is_empty() && value.as_bool() != Some(false))
-            };
-            is_set(old) && (!is_set(new) || new.inputs.lookup(path).is_none())
+            let is_set =
+                |value: Option<&Value>| value.is_some_and(|value| !value.is_empty() && value.as_bool() != Some(false));
+            is_set(old.property(path)) && !is_set(new.inputs.lookup(path))
         }
         Some((_, ancestor)) => new.urn().is_some_and(|urn| urn.ancestors.split('$').any(|kind| kind == ancestor)),
         None => true,
@@ -54,7 +63,7 @@ fn is_replace(bug: &KnownBug, change: &Change) -> bool {
     condition && (bug.properties.is_empty() || forcing.any(|path| bug.properties.contains(&path.root())))
 }
 
-/// With no preview: entries whose replace has collided according to a log, or else that a change would replace.
+/// Entries whose replace has collided according to a log and, with no preview, those that a change would replace.
 fn stored<'a>(facts: &'a Facts, bug: &KnownBug) -> Vec<Sighting<'a>> {
     let collided: HashSet<_> = collisions(facts).filter_map(|failure| failure.resource.as_deref()).collect();
     let entries = facts.stack.state.iter().flat_map(|state| &state.resources);
@@ -70,7 +79,7 @@ fn stored<'a>(facts: &'a Facts, bug: &KnownBug) -> Vec<Sighting<'a>> {
         new: None,
         strength: if collided.contains(entry.address.as_str()) { Strength::Matches } else { Strength::Exposed },
     };
-    affected.map(sighting).collect()
+    affected.map(sighting).filter(|found| found.strength == Strength::Matches || facts.stack.run.is_none()).collect()
 }
 
 fn collisions<'a>(facts: &'a Facts) -> impl Iterator<Item = &'a Failure> {
@@ -167,24 +176,18 @@ fn packaged_components<'a>(facts: &'a Facts) -> Vec<Sighting<'a>> {
         .collect()
 }
 
-fn new_explicit_provider<'a>(facts: &'a Facts, change: &'a Change) -> Option<Sighting<'a>> {
+/// `None` when the files do not show both providers, or the CLI: on a later one, the provider has its own reason.
+fn has_equal_providers(facts: &Facts, change: &Change) -> Option<bool> {
+    facts.versions.cli()?;
     let (old, new) = change.sides()?;
     let (before, after) = (facts.versions.before(old)?, facts.versions.after(new)?);
-    if after.is_default || after.urn == before.urn || facts.versions.is_stored(after.urn) {
-        return None;
-    }
     let (ours, theirs) = (before.entry?.inputs.as_map()?, after.entry?.inputs.as_map()?);
-    let settings = ours.zip(theirs).filter(|(key, ..)| *key != "version" && !is_reserved_key(key));
-    let mut strength = Strength::Matches;
-    for (_, ours, theirs) in settings {
-        match Value::compare(ours, theirs) {
-            Likeness::Same => {}
-            Likeness::Different if ours.is_some() && theirs.is_some() => return None,
-            // An explicit provider fills in defaults that a default one leaves out.
-            _ => strength = Strength::Resembles,
-        }
-    }
-    Some(seen(change, strength)).filter(|_| facts.versions.cli().is_some())
+    let is_same = |(key, ours, theirs): (&FileText, Option<&Value>, Option<&Value>)| {
+        // The aws SDK fills these in for an explicit provider only.
+        let is_filled_in = key.starts_with("skip") && (ours.is_none() || theirs.is_none());
+        key == "version" || is_filled_in || Value::compare(ours, theirs) == Likeness::Same
+    };
+    Some(before.urn != after.urn && !(before.is_default && after.is_default) && ours.zip(theirs).all(is_same))
 }
 
 fn stale_types<'a>(facts: &'a Facts) -> Vec<Sighting<'a>> {
@@ -193,7 +196,6 @@ fn stale_types<'a>(facts: &'a Facts) -> Vec<Sighting<'a>> {
         let removed_in = Catalog::span(token, None).and_then(|span| span.after);
         let newest = token.split(':').next().and_then(Catalog::newest);
         let aliases = |version| facts.catalog.equivalents(token, version).iter().any(|other| other.aliased);
-        // A type can also be deprecated in favour of one that aliases it, and be dropped from the plugin alone.
         removed_in.or(newest).is_some_and(aliases)
     });
     if rejected.is_empty() {

@@ -46,18 +46,14 @@ pub(super) fn pulumi(facts: &Facts, gap: &Gap) -> Vec<Fix> {
         }
         (_, retype) => rebind_fixes(facts, &[restore]).into_iter().chain(retype.map(keep_with_alias)).collect(),
     };
-    fixes.extend(having.and_then(|version| edit_version(facts, gap, version)));
-    if equivalent.is_none()
-        && !gap.arrives_later()
-        && gap.asked != Asked::Planned
-        && gap.span().is_some_and(|span| span.after.is_some())
-    {
-        fixes.extend(forget(
-            gap.resources
-                .iter()
-                .map(|resource| (resource.quote(), resource.pulumi().is_some_and(|facts| facts.protect))),
-        ));
-    }
+    let is_retired =
+        equivalent.is_none() && !gap.arrives_later() && gap.span().is_some_and(|span| span.after.is_some());
+    fixes.extend(if is_retired && gap.asked != Asked::Planned {
+        let is_protected = |resource: &Resource| resource.pulumi().is_some_and(|facts| facts.protect);
+        forget(gap.resources.iter().map(|resource| (resource.quote(), is_protected(resource))))
+    } else {
+        having.and_then(|version| edit_version(facts, gap, version))
+    });
     fixes.extend(more_files(facts, gap));
     fixes
 }
@@ -101,7 +97,7 @@ fn alias(resource: &Resource, kind: &str) -> Option<Step> {
 }
 
 fn keep_with_alias(retype: Vec<Step>) -> Fix {
-    Fix::new(FixKind::Alias, Risk::Care, "Or keep this provider version, and use its name for the type")
+    Fix::new(FixKind::Alias, Risk::Care, "Keep this provider version, and use its name for the type")
         .steps(retype)
         .steps([Command::Preview, Command::Update])
         .caution(

@@ -77,7 +77,8 @@ fn the_record_set_bug_shows_without_a_preview() {
     );
     assert_eq!(diagnose(&[&state("5.8.1")]).only(RULE).severity, Severity::Info);
     assert_eq!(diagnose(&[&state("5.8.1"), &error]).only(RULE).severity, Severity::Warning);
-    assert!(!diagnose(&[&state("6.0.0"), &error]).has(RULE));
+    assert_eq!(diagnose(&[&state("4.5.2"), &error]).only(RULE).confidence, Confidence::Possible);
+    assert!(!diagnose(&[&state("4.5.2")]).has(RULE) && !diagnose(&[&state("6.0.0"), &error]).has(RULE));
     // A record that no entry owns needs an import: after an upgrade it would be overwritten.
     assert!(!diagnose(&[&export(&[&default("gcp", "5.8.1")]), &error]).has(RULE));
 }

@@ -21,14 +21,9 @@ fn a_new_type_under_an_old_provider_shows_in_the_export_alone() {
     let finding = report.only(RULE);
     assert_eq!((report.verdict.outcome, &finding.resources), (Outcome::Fails, &vec![record.urn()]));
     assert!(finding.text.contains("arrived in `azure-native` 3.0.0") && finding.text.contains(OLD), "{}", finding.text);
-    assert_eq!(
-        fix_kinds(finding),
-        ["refresh-run-program", "refresh-run-program", "update-without-refresh", "alias", "state-edit"]
-    );
+    assert_eq!(fix_kinds(finding), ["refresh-run-program", "update-without-refresh", "alias", "state-edit"]);
     assert!(code(finding).contains("3.0.0") && code(finding).contains("pulumi refresh --run-program"));
-    assert!(
-        finding.fixes[1].steps.iter().flat_map(|step| &step.code).any(|code| code.contains("PULUMI_RUN_PROGRAM=true"))
-    );
+    assert!(code(finding).contains("PULUMI_RUN_PROGRAM=true"));
 }
 
 #[test]
