@@ -21,6 +21,8 @@ pub(crate) struct InlinePair {
     pub(crate) link: Option<String>,
     /// The parent removes the child's entry even when the property is unset.
     pub(crate) clears_when_unset: bool,
+    /// An update of any other property can send the whole list too.
+    pub(crate) resends: bool,
     parents: &'static str,
     when: &'static str,
 }
@@ -40,6 +42,7 @@ pub(crate) fn inline_pairs(child_kind: &str) -> Vec<InlinePair> {
         property: Path::parse(spell(property, child_kind)),
         link: (!link.is_empty()).then(|| spell(link, child_kind)),
         clears_when_unset: unset == "clears",
+        resends: unset == "resends",
         parents: if is_pulumi(child_kind) { pulumi } else { terraform },
         when,
     };

@@ -3,11 +3,13 @@
 use std::sync::LazyLock;
 
 use super::condition::all_hold;
-use super::table::{Piece, TypeTable, pieces, spell};
+use super::table::{Piece, TypeTable, pieces, spell, spell_all};
 use crate::model::{Path, Quote, Resource, Sentence, Span};
 
 pub(super) const TEXT: &str = include_str!("../../../data/curated/deletion-settings.tsv");
 static TABLE: LazyLock<TypeTable<6>> = LazyLock::new(|| TypeTable::new(TEXT));
+pub(super) const BLOCKED_TEXT: &str = include_str!("../../../data/curated/blocked-deletes.tsv");
+static BLOCKED: LazyLock<TypeTable<3>> = LazyLock::new(|| TypeTable::new(BLOCKED_TEXT));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DeletionEffect {
@@ -33,6 +35,11 @@ pub(crate) struct DeletionSetting {
     pub(crate) sentence: Sentence,
     /// The row is for this very type, not for any type that has such a property.
     pub(crate) is_specific: bool,
+}
+
+/// The property names through which another object keeps one of this type from being deleted.
+pub(crate) fn blocking_properties(kind: &str) -> Vec<String> {
+    BLOCKED.find(kind).flat_map(|[_, _, properties]| spell_all(properties, kind)).collect()
 }
 
 /// The settings that are in force on `old`.

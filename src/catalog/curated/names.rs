@@ -2,7 +2,10 @@
 
 use std::sync::LazyLock;
 
+use semver::Version;
+
 use super::table::{Piece, TypeTable, pieces, spell, spell_all};
+use crate::model::{Resource, Value, parse_version};
 
 pub(super) const TEXT: &str = include_str!("../../../data/curated/physical-names.tsv");
 static TABLE: LazyLock<TypeTable<7>> = LazyLock::new(|| TypeTable::new(TEXT));
@@ -19,7 +22,30 @@ pub(crate) struct PhysicalName {
     pub(crate) global: bool,
     pub(crate) on_duplicate: Duplicate,
     /// An input that, when true, turns [`Duplicate::Fails`] into [`Duplicate::TakesOver`].
-    pub(crate) overwrite_switch: Option<String>,
+    overwrite_switch: Option<String>,
+    /// The releases in which a create that otherwise takes over fails, and a property that only they replace for.
+    failing: (&'static str, &'static str),
+    /// False for an entry that stands for no object of its own, such as a random string or a patch.
+    pub(crate) is_object: bool,
+}
+
+impl PhysicalName {
+    /// What creating `new` does to an object of its name, given the provider's release and what forces the replace.
+    pub(crate) fn duplicate(&self, new: &Resource, release: Option<&Version>, forces: impl Fn(&str) -> bool) -> Duplicate {
+        let (releases, sign) = self.failing;
+        let is_failing_release = || {
+            let (first, last) = releases.split_once('-')?;
+            Some((parse_version(first)?..=parse_version(last)?).contains(release?))
+        };
+        let is_on = |switch: &String| new.inputs.lookup(switch).and_then(Value::as_bool) == Some(true);
+        if self.overwrite_switch.as_ref().is_some_and(is_on) {
+            Duplicate::TakesOver
+        } else if is_failing_release() == Some(true) || !sign.is_empty() && forces(sign) {
+            Duplicate::Fails
+        } else {
+            self.on_duplicate
+        }
+    }
 }
 
 /// What a create does when an object of that name exists.
@@ -32,6 +58,7 @@ pub(crate) enum Duplicate {
 
 pub(crate) fn physical_name(kind: &str) -> Option<PhysicalName> {
     let [_, _, parts, scope, reach, duplicate, _] = TABLE.find(kind).next()?;
+    let (duplicate, failing) = duplicate.split_once('@').unwrap_or((duplicate, ""));
     let (duplicate, switch) = duplicate.split_once(':').unwrap_or((duplicate, ""));
     Some(PhysicalName {
         parts: spell_all(parts, kind),
@@ -45,6 +72,8 @@ pub(crate) fn physical_name(kind: &str) -> Option<PhysicalName> {
             _ => return None,
         },
         overwrite_switch: spell_all(switch, kind).pop(),
+        failing: failing.split_once('@').unwrap_or((failing, "")),
+        is_object: reach != "none",
     })
 }
 

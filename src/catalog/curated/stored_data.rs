@@ -13,13 +13,28 @@ pub(crate) struct StoredData {
     pub(crate) what: &'static str,
     /// What goes with it, such as "every table in it".
     pub(crate) holds: &'static str,
-    /// The data is usually the only copy, unlike logs, queued messages or a root disk.
-    pub(crate) precious: bool,
+    pub(crate) stake: Stake,
     /// A sentence on how to save the data first.
     pub(crate) backup: &'static str,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stake {
+    /// Usually the only copy.
+    High,
+    /// Usually short-lived, as logs and queued messages are.
+    Low,
+    /// Usually rebuilt from an image.
+    Slight,
+}
+
 pub(crate) fn stored_data(kind: &str) -> Option<StoredData> {
     let [_, _, what, holds, stake, backup] = TABLE.find(kind).next()?;
-    Some(StoredData { what, holds, precious: stake == "high", backup })
+    let stake = match stake {
+        "high" => Stake::High,
+        "low" => Stake::Low,
+        "slight" => Stake::Slight,
+        _ => return None,
+    };
+    Some(StoredData { what, holds, stake, backup })
 }

@@ -42,7 +42,7 @@ impl<const N: usize> TypeTable<N> {
 }
 
 /// What all spellings of a type have in common: no API version, no file part of the module, no case.
-pub(super) fn type_key(kind: &str) -> String {
+pub(crate) fn type_key(kind: &str) -> String {
     let mut parts = kind.splitn(3, ':');
     let key = match (parts.next(), parts.next(), parts.next()) {
         (Some(package), Some(module), Some(name)) => {

@@ -7,6 +7,7 @@ const TABLES: [(&str, usize, &[usize]); 8] = [
     (names::TEXT, 7, &[0]),
     (stored_data::TEXT, 6, &[0]),
     (deletion::TEXT, 6, &[0]),
+    (deletion::BLOCKED_TEXT, 3, &[0]),
     (children::CHILDREN_TEXT, 8, &[0, 2]),
     (children::SIBLINGS_TEXT, 6, &[0, 2]),
     (immutable::TEXT, 4, &[0]),
@@ -61,11 +62,11 @@ fn no_type_has_two_names_or_two_kinds_of_data() {
 fn every_keyword_is_one_that_the_readers_know() {
     for [pulumi, terraform, _, _, reach, ..] in rows::<7>(names::TEXT) {
         let kind = type_keys(pulumi).chain(type_keys(terraform)).next().unwrap();
-        assert!(physical_name(&kind).is_some() && ["region", "account", "global"].contains(&reach), "{kind}");
+        assert!(physical_name(&kind).is_some() && ["region", "account", "global", "none"].contains(&reach), "{kind}");
     }
-    assert!(rows::<6>(stored_data::TEXT).all(|row| ["high", "low"].contains(&row[4])));
+    assert!(rows::<6>(stored_data::TEXT).all(|row| ["high", "low", "slight"].contains(&row[4])));
     assert!(rows::<6>(deletion::TEXT).all(|row| deletion::setting(row, "").is_some()));
-    assert!(rows::<8>(children::CHILDREN_TEXT).all(|row| ["keeps", "clears"].contains(&row[7])));
+    assert!(rows::<8>(children::CHILDREN_TEXT).all(|row| ["keeps", "clears", "resends"].contains(&row[7])));
 }
 
 #[test]

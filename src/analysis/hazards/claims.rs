@@ -1,0 +1,139 @@
+//! Predicts which creates run into a name that an entry of the state still holds.
+
+use std::collections::{HashMap, HashSet};
+
+use super::objects::{Side, compare, family, name_key};
+use crate::analysis::Facts;
+use crate::catalog::{Duplicate, Kinship, PhysicalName, physical_name};
+use crate::model::{Action, Change, Failure, Likeness, Progress, ReplaceOrder, Resource, Role};
+
+/// One name can recur in every project and region. Beyond this many, none is tried.
+const MAX_NAMESAKES: usize = 64;
+
+/// What becomes of the entry that holds the name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Holder {
+    /// It is the old half of the same replace.
+    Itself,
+    /// The run deletes it; this is the index of that change.
+    Deleted(usize),
+    Stays,
+    /// No preview says.
+    Unseen,
+}
+
+/// Strongest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Grounds {
+    /// A log shows the error, and the files show whose name it is.
+    Logged,
+    /// A log shows the error, and the holder is inferred from its text.
+    LoggedName,
+    Table,
+    /// The type is in no table, so what names it is a guess.
+    Guess,
+    /// The names are equal, but the providers may lead to different accounts.
+    OtherAccess,
+}
+
+#[derive(Debug)]
+pub(crate) struct Claim<'a> {
+    /// The create or replace; `None` when only a log shows it.
+    pub(crate) index: Option<usize>,
+    pub(crate) holder: &'a Resource,
+    pub(crate) fate: Holder,
+    /// The holder's object outlives its entry.
+    pub(crate) is_retained: bool,
+    /// Never [`Duplicate::Allowed`].
+    pub(crate) duplicate: Duplicate,
+    pub(crate) grounds: Grounds,
+    pub(crate) failure: Option<&'a Failure>,
+}
+
+pub(super) fn predict<'a>(facts: &Facts<'a>) -> Vec<Claim<'a>> {
+    let creates = |change: &Change| matches!(change.action, Action::Create | Action::Replace);
+    let planned = facts.stack.changes().iter().enumerate().filter(|(_, change)| creates(change));
+    let planned = planned.filter(|(index, _)| !facts.identity.explains_shift(*index));
+    let planned: Vec<_> = planned.filter_map(|(index, change)| Some((index, change.new.as_deref()?))).collect();
+    let holders = holders_by_name(facts, planned.iter().map(|(_, new)| new.kind.as_str()).collect());
+    let managed = planned.into_iter().filter(|(_, new)| new.role == Role::Managed);
+    managed.filter_map(|(index, new)| claim(facts, index, new, &holders)).collect()
+}
+
+fn holders_by_name<'a>(facts: &Facts<'a>, kinds: HashSet<&str>) -> HashMap<String, Vec<&'a Resource>> {
+    let wanted: HashSet<_> = kinds.into_iter().map(family).collect();
+    let mut names: HashMap<&str, Option<PhysicalName>> = HashMap::new();
+    let mut holders: HashMap<_, Vec<_>> = HashMap::new();
+    for &entry in facts.inventory.entries().iter().filter(|entry| entry.role == Role::Managed) {
+        let known = names.entry(&entry.kind).or_insert_with(|| {
+            physical_name(&entry.kind)
+                .filter(|known| known.on_duplicate != Duplicate::Allowed && wanted.contains(&family(&entry.kind)))
+        });
+        if let Some(key) = known.as_ref().and_then(|known| name_key(entry, known)) {
+            holders.entry(key).or_default().push(entry);
+        }
+    }
+    holders
+}
+
+fn claim<'a>(
+    facts: &Facts<'a>,
+    index: usize,
+    new: &'a Resource,
+    holders: &HashMap<String, Vec<&'a Resource>>,
+) -> Option<Claim<'a>> {
+    let change = facts.change(index);
+    let known = physical_name(&new.kind);
+    let release = facts.versions.after(new).and_then(|provider| provider.version.as_ref());
+    let forces = |property: &str| facts.diffs[index].forcing().any(|row| row.path.root() == property);
+    let duplicate = known.as_ref().map_or(Duplicate::Fails, |known| known.duplicate(new, release, forces));
+    if duplicate == Duplicate::Allowed || duplicate == Duplicate::Fails && change.progress == Progress::Done {
+        return None;
+    }
+    let outlasts_create = change.order == Some(ReplaceOrder::CreateFirst) || change.keeps_old_object;
+    let itself = change.old.as_deref().filter(|_| outlasts_create);
+    let paired = facts.identity.pair_of_new(index).filter(|pair| pair.kinship != Some(Kinship::Different));
+    let namesakes = known.as_ref().and_then(|known| holders.get(&name_key(new, known)?));
+    let namesakes = namesakes.filter(|all| all.len() <= MAX_NAMESAKES).into_iter().flatten().copied();
+    let others = paired.map(|pair| pair.old).into_iter().chain(namesakes);
+    let others = others.filter(|other| facts.inventory.change_index(&other.address) != Some(index));
+
+    let candidates = itself.map(|old| (old, Holder::Itself)).into_iter();
+    candidates.chain(others.filter_map(|other| Some((other, fate(facts, other, known.as_ref())?)))).find_map(
+        |(holder, fate)| {
+            let grounds = match compare(&facts.inventory, holder, Side::Planned(new), known.as_ref())? {
+                Likeness::Same if known.is_some() => Grounds::Table,
+                Likeness::Same => Grounds::Guess,
+                Likeness::CannotTell if fate != Holder::Stays => Grounds::OtherAccess,
+                _ => return None,
+            };
+            let is_retained = is_retained(facts, holder);
+            let claim = Claim { index: Some(index), holder, fate, is_retained, duplicate, grounds, failure: None };
+            (!is_gone(facts, holder)).then_some(claim)
+        },
+    )
+}
+
+/// `None` for an entry that gives up the name by changing, since the order of the two is then open.
+pub(super) fn fate(facts: &Facts<'_>, holder: &Resource, known: Option<&PhysicalName>) -> Option<Holder> {
+    let Some(index) = facts.inventory.change_index(&holder.address) else {
+        return Some(if facts.stack.run.is_some() { Holder::Stays } else { Holder::Unseen });
+    };
+    let change = facts.change(index);
+    match (change.action, change.new.as_deref().zip(known)) {
+        (Action::Delete | Action::Forget, _) => Some(Holder::Deleted(index)),
+        (_, Some((new, known))) if name_key(new, known) != name_key(holder, known) => None,
+        _ => Some(Holder::Stays),
+    }
+}
+
+pub(super) fn is_retained(facts: &Facts<'_>, holder: &Resource) -> bool {
+    facts.inventory.change(&holder.address).is_some_and(|change| change.keeps_old_object || change.action == Action::Forget)
+}
+
+/// Its object was deleted by an earlier run, or by hand.
+pub(super) fn is_gone(facts: &Facts<'_>, entry: &Resource) -> bool {
+    let stored = facts.inventory.before(&entry.address).unwrap_or(entry);
+    stored.pulumi().is_some_and(|facts| facts.pending_replacement)
+        || facts.inventory.drift(&entry.address).is_some_and(|drift| drift.found.is_none())
+}

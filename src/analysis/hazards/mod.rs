@@ -1,0 +1,46 @@
+//! Facts behind the rules about failing, destroying and drifting.
+
+mod children;
+mod claims;
+mod drift;
+mod entries;
+mod logged;
+mod objects;
+mod removals;
+mod siblings;
+mod twins;
+
+pub(crate) use children::Inline;
+pub(crate) use claims::{Claim, Grounds, Holder};
+pub(crate) use drift::{Drifted, Verdict};
+pub(crate) use entries::{Lineup, lacking};
+pub(crate) use logged::Unowned;
+pub(crate) use removals::{Removal, is_protected};
+pub(crate) use siblings::rivals;
+pub(crate) use twins::twins;
+
+use super::Facts;
+
+#[derive(Default)]
+pub(crate) struct Hazards<'a> {
+    /// Each object that the run, or else the next one, really deletes.
+    pub(crate) removals: Vec<Removal<'a>>,
+    /// Each create that asks for a name which an entry of the state holds.
+    pub(crate) claims: Vec<Claim<'a>>,
+    /// Each logged "already exists" that no entry accounts for.
+    pub(crate) unowned: Vec<Unowned<'a>>,
+    /// Each property of a parent that standalone children also manage.
+    pub(crate) inline: Vec<Inline<'a>>,
+    pub(crate) drifted: Vec<Drifted<'a>>,
+}
+
+impl<'a> Hazards<'a> {
+    /// `facts` is complete but for its hazards.
+    pub(super) fn find(facts: &Facts<'a>) -> Self {
+        let mut claims = claims::predict(facts);
+        let unowned = logged::reconcile(facts, &mut claims);
+        let inline = children::find(facts);
+        let drifted = drift::judge(facts, &inline);
+        Self { removals: removals::find(facts), claims, unowned, inline, drifted }
+    }
+}
