@@ -3,6 +3,7 @@
 mod causes;
 mod cosmetic;
 mod diff;
+pub(crate) mod hazards;
 mod identity;
 mod inventory;
 pub(crate) mod naming;
@@ -12,6 +13,7 @@ pub(crate) mod versions;
 pub(crate) use causes::{Cause, Request};
 pub(crate) use cosmetic::Cosmetic;
 pub(crate) use diff::{Diff, Row, RowRole};
+use hazards::Hazards;
 pub(crate) use identity::{Basis, Comparison, Identity, Move, Pair, Tie};
 pub(crate) use inventory::Inventory;
 pub(crate) use upstream::Feed;
@@ -33,6 +35,7 @@ pub(crate) struct Facts<'a> {
     pub(crate) causes: Vec<Vec<Cause>>,
     /// Each failure, and what it means when the table of errors knows it.
     pub(crate) errors: Vec<(&'a Failure, Option<KnownError>)>,
+    pub(crate) hazards: Hazards<'a>,
 }
 
 impl<'a> Facts<'a> {
@@ -43,7 +46,9 @@ impl<'a> Facts<'a> {
         let identity = Identity::find(&inventory, &versions, catalog, &diffs);
         let causes = causes::explain(&inventory, &identity, &mut diffs);
         let errors = stack.failures.iter().map(|failure| (failure, classify_error(&failure.message))).collect();
-        Self { stack, catalog, inventory, versions, identity, diffs, causes, errors }
+        let hazards = Hazards::default();
+        let facts = Self { stack, catalog, inventory, versions, identity, diffs, causes, errors, hazards };
+        Self { hazards: Hazards::find(&facts), ..facts }
     }
 
     pub(crate) fn change(&self, index: usize) -> &'a Change {

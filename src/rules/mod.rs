@@ -1,5 +1,7 @@
 //! Facts to findings. Rules never see or silence each other.
 
+mod already_exists;
+mod broken_state;
 mod cli_downgrade;
 mod cloud_filled_value;
 mod cosmetic_replace;
@@ -12,8 +14,25 @@ mod inputs_mismatch;
 mod known_bug;
 mod project_renamed;
 mod provider_changed;
+mod data_loss;
+mod delete_in_use;
+mod deletion_guard;
+mod empty_state;
+mod finding;
+mod harmless_drift;
+mod hazard;
+mod inline_child_conflict;
+mod known_bug;
+mod name_collision;
+mod nested_template_delete;
+mod pending_delete;
+mod pending_operations;
+mod pending_replacement;
+mod perpetual_diff;
+mod protected_delete;
 mod provider_downgrade;
 mod provider_major_upgrade;
+mod real_drift;
 mod rejected_types;
 mod removed;
 mod renamed;
@@ -22,6 +41,8 @@ mod replace;
 mod replace_cascade;
 mod replace_requested;
 mod run_failed;
+mod shared_physical_id;
+mod stale_credentials;
 mod state_upgrade_failed;
 mod type_changed;
 mod type_not_in_provider;
@@ -89,6 +110,15 @@ pub(crate) const RULES: &[Rule] = &[
     rule!("removed", removed, Cause),
     // Will fail or destroy.
     rule!("run-failed", run_failed, Other),
+    rule!("shared-physical-id", shared_physical_id, Other),
+    rule!("data-loss", data_loss, Other),
+    rule!("protected-delete", protected_delete, Other),
+    rule!("deletion-guard", deletion_guard, Other),
+    rule!("name-collision", name_collision, Other),
+    rule!("empty-state", empty_state, Other),
+    rule!("already-exists", already_exists, Other),
+    rule!("nested-template-delete", nested_template_delete, Other),
+    rule!("delete-in-use", delete_in_use, Other),
     // Types and versions.
     rule!("type-not-in-provider", type_not_in_provider, Other),
     rule!("wrong-provider", wrong_provider, Other),
@@ -99,7 +129,16 @@ pub(crate) const RULES: &[Rule] = &[
     rule!("cli-downgrade", cli_downgrade, Other),
     // State.
     rule!("inputs-mismatch", inputs_mismatch, Other),
+    rule!("broken-state", broken_state, Other),
+    rule!("pending-operations", pending_operations, Other),
+    rule!("pending-delete", pending_delete, Other),
+    rule!("pending-replacement", pending_replacement, Cause),
+    rule!("stale-credentials", stale_credentials, Other),
     // Drift.
+    rule!("inline-child-conflict", inline_child_conflict, Other),
+    rule!("real-drift", real_drift, Other),
+    rule!("harmless-drift", harmless_drift, Other),
+    rule!("perpetual-diff", perpetual_diff, Other),
 ];
 
 pub(crate) fn find(id: &str) -> Option<&'static Rule> {

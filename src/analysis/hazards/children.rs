@@ -10,7 +10,14 @@ use crate::model::{Action, Likeness, Path, Resource, Role, Value};
 
 /// Outputs by which a child can point at its parent, beside the id and the name.
 const HANDLES: [&str; 9] = [
-    "arn", "url", "name", "selfLink", "self_link", "objectId", "object_id", "primaryNetworkInterfaceId",
+    "arn",
+    "url",
+    "name",
+    "selfLink",
+    "self_link",
+    "objectId",
+    "object_id",
+    "primaryNetworkInterfaceId",
     "primary_network_interface_id",
 ];
 /// One name can recur in every region and project. Beyond this many, none is tried.
@@ -41,8 +48,10 @@ pub(super) fn find<'a>(facts: &Facts<'a>) -> Vec<Inline<'a>> {
     let resources = lasting(facts);
     let kinds: HashSet<_> = resources.iter().map(|resource| resource.kind.as_str()).collect();
     let pairs: HashMap<_, _> = kinds.iter().map(|&kind| (kind, inline_pairs(kind))).collect();
-    let parents_of = |pair: &InlinePair| kinds.iter().copied().filter(|kind| pair.has_parent(kind)).collect::<HashSet<_>>();
-    let parent_kinds: HashMap<_, Vec<_>> = pairs.iter().map(|(kind, pairs)| (*kind, pairs.iter().map(parents_of).collect())).collect();
+    let parents_of =
+        |pair: &InlinePair| kinds.iter().copied().filter(|kind| pair.has_parent(kind)).collect::<HashSet<_>>();
+    let parent_kinds: HashMap<_, Vec<_>> =
+        pairs.iter().map(|(kind, pairs)| (*kind, pairs.iter().map(parents_of).collect())).collect();
     let parents = Parents::new(&resources, parent_kinds.values().flatten().flatten().copied().collect());
 
     let mut found = BTreeMap::new();
@@ -98,7 +107,8 @@ impl<'a, 'b> Parents<'a, 'b> {
             parents.by_address.insert(&resource.address, place);
             parents.by_kind.insert(&resource.kind, place);
             let name = name_paths(resource).into_iter().next();
-            let values = HANDLES.into_iter().chain(name.as_deref()).filter_map(|path| resource.property(path)?.as_text());
+            let values =
+                HANDLES.into_iter().chain(name.as_deref()).filter_map(|path| resource.property(path)?.as_text());
             let handles: HashSet<_> = values.chain(&resource.id).map(|handle| handle.to_lowercase()).collect();
             for group in HashSet::from([resource_group(resource), String::new()]) {
                 for handle in &handles {
@@ -113,15 +123,20 @@ impl<'a, 'b> Parents<'a, 'b> {
         let Some(link) = &pair.link else {
             return kinds.iter().filter_map(|kind| self.by_kind.get(kind).copied()).min().into_iter().collect();
         };
-        let is_parent = |place: &usize| self.resources.get(*place).is_some_and(|parent| kinds.contains(parent.kind.as_str()));
+        let is_parent =
+            |place: &usize| self.resources.get(*place).is_some_and(|parent| kinds.contains(parent.kind.as_str()));
         let value = child.inputs.lookup(link);
         if value.is_some_and(Value::has_unknown) {
             let rows = child.property_dependencies.iter().flatten().filter(|row| row.property == link.as_str());
             let sources = rows.flat_map(|row| &row.sources);
-            return sources.filter_map(|source| self.by_address.get(source.as_str()).copied()).filter(is_parent).collect();
+            return sources
+                .filter_map(|source| self.by_address.get(source.as_str()).copied())
+                .filter(is_parent)
+                .collect();
         }
         let handles = value.into_iter().chain(value.into_iter().flat_map(Value::items)).filter_map(Value::as_text);
-        let namesakes = handles.filter_map(|handle| self.by_handle.get(&(handle.to_lowercase(), resource_group(child))));
+        let namesakes =
+            handles.filter_map(|handle| self.by_handle.get(&(handle.to_lowercase(), resource_group(child))));
         let is_near = |place: &usize| {
             self.resources.get(*place).is_some_and(|parent| {
                 let side = if child.id.is_some() { Side::Stored(child) } else { Side::Planned(child) };
@@ -129,7 +144,13 @@ impl<'a, 'b> Parents<'a, 'b> {
                 compare_places(&facts.inventory, parent, side, known.as_ref()) == Likeness::Same
             })
         };
-        namesakes.filter(|all| all.len() <= MAX_NAMESAKES).flatten().copied().filter(is_parent).filter(is_near).collect()
+        namesakes
+            .filter(|all| all.len() <= MAX_NAMESAKES)
+            .flatten()
+            .copied()
+            .filter(is_parent)
+            .filter(is_near)
+            .collect()
     }
 
     /// An azure-native child's id is its parent's plus two segments, and the first of them names the parent's list.
@@ -139,7 +160,8 @@ impl<'a, 'b> Parents<'a, 'b> {
         let place = *self.by_arm_id.get(parent_id)?;
         let parent = self.resources.get(place)?;
         let properties = [&parent.inputs, &parent.outputs].into_iter().filter_map(|bag| bag.as_map());
-        let mut lists = properties.flat_map(|map| map.properties()).filter(|(_, value)| matches!(value, Value::List(_)));
+        let mut lists =
+            properties.flat_map(|map| map.properties()).filter(|(_, value)| matches!(value, Value::List(_)));
         lists.find(|(key, _)| key.eq_ignore_ascii_case(list)).map(|(key, _)| (place, Path::key(key)))
     }
 }

@@ -15,8 +15,7 @@ const MAX_NAMESAKES: usize = 64;
 pub(crate) enum Holder {
     /// It is the old half of the same replace.
     Itself,
-    /// The run deletes it; this is the index of that change.
-    Deleted(usize),
+    Deleted,
     Stays,
     /// No preview says.
     Unseen,
@@ -48,6 +47,13 @@ pub(crate) struct Claim<'a> {
     pub(crate) duplicate: Duplicate,
     pub(crate) grounds: Grounds,
     pub(crate) failure: Option<&'a Failure>,
+}
+
+impl Claim<'_> {
+    /// Whether a log or a table bears it out.
+    pub(crate) fn is_firm(&self) -> bool {
+        self.grounds <= Grounds::Table
+    }
 }
 
 pub(super) fn predict<'a>(facts: &Facts<'a>) -> Vec<Claim<'a>> {
@@ -121,14 +127,17 @@ pub(super) fn fate(facts: &Facts<'_>, holder: &Resource, known: Option<&Physical
     };
     let change = facts.change(index);
     match (change.action, change.new.as_deref().zip(known)) {
-        (Action::Delete | Action::Forget, _) => Some(Holder::Deleted(index)),
+        (Action::Delete | Action::Forget, _) => Some(Holder::Deleted),
         (_, Some((new, known))) if name_key(new, known) != name_key(holder, known) => None,
         _ => Some(Holder::Stays),
     }
 }
 
 pub(super) fn is_retained(facts: &Facts<'_>, holder: &Resource) -> bool {
-    facts.inventory.change(&holder.address).is_some_and(|change| change.keeps_old_object || change.action == Action::Forget)
+    facts
+        .inventory
+        .change(&holder.address)
+        .is_some_and(|change| change.keeps_old_object || change.action == Action::Forget)
 }
 
 /// Its object was deleted by an earlier run, or by hand.

@@ -113,7 +113,9 @@ fn by_inputs<'a>(facts: &Facts<'a>, drift: &'a Drift, found: &Resource, key: Pat
         }
     }
     let options = facts.inventory.stored(stored).pulumi().and_then(|facts| facts.rare());
-    real.retain(|path| !options.is_some_and(|options| options.ignore_changes.iter().any(|ignored| ignored.covers(path))));
+    real.retain(|path| {
+        !options.is_some_and(|options| options.ignore_changes.iter().any(|ignored| ignored.covers(path)))
+    });
     let is_printed = facts.stack.refresh.as_ref().is_some_and(|refresh| refresh.detail == Detail::Text);
     if is_printed && real.is_empty() {
         // Printed output does not say which properties are inputs, but the state does.
@@ -125,7 +127,11 @@ fn by_inputs<'a>(facts: &Facts<'a>, drift: &'a Drift, found: &Resource, key: Pat
         };
         return vec![(key, verdict)];
     }
-    if real.is_empty() { vec![(key, Verdict::Unasked)] } else { real.into_iter().map(|path| (path, Verdict::Real)).collect() }
+    if real.is_empty() {
+        vec![(key, Verdict::Unasked)]
+    } else {
+        real.into_iter().map(|path| (path, Verdict::Real)).collect()
+    }
 }
 
 /// The places that the code sets and at which the cloud moved away from it. The cloud may add members of its own.
@@ -138,7 +144,9 @@ fn departures(asked: Option<&Value>, before: Option<&Value>, after: Option<&Valu
             }
         }
         _ if !differs(before, after) => {}
-        (Some(Value::List(asked)), Some(Value::List(before)), Some(Value::List(after))) if before.len() == after.len() => {
+        (Some(Value::List(asked)), Some(Value::List(before)), Some(Value::List(after)))
+            if before.len() == after.len() =>
+        {
             for (index, item) in asked.iter().enumerate() {
                 departures(Some(item), before.get(index), after.get(index), path.child(Segment::Index(index)), found);
             }

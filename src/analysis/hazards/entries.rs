@@ -42,10 +42,14 @@ impl<'a> Lineup<'a> {
     /// A child spells its properties differently from an entry, so only values are compared: each member of the
     /// entry must have a value that the child has too.
     fn places(&self, entry: &Value) -> Vec<usize> {
-        let name = NAMES.into_iter().find_map(|key| entry.get(key).filter(|name| name.as_text().is_some() && !name.is_empty()));
+        let name = NAMES
+            .into_iter()
+            .find_map(|key| entry.get(key).filter(|name| name.as_text().is_some() && !name.is_empty()));
         let members: Vec<_> = match (name, entry.as_map()) {
             (Some(name), _) => vec![name],
-            (None, Some(map)) => map.properties().filter(|(key, _)| **key != "description").map(|(_, value)| value).collect(),
+            (None, Some(map)) => {
+                map.properties().filter(|(key, _)| **key != "description").map(|(_, value)| value).collect()
+            }
             (None, None) => vec![entry],
         };
         let holders_of = |member: &Value| -> Option<Vec<&HashSet<usize>>> {

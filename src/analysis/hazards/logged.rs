@@ -7,13 +7,27 @@ use super::objects::{Side, compare, family, scalar};
 use crate::analysis::Facts;
 use crate::analysis::naming::{generated_name, name_paths};
 use crate::catalog::{Duplicate, ErrorKind, KnownError, physical_name};
-use crate::model::{Action, Change, Failure, Likeness, Resource, Role};
+use crate::model::pulumi::STACK_TYPE;
+use crate::model::{Action, Change, Detail, Failure, Likeness, Resource, Role};
 
 #[derive(Debug)]
 pub(crate) struct Unowned<'a> {
     pub(crate) failure: &'a Failure,
     pub(crate) error: KnownError,
     pub(crate) change: Option<&'a Change>,
+    /// The resource itself exists, and an update tried to add something to it.
+    pub(crate) is_update: bool,
+}
+
+/// Whether the files show that the state holds no cloud object. Pulumi's previews hide unchanged resources,
+/// but only a first one creates the stack itself.
+pub(crate) fn is_state_empty(facts: &Facts<'_>) -> bool {
+    let stack = facts.stack;
+    let creates_stack =
+        || facts.changes(Action::Create).filter_map(|(_, change)| change.resource()).any(|new| new.kind == STACK_TYPE);
+    let is_whole_plan = !stack.is_pulumi() && stack.run.as_ref().is_some_and(|run| run.detail == Detail::Full);
+    let is_shown = stack.state.as_ref().map_or_else(|| is_whole_plan || creates_stack(), |state| !state.cut_off);
+    is_shown && facts.inventory.entries().iter().all(|entry| entry.role != Role::Managed)
 }
 
 /// Confirms or adds claims, and returns the errors that are left.
@@ -25,7 +39,8 @@ pub(super) fn reconcile<'a>(facts: &Facts<'a>, claims: &mut Vec<Claim<'a>>) -> V
         return Vec::new();
     }
     let owners = Owners::new(facts, errors.iter().filter_map(|(failure, _)| kind_of(facts, failure)));
-    let predicted: HashMap<_, _> = claims.iter().enumerate().filter_map(|(at, claim)| Some((claim.index?, at))).collect();
+    let predicted: HashMap<_, _> =
+        claims.iter().enumerate().filter_map(|(at, claim)| Some((claim.index?, at))).collect();
     let mut seen = HashSet::new();
     let mut unowned = Vec::new();
     for (failure, error) in errors {
@@ -40,7 +55,10 @@ pub(super) fn reconcile<'a>(facts: &Facts<'a>, claims: &mut Vec<Claim<'a>>) -> V
             let (is_retained, failure) = (is_retained(facts, holder), Some(failure));
             claims.push(Claim { index, holder, fate, is_retained, duplicate: Duplicate::Fails, grounds, failure });
         } else {
-            unowned.push(Unowned { failure, error: error.clone(), change: index.map(|index| facts.change(index)) });
+            let change = index.map(|index| facts.change(index));
+            let is_update =
+                change.map_or_else(|| is_update(&words(&failure.message)), |change| change.action == Action::Update);
+            unowned.push(Unowned { failure, error: error.clone(), change, is_update });
         }
     }
     unowned
@@ -123,7 +141,12 @@ fn has_tabled_name(new: &Resource) -> bool {
 }
 
 /// Whether the create that failed can have asked for the name of the entry that it was to succeed.
-fn may_hold_its_own_name<'a>(facts: &Facts<'a>, old: &'a Resource, new: Option<&'a Resource>, words: &[String]) -> bool {
+fn may_hold_its_own_name<'a>(
+    facts: &Facts<'a>,
+    old: &'a Resource,
+    new: Option<&'a Resource>,
+    words: &[String],
+) -> bool {
     let known = physical_name(&old.kind);
     match new.and_then(|new| compare(&facts.inventory, old, Side::Planned(new), known.as_ref())) {
         Some(likeness) => likeness != Likeness::Different,

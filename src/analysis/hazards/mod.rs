@@ -8,15 +8,17 @@ mod logged;
 mod objects;
 mod removals;
 mod siblings;
+mod template;
 mod twins;
 
 pub(crate) use children::Inline;
 pub(crate) use claims::{Claim, Grounds, Holder};
 pub(crate) use drift::{Drifted, Verdict};
 pub(crate) use entries::{Lineup, lacking};
-pub(crate) use logged::Unowned;
+pub(crate) use logged::{Unowned, is_state_empty};
 pub(crate) use removals::{Removal, is_protected};
-pub(crate) use siblings::rivals;
+pub(crate) use siblings::{Rivalry, rivals};
+pub(crate) use template::{Nesting, nesting};
 pub(crate) use twins::twins;
 
 use super::Facts;

@@ -13,12 +13,36 @@ const INHERITED: [&str; 3] = ["project", "region", "zone"];
 /// Provider settings that name the account or cluster.
 const ACCOUNTS: [&str; 5] = ["subscriptionId", "tenantId", "accountId", "context", "clusterIdentifier"];
 /// Provider settings that may lead to another account or cluster, or be another way into the same one.
-const ACCESS: [&str; 9] =
-    ["profile", "assumeRole", "assumeRoles", "accessKey", "allowedAccountIds", "kubeconfig", "cluster", "host", "namespace"];
+const ACCESS: [&str; 9] = [
+    "profile",
+    "assumeRole",
+    "assumeRoles",
+    "accessKey",
+    "allowedAccountIds",
+    "kubeconfig",
+    "cluster",
+    "host",
+    "namespace",
+];
 /// What the container of an object is commonly called, for types in no table.
 const CONTAINERS: [&str; 17] = [
-    "id", "arn", "name", "uri", "url", "namespace", "parent", "location", "cluster", "bucket", "instance", "database",
-    "schema", "repository", "scope", "server", "type",
+    "id",
+    "arn",
+    "name",
+    "uri",
+    "url",
+    "namespace",
+    "parent",
+    "location",
+    "cluster",
+    "bucket",
+    "instance",
+    "database",
+    "schema",
+    "repository",
+    "scope",
+    "server",
+    "type",
 ];
 
 /// A resource as the state has it, or as the run would create it.
@@ -109,7 +133,8 @@ pub(super) fn compare_places<'a>(
     };
     let mut open = Vec::new();
     for key in INHERITED.into_iter().filter(matters) {
-        let place = |side: Side<'a>| side.resource().property(key).and_then(Value::as_text).or(side.setting(inventory, key));
+        let place =
+            |side: Side<'a>| side.resource().property(key).and_then(Value::as_text).or(side.setting(inventory, key));
         match (place(stored), place(other)) {
             (Some(a), Some(b)) if last_segment(a) != last_segment(b) => return Likeness::Different,
             (Some(_), Some(_)) => {}
@@ -145,7 +170,8 @@ fn compare_providers<'a>(inventory: &Inventory<'a>, a: Side<'a>, b: Side<'a>, op
 fn guessed_scope(resource: &Resource) -> Vec<String> {
     let properties = resource.inputs.as_map().into_iter().flat_map(|map| map.properties());
     let is_container = |key: &FileText| {
-        let last_word = key.rfind(|letter: char| letter == '_' || letter.is_ascii_uppercase()).and_then(|at| key.get(at..));
+        let last_word =
+            key.rfind(|letter: char| letter == '_' || letter.is_ascii_uppercase()).and_then(|at| key.get(at..));
         let last_word = last_word.unwrap_or(key).trim_start_matches('_').to_ascii_lowercase();
         CONTAINERS.contains(&last_word.as_str()) && resource.is_configured(key) != Some(false)
     };

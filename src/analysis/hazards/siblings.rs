@@ -38,7 +38,9 @@ pub(crate) fn rivals<'a>(facts: &Facts<'a>) -> Vec<Rivalry<'a>> {
         for owner in of_kind(kind) {
             let keys = set_keys(wanted(owner), &set, |(path, _)| path);
             let near = keys.iter().filter_map(|key| by_set.get(key)).flatten().copied();
-            let near = near.filter(|sibling| compare_places(&facts.inventory, owner, Side::Stored(sibling), None) == Likeness::Same);
+            let near = near.filter(|sibling| {
+                compare_places(&facts.inventory, owner, Side::Stored(sibling), None) == Likeness::Same
+            });
             let siblings: Vec<_> = near.filter(|sibling| leaves_out(wanted(owner), wanted(sibling), &set)).collect();
             if !siblings.is_empty() {
                 found.push(Rivalry { owner, property: Path::parse(set.lists.0.as_str()), siblings });

@@ -26,7 +26,8 @@ pub(crate) fn twins<'a>(facts: &Facts<'a>) -> Vec<Vec<&'a Resource>> {
     let mut places = HashMap::new();
     let mut buckets: Vec<Vec<&Resource>> = Vec::new();
     for entry in entries {
-        let (family, known) = kinds.entry(&entry.kind).or_insert_with(|| (id_family(&entry.kind), physical_name(&entry.kind)));
+        let (family, known) =
+            kinds.entry(&entry.kind).or_insert_with(|| (id_family(&entry.kind), physical_name(&entry.kind)));
         let by_name = known.as_ref().filter(|known| known.on_duplicate == Duplicate::TakesOver);
         let by_name = by_name.filter(|_| removed.contains(entry.kind.as_str()) && !is_qualified(entry));
         let key = by_name.and_then(|known| name_key(entry, known)).or_else(|| {

@@ -31,7 +31,12 @@ pub(crate) struct PhysicalName {
 
 impl PhysicalName {
     /// What creating `new` does to an object of its name, given the provider's release and what forces the replace.
-    pub(crate) fn duplicate(&self, new: &Resource, release: Option<&Version>, forces: impl Fn(&str) -> bool) -> Duplicate {
+    pub(crate) fn duplicate(
+        &self,
+        new: &Resource,
+        release: Option<&Version>,
+        forces: impl Fn(&str) -> bool,
+    ) -> Duplicate {
         let (releases, sign) = self.failing;
         let is_failing_release = || {
             let (first, last) = releases.split_once('-')?;

@@ -1,0 +1,161 @@
+//! Wording and fixes that the rules about failing and destroying share.
+
+use super::{DiffRow, Evidence, Finding, RowRole};
+use crate::analysis::{Cause, Facts};
+use crate::catalog::{ErrorKind, KnownError};
+use crate::fix::{Alias, Block, Command, Fix, FixKind, ResourceOption, Risk, Step};
+use crate::model::pulumi::Urn;
+use crate::model::{Action, Datum, Drift, Failure, FileText, Path, Quote, QuoteKind, Resource, Sentence, say};
+
+/// How many resources a piece of evidence names.
+pub(super) const MAX_NAMED: usize = 50;
+
+/// Each failure of one of these kinds.
+pub(super) fn errors_of<'a, 'b>(
+    facts: &'b Facts<'a>,
+    kinds: &'b [ErrorKind],
+) -> impl Iterator<Item = (&'a Failure, &'b KnownError)> {
+    let known = facts.errors.iter().filter_map(|(failure, error)| Some((*failure, error.as_ref()?)));
+    known.filter(|(_, error)| kinds.contains(&error.kind))
+}
+
+/// The resource that failed, as far as the log names it.
+pub(super) fn who(failure: &Failure) -> Sentence {
+    match (&failure.resource, &failure.name) {
+        (Some(address), _) => Quote::resource(address).into(),
+        (None, Some(name)) => Quote::name(name).into(),
+        (None, None) => say!("a resource"),
+    }
+}
+
+impl Finding {
+    pub(super) fn quoting(self, failure: Option<&Failure>) -> Self {
+        self.evidence(failure.map(|failure| Evidence::Message(Quote::message(&failure.message))))
+    }
+
+    /// About the resource that failed, and quoting its error.
+    pub(super) fn about_failure(self, failure: &Failure) -> Self {
+        self.about(failure.resource.iter().map(Quote::resource)).quoting(Some(failure))
+    }
+}
+
+pub(super) fn listing(
+    title: impl Into<Sentence>,
+    items: impl IntoIterator<Item = impl Into<Sentence>>,
+) -> Option<Evidence> {
+    let items: Vec<_> = items.into_iter().map(Into::into).collect();
+    (!items.is_empty()).then(|| Evidence::List { title: title.into(), items })
+}
+
+/// Asks for whichever of the state and the preview is missing.
+pub(super) fn ask_for_files(facts: &Facts<'_>, title: impl Into<Sentence>) -> Option<Fix> {
+    let stack = facts.stack;
+    let state = (stack.is_pulumi() && stack.state.is_none()).then_some(Command::SaveState);
+    let commands: Vec<_> = state.into_iter().chain(stack.run.is_none().then_some(Command::SavePreview)).collect();
+    (!commands.is_empty()).then(|| Fix::new(FixKind::RecheckFiles, Risk::Safe, title).steps(commands))
+}
+
+/// Sets an input to a value from one of our tables.
+pub(super) fn set_input(resource: &Resource, path: &Path, value: &'static str) -> Step {
+    let value = match value.parse() {
+        Ok(flag) => Datum::Bool(flag),
+        Err(_) if value.bytes().all(|byte| byte.is_ascii_digit()) => Datum::Number(Quote::new(QuoteKind::Prose, value)),
+        Err(_) => Datum::Text(Quote::new(QuoteKind::Prose, value)),
+    };
+    Step::SetInput { target: resource.into(), path: path.quote(), value }
+}
+
+/// Tells the engine that the declaration at `address` is the entry `old`.
+pub(super) fn adopt(facts: &Facts<'_>, old: &Resource, address: Option<&FileText>) -> Fix {
+    let expect = say!("The {} neither creates nor deletes it.", facts.stack.engine.preview_word());
+    if !facts.stack.is_pulumi() {
+        let across_types =
+            address.and_then(|address| facts.inventory.after(address)).is_some_and(|new| new.kind != old.kind);
+        let step: Step = match address.filter(|_| !across_types) {
+            Some(address) => Block::Moved { from: old.quote(), to: Quote::resource(address), across_types }.into(),
+            None => {
+                say!("Move the entry {} to the new address, or forget it and import its object there.", old.quote())
+                    .into()
+            }
+        };
+        return Fix::new(FixKind::MovedBlock, Risk::Safe, say!("Move the entry of {}", old.quote()))
+            .step(step)
+            .expect(expect);
+    }
+    let urns = old.urn().zip(address.and_then(|address| Urn::parse(address)));
+    let name = urns.filter(|(old, new)| Urn { name: old.name, ..*new } == *old).map(|(old, _)| Quote::name(old.name));
+    let alias = Alias { old_urn: old.quote(), name, kind: None, parent: None, project: None };
+    let step = match address {
+        Some(address) => {
+            let declared = Resource::new(address.clone(), old.kind.clone(), old.engine.clone());
+            Step::option(facts.inventory.after(address).unwrap_or(&declared), ResourceOption::Alias(alias))
+        }
+        None => say!("Give the new resource the option `aliases`, with the URN {}.", Quote::value(&old.address)).into(),
+    };
+    Fix::new(FixKind::Alias, Risk::Safe, say!("Add an alias to {}", old.quote())).step(step).expect(expect)
+}
+
+/// The way to keep change `index` from deleting anything.
+pub(super) fn avoid(facts: &Facts<'_>, index: usize) -> Option<Fix> {
+    let change = facts.change(index);
+    if let Some(pair) = facts.identity.pair_of_old(index) {
+        return (!pair.shifted).then(|| adopt(facts, pair.old, Some(&pair.new.address)));
+    }
+    let keep = |title: Sentence, step: Sentence| Fix::new(FixKind::RevertInput, Risk::Safe, title).step(step);
+    match (change.action, facts.causes.get(index).and_then(|causes| causes.first())) {
+        (Action::Delete, _) => Some(keep(
+            say!("Keep {}, unless you mean to delete it", change.quote()),
+            say!(
+                "Put its declaration back. If it was renamed or moved, tell {} its old address.",
+                facts.stack.engine.name()
+            ),
+        )),
+        (_, Some(Cause::Cascade { roots, .. })) => revert(facts, *roots.first()?),
+        (
+            _,
+            Some(Cause::Edited { .. } | Cause::Cosmetic { .. } | Cause::CloudFilled { .. } | Cause::Unknown { .. }),
+        ) => revert(facts, index),
+        (Action::Replace, _) => Some(keep(
+            say!("Avoid replacing {}", change.quote()),
+            say!("Undo what causes the replace, such as a change of provider, a flag or a taint."),
+        )),
+        _ => None,
+    }
+}
+
+fn revert(facts: &Facts<'_>, index: usize) -> Option<Fix> {
+    if let Some(pair) = facts.identity.pair_of_new(index).filter(|pair| !pair.shifted) {
+        return Some(adopt(facts, pair.old, Some(&pair.new.address)));
+    }
+    let new = facts.change(index).new.as_deref()?;
+    let steps = facts.diffs.get(index)?.forcing().map(|row| Step::SetInput {
+        target: new.into(),
+        path: row.path.quote(),
+        value: Datum::pair(&row.path, row.before, row.after).0,
+    });
+    let fix = Fix::new(FixKind::RevertInput, Risk::Safe, say!("Undo the change to {}", new.quote())).steps(steps);
+    (!fix.steps.is_empty())
+        .then(|| fix.expect(say!("The {} no longer replaces it.", facts.stack.engine.preview_word())))
+}
+
+/// Lets an entry leave the state while its object stays.
+pub(super) fn abandon(facts: &Facts<'_>, old: &Resource) -> Fix {
+    let fix = Fix::new(FixKind::RetainOnDelete, Risk::Care, say!("Stop managing {} without deleting it", old.quote()))
+        .caution("The object stays in the cloud, unmanaged and still billed.");
+    if facts.stack.is_pulumi() {
+        let force = old.pulumi().is_some_and(|facts| facts.protect);
+        fix.steps([Command::BackUpState, Command::StateRemove { resource: old.quote(), force }])
+    } else {
+        fix.step(Block::Removed { from: old.quote() })
+    }
+}
+
+/// What the state had and what the refresh found, at these paths.
+pub(super) fn drift_rows<'a>(drift: &Drift, paths: impl IntoIterator<Item = &'a Path>) -> Option<Evidence> {
+    let (stored, found) = (&drift.stored, drift.found.as_ref().filter(|found| found.outputs.is_known())?);
+    let row = |path| {
+        let [before, after] = [stored, found].map(|side| side.outputs.at(path).or(side.inputs.at(path)));
+        DiffRow::new(path, before, after, RowRole::Differs)
+    };
+    Some(Evidence::Diff { rows: paths.into_iter().map(row).collect(), unchanged: 0 })
+}

@@ -1,0 +1,162 @@
+use std::collections::HashMap;
+
+use super::hazard::{adopt, avoid, listing};
+use super::name_collision::delete_first;
+use super::{Confidence, Finding, Outcome, Severity};
+use crate::analysis::Facts;
+use crate::analysis::hazards::{Claim, Grounds, Holder, Removal, twins};
+use crate::catalog::{Duplicate, physical_name};
+use crate::fix::{Block, Command, Fix, FixKind, Risk};
+use crate::model::{Action, Progress, Quote, Resource, Sentence, list, say};
+
+pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
+    let removals: HashMap<_, _> = facts.hazards.removals.iter().map(|removal| (key(removal.old), removal)).collect();
+    let takeovers = facts.hazards.claims.iter().filter(|claim| claim.duplicate == Duplicate::TakesOver);
+    let takeovers = takeovers.filter_map(|claim| takeover(facts, claim, removals.get(&key(claim.holder)).copied()));
+    takeovers.chain(twins(facts).into_iter().filter_map(|group| shared(facts, &group, &removals))).collect()
+}
+
+fn key(entry: &Resource) -> (&str, bool) {
+    (&entry.address, entry.leftover)
+}
+
+/// A create writes over the object of an entry that the state has.
+fn takeover(facts: &Facts<'_>, claim: &Claim<'_>, removal: Option<&Removal<'_>>) -> Option<Finding> {
+    let index = claim.index?;
+    let (old, new) = (claim.holder, facts.change(index).new.as_deref()?);
+    if claim.fate == Holder::Stays {
+        return Some(second_owner(old, new));
+    }
+    let removal = removal?;
+    let is_done = is_done(facts, removal);
+    let (confidence, reason) = match claim.grounds {
+        Grounds::OtherAccess => {
+            (Confidence::Possible, "the names are equal, but the providers may use different accounts")
+        }
+        _ if facts.stack.is_pulumi() || claim.fate == Holder::Itself => {
+            (Confidence::Likely, "both have one name, and a create of this type overwrites what is there")
+        }
+        _ => (Confidence::Likely, "both have one name, and nothing makes the delete run before the create"),
+    };
+    let finding = destroys(new, is_done)
+        .confidence(confidence, reason)
+        .because("it is written over its old self, which is then deleted")
+        .about([old.quote()])
+        .about((old.address != new.address).then(|| new.quote()))
+        .why("Creating this type does not fail on an existing object: it overwrites it.")
+        .why("The delete of the old entry then removes the one object that both stand for.");
+    Some(match claim.fate {
+        _ if is_done => finding.fix(recover()),
+        Holder::Itself => {
+            let (fix, along) = delete_first(facts, new, false);
+            finding
+                .evidence(listing("Deleting it first can take these along", along))
+                .fix(fix)
+                .fix(avoid(facts, index))
+                .fix(recover())
+        }
+        _ => finding
+            .why("Deleting first is no cure, since the engine sees two resources and not a replace.")
+            .fixes([adopt(facts, old, Some(&new.address)), recover()]),
+    })
+}
+
+fn second_owner(old: &Resource, new: &Resource) -> Finding {
+    Finding::new(Severity::Warning, say!("Creating {} overwrites the object of {}", new.quote(), old.quote()))
+        .confidence(Confidence::Likely, "both have one name, and a create of this type overwrites what is there")
+        .about([new.quote(), old.quote()])
+        .effect(
+            "The run succeeds. Afterwards each undoes the other's settings, and deleting either deletes the object.",
+        )
+        .why("Two resources declare one object.")
+        .fix(Fix::new(FixKind::RevertInput, Risk::Safe, "Declare the object once").step(say!(
+            "Merge the settings of {} into {}, or give it another name.",
+            new.quote(),
+            old.quote()
+        )))
+}
+
+/// Several entries of the state own one object.
+fn shared(facts: &Facts<'_>, group: &[&Resource], removals: &HashMap<(&str, bool), &Removal<'_>>) -> Option<Finding> {
+    let is_removed = |entry: &&Resource| removals.contains_key(&key(entry));
+    let (removed, others): (Vec<&Resource>, Vec<&Resource>) = group.iter().copied().partition(is_removed);
+    let staying: Vec<_> = others.into_iter().filter(|entry| facts.inventory.after(&entry.address).is_some()).collect();
+    let keeper = *staying.first()?;
+    let (confidence, reason) = match physical_name(&keeper.kind) {
+        Some(_) if group.iter().all(|entry| entry.id == keeper.id) => {
+            (Confidence::Certain, "the entries have one type, one id and one place")
+        }
+        _ => (Confidence::Likely, "the entries have one type, and name the same thing in the same place"),
+    };
+    let Some(&first) = removed.first() else {
+        return Some(latent(facts, staying.get(1)?, &staying).confidence(confidence, reason));
+    };
+    let removal = removals.get(&key(first))?;
+    let is_done = is_done(facts, removal);
+    let because = match removal.action {
+        Action::DeleteLeftover => say!("a leftover copy in the state stands for the same object"),
+        _ => say!("{} owns the same object", first.quote()),
+    };
+    let mut resources: Vec<_> = removed.iter().chain(&staying).map(|entry| entry.quote()).collect();
+    resources.dedup();
+    let fix = match removal.action {
+        _ if is_done => None,
+        Action::Replace => removal.index.and_then(|index| avoid(facts, index)),
+        _ => Some(forget(facts, &removed)),
+    };
+    let finding = destroys(keeper, is_done).because(because).confidence(confidence, reason).about(resources);
+    Some(
+        finding
+            .why("The engine goes by address and never compares ids, so deleting either entry deletes the object.")
+            .fix(fix)
+            .fix(recover()),
+    )
+}
+
+fn latent(facts: &Facts<'_>, spare: &Resource, owners: &[&Resource]) -> Finding {
+    Finding::new(Severity::Warning, say!("{} own one object", list(owners.iter().map(|owner| owner.quote()))))
+        .about(owners.iter().map(|owner| owner.quote()))
+        .effect("Each can undo the other's settings, and removing one from the code deletes the object for all.")
+        .why("The engine goes by address and never compares ids.")
+        .fix(forget(facts, &[spare]).caution("Remove its declaration too, or the next run creates it again."))
+}
+
+fn destroys(keeper: &Resource, is_done: bool) -> Finding {
+    let headline = match is_done {
+        true => say!("The run deleted the object that {} still needs", keeper.quote()),
+        false => say!("Do not apply this: it deletes the object that {} still needs", keeper.quote()),
+    };
+    Finding::new(Severity::Error, headline).outcome(Outcome::Destroys).effect(
+        "The run reports success and the state still lists the object, so only a refresh shows that it is gone.",
+    )
+}
+
+fn is_done(facts: &Facts<'_>, removal: &Removal<'_>) -> bool {
+    removal.index.is_some_and(|index| facts.change(index).progress == Progress::Done)
+}
+
+fn forget(facts: &Facts<'_>, entries: &[&Resource]) -> Fix {
+    let names: Sentence = list(entries.iter().map(|entry| entry.quote()));
+    let title = if entries.iter().all(|entry| entry.leftover) { say!("the leftover copy of {}", names) } else { names };
+    let fix =
+        Fix::new(FixKind::StateEdit, Risk::Care, say!("Remove {} from the state, without deleting anything", title));
+    let fix = entries.iter().fold(fix.step(Command::BackUpState), |fix, entry| match entry.pulumi() {
+        Some(_) if entry.leftover => fix.step(say!(
+            "In a copy of the export, remove the entry of {} that has `\"delete\": true`, then run `pulumi stack import --file` on it.",
+            entry.quote()
+        )),
+        None if entry.leftover => fix.step(say!(
+            "In a copy of the state, remove the instance of {} that has a `deposed` key, raise `serial` by one, then run `state push` on it.",
+            entry.quote()
+        )),
+        Some(own) => fix.step(Command::StateRemove { resource: entry.quote(), force: own.protect }),
+        None => fix.step(Block::Removed { from: Quote::resource(&entry.address) }),
+    });
+    fix.expect(say!("The {} no longer deletes it.", facts.stack.engine.preview_word()))
+}
+
+fn recover() -> Fix {
+    Fix::new(FixKind::RecheckFiles, Risk::Care, "If it was applied already, refresh and deploy again")
+        .steps([Command::Refresh, Command::Update])
+        .expect("The refresh finds the object gone, and the deploy creates it again. What it held does not come back.")
+}
