@@ -1,7 +1,8 @@
 //! Wording and fixes that the rules about failing and destroying share.
 
-use super::{DiffRow, Evidence, Finding, RowRole};
-use crate::analysis::{Cause, Facts};
+use super::replace::{Replace, named};
+use super::{DiffRow, Evidence, Finding, RowRole, identity};
+use crate::analysis::{Cause, Facts, Pair};
 use crate::catalog::{ErrorKind, KnownError};
 use crate::fix::{Alias, Block, Command, Fix, FixKind, ResourceOption, Risk, Step};
 use crate::model::pulumi::Urn;
@@ -67,6 +68,11 @@ pub(super) fn set_input(resource: &Resource, path: &Path, value: &'static str) -
 
 /// Tells the engine that the declaration at `address` is the entry `old`.
 pub(super) fn adopt(facts: &Facts<'_>, old: &Resource, address: Option<&FileText>) -> Fix {
+    let pair = facts.inventory.change_index(&old.address).and_then(|index| facts.identity.pair_of_old(index));
+    let pair = pair.filter(|pair| pair.new.pulumi().is_some() && Some(&pair.new.address) == address);
+    if let Some(fix) = pair.and_then(|pair| identity::rejoin(facts, pair)) {
+        return fix;
+    }
     let expect = say!("The {} neither creates nor deletes it.", facts.stack.engine.preview_word());
     if !facts.stack.is_pulumi() {
         let across_types =
@@ -99,43 +105,48 @@ pub(super) fn adopt(facts: &Facts<'_>, old: &Resource, address: Option<&FileText
 pub(super) fn avoid(facts: &Facts<'_>, index: usize) -> Option<Fix> {
     let change = facts.change(index);
     if let Some(pair) = facts.identity.pair_of_old(index) {
-        return (!pair.shifted).then(|| adopt(facts, pair.old, Some(&pair.new.address)));
+        return rejoin(facts, pair);
     }
     let keep = |title: Sentence, step: Sentence| Fix::new(FixKind::RevertInput, Risk::Safe, title).step(step);
-    match (change.action, facts.causes.get(index).and_then(|causes| causes.first())) {
-        (Action::Delete, _) => Some(keep(
-            say!("Keep {}, unless you mean to delete it", change.quote()),
-            say!(
-                "Put its declaration back. If it was renamed or moved, tell {} its old address.",
-                facts.stack.engine.name()
-            ),
+    match change.action {
+        Action::Delete if facts.identity.is_tied(&change.address) => None,
+        Action::Delete => Some(keep(
+            say!("If you did not mean to remove {}, declare it again", change.quote()),
+            say!("Put its declaration back as it was."),
         )),
-        (_, Some(Cause::Cascade { roots, .. })) => revert(facts, *roots.first()?),
-        (
-            _,
-            Some(Cause::Edited { .. } | Cause::Cosmetic { .. } | Cause::CloudFilled { .. } | Cause::Unknown { .. }),
-        ) => revert(facts, index),
-        (Action::Replace, _) => Some(keep(
-            say!("Avoid replacing {}", change.quote()),
-            say!("Undo what causes the replace, such as a change of provider, a flag or a taint."),
-        )),
+        Action::Replace => revert(facts, index).or_else(|| {
+            let step = say!("Undo what causes the replace, such as a change of provider, a flag or a taint.");
+            Some(keep(say!("Avoid replacing {}", change.quote()), step))
+        }),
         _ => None,
     }
 }
 
-fn revert(facts: &Facts<'_>, index: usize) -> Option<Fix> {
-    if let Some(pair) = facts.identity.pair_of_new(index).filter(|pair| !pair.shifted) {
-        return Some(adopt(facts, pair.old, Some(&pair.new.address)));
+fn rejoin(facts: &Facts<'_>, pair: &Pair<'_>) -> Option<Fix> {
+    match pair.new.pulumi() {
+        Some(_) => identity::rejoin(facts, pair),
+        None => (!pair.shifted).then(|| adopt(facts, pair.old, Some(&pair.new.address))),
     }
-    let new = facts.change(index).new.as_deref()?;
-    let steps = facts.diffs.get(index)?.forcing().map(|row| Step::SetInput {
-        target: new.into(),
-        path: row.path.quote(),
-        value: Datum::pair(&row.path, row.before, row.after).0,
-    });
-    let fix = Fix::new(FixKind::RevertInput, Risk::Safe, say!("Undo the change to {}", new.quote())).steps(steps);
-    (!fix.steps.is_empty())
-        .then(|| fix.expect(say!("The {} no longer replaces it.", facts.stack.engine.preview_word())))
+}
+
+/// Undoes the first cause of a replace, if that is a property or a new address.
+fn revert(facts: &Facts<'_>, index: usize) -> Option<Fix> {
+    let root = match facts.causes.get(index)?.first()? {
+        Cause::Cascade { roots, .. } => *roots.first()?,
+        _ => index,
+    };
+    if let Some(pair) = facts.identity.pair_of_new(root) {
+        return rejoin(facts, pair);
+    }
+    let replace = Replace::at(facts, root)?;
+    let (paths, source) = match facts.causes.get(root)?.first()? {
+        Cause::Edited { paths, .. } | Cause::Unknown { paths, .. } | Cause::Cosmetic { paths, .. } => {
+            (paths, &replace.old.inputs)
+        }
+        Cause::CloudFilled { paths } => (paths, &replace.old.outputs),
+        _ => return None,
+    };
+    Some(replace.restore(say!("Keep {} of {} as it is deployed", named(paths), replace.new.quote()), paths, source))
 }
 
 /// Lets an entry leave the state while its object stays.

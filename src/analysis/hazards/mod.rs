@@ -41,8 +41,14 @@ impl<'a> Hazards<'a> {
     pub(super) fn find(facts: &Facts<'a>) -> Self {
         let mut claims = claims::predict(facts);
         let unowned = logged::reconcile(facts, &mut claims);
+        claims.sort_by_key(|claim| claim.index);
         let inline = children::find(facts);
         let drifted = drift::judge(facts, &inline);
         Self { removals: removals::find(facts), claims, unowned, inline, drifted }
+    }
+
+    /// The claim that change `index` makes.
+    pub(crate) fn claim(&self, index: usize) -> Option<&Claim<'a>> {
+        self.claims.get(self.claims.binary_search_by_key(&Some(index), |claim| claim.index).ok()?)
     }
 }

@@ -3,7 +3,7 @@ use super::*;
 use crate::catalog::package::{BLOCKS, Package};
 
 /// Each table with its number of columns, and the columns that hold Pulumi types.
-const TABLES: [(&str, usize, &[usize]); 8] = [
+const TABLES: [(&str, usize, &[usize]); 9] = [
     (names::TEXT, 7, &[0]),
     (stored_data::TEXT, 6, &[0]),
     (deletion::TEXT, 6, &[0]),

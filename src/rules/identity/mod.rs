@@ -7,11 +7,10 @@ mod shifted;
 mod wholes;
 
 use super::{Confidence, DiffRow, Evidence, Finding, Link, Outcome, RowRole, Severity};
-use crate::analysis::naming::compare_names;
 use crate::analysis::{Basis, Comparison, Facts, Move, Pair, Tie};
-use crate::catalog::{Duplicate, Kinship, physical_name};
+use crate::catalog::{Duplicate, Kinship};
 use crate::fix::{Fix, FixKind, Risk};
-use crate::model::{Likeness, Path, Progress, Resource, Role, Sentence, count, list, say};
+use crate::model::{Path, Progress, Resource, Role, Sentence, count, list, say};
 
 /// How one rule words its move.
 pub(super) struct Wording {
@@ -54,6 +53,12 @@ pub(super) fn findings(facts: &Facts<'_>, kind: Move, word: fn(&Facts<'_>, &Pair
     matched.chain(facts.identity.ties.iter().filter(|tie| tie.kind == kind).map(|tie| tied(facts, tie))).collect()
 }
 
+/// The best fix for a Pulumi pair, for a rule that reports what the pair leads to.
+pub(super) fn rejoin(facts: &Facts<'_>, pair: &Pair<'_>) -> Option<Fix> {
+    let outlook = outlook::after_fix(facts, pair, &Comparison::of(pair.old, pair.new));
+    alias::fixes(facts, pair, &[], &outlook).into_iter().next()
+}
+
 /// What the engine will do with the two halves.
 fn harm(facts: &Facts<'_>, pair: &Pair<'_>, descendants: usize) -> Finding {
     let (old, new) = (pair.old.quote(), pair.new.quote());
@@ -65,11 +70,8 @@ fn harm(facts: &Facts<'_>, pair: &Pair<'_>, descendants: usize) -> Finding {
             engine, &new, &old
         ));
     }
-    let name_is_held = compare_names(pair.old, pair.new) == Likeness::Same
-        && physical_name(&pair.new.kind).is_some_and(|name| {
-            let overwrites = name.overwrite_switch.and_then(|switch| pair.new.inputs.lookup(&switch)?.as_bool());
-            name.on_duplicate == Duplicate::Fails && overwrites != Some(true)
-        });
+    let name_is_held =
+        facts.hazards.claim(pair.new_index).is_some_and(|claim| claim.duplicate == Duplicate::Fails && claim.is_firm());
     let headline = say!("{} {} deleted and created again", &old, removal.will_be());
     match pair.new.role {
         Role::Managed if name_is_held && facts.stack.is_pulumi() && creation.progress != Progress::Done => {
