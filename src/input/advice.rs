@@ -1,10 +1,10 @@
 //! What is said of a file that cannot be used or cannot show everything, and the command that makes a better one.
 
-use super::split::MAX_NESTING;
-use crate::model::{FileKind, Gap, Sentence, say};
+use super::json::MAX_NESTING;
+use crate::model::{Engine, FileKind, Gap, Sentence, say};
 
-pub(super) const EXPORT: &str = "pulumi stack export --file export.json";
-pub(super) const PREVIEW: &str = "pulumi preview --json --show-sames --show-replacement-steps > preview.json";
+const EXPORT: &str = Engine::Pulumi.state_command();
+const PREVIEW: &str = Engine::Pulumi.preview_command();
 
 fn gap(text: impl Into<Sentence>, command: &'static str) -> Gap {
     Gap { text: text.into(), command: Some(command) }

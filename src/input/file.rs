@@ -2,7 +2,7 @@
 
 use super::clean::clean;
 use super::decode::{Decoded, decode};
-use super::split::{Pieces, TooDeep, split};
+use super::json::{Pieces, TooDeep, split};
 use super::{Content, InputFile, Json, MAX_TOTAL_BYTES, Part, Reading, advice, pulumi, terraform, text};
 use crate::catalog::{Catalog, Schema};
 use crate::model::{FileKind, FileReport, FileText, Gap, Quote, Sentence, say};
@@ -59,20 +59,31 @@ impl Reader {
         if let Some((_, kind, first)) = self.seen.iter().find(|(text, ..)| *text == decoded.text) {
             return (*kind, Err(Gap { text: say!("It is the same as {}, which was read.", first), command: None }));
         }
-        let (text, pieces) = take_apart(&decoded.text);
+        let (text, (kind, mut parts)) = match read_plain_document(&decoded.text) {
+            Some(outcome) => (decoded.text.clone(), outcome),
+            None => self.read_in_pieces(&decoded.text),
+        };
         self.texts.push(text.clone());
-        let Ok(pieces) = pieces else { return (FileKind::Unknown, Err(advice::too_deep())) };
-        let (kind, mut parts) = self.read_json(&text, &pieces).unwrap_or_else(|| self.read_text(&text, &pieces));
         if let Ok(parts) = &mut parts {
             self.seen.push((decoded.text.clone(), kind, name.clone()));
             for part in parts.iter_mut().filter(|part| part.reading.state.is_some()) {
                 // A repair keeps every byte that it does not edit: the white space around, and nothing mended.
-                let is_all = |json: &FileText| json.len() == text.trim_ascii().len();
+                let is_all = |json: &FileText| json.len() >= text.trim_ascii().len();
                 let json = part.text.take().filter(|_| !decoded.lossy);
                 part.text = json.map(|json| if is_all(&json) { text.clone() } else { json });
             }
         }
         (kind, parts)
+    }
+
+    /// Also gives the text as it was read, which may have been cleaned.
+    fn read_in_pieces(&mut self, text: &FileText) -> (FileText, Outcome) {
+        let (text, pieces) = take_apart(text);
+        let outcome = match pieces {
+            Ok(pieces) => self.read_json(&text, &pieces).unwrap_or_else(|| self.read_text(&text, &pieces)),
+            Err(TooDeep) => (FileKind::Unknown, Err(advice::too_deep())),
+        };
+        (text, outcome)
     }
 
     /// `None` when no value is of a known form. `text` is the whole file.
@@ -130,6 +141,15 @@ impl Reader {
     }
 }
 
+/// The usual large file, one sound export or preview, is read in a single pass.
+fn read_plain_document(text: &FileText) -> Option<Outcome> {
+    let json =
+        Json::presumed(text).filter(|json| ["deployment", "checkpoint", "steps"].iter().any(|key| json.has(key)))?;
+    let kind = pulumi::recognise(&json)?;
+    let (parts, damage) = pulumi::read(&[(kind, &json)]);
+    damage.is_none().then_some((kind, Ok(parts)))
+}
+
 /// A file that is nothing but sound JSON is not cleaned, and so never copied.
 fn take_apart(text: &FileText) -> (FileText, Result<Pieces, TooDeep>) {
     match split(text) {
@@ -156,13 +176,14 @@ fn read_pulumi(text: &FileText, pieces: &Pieces) -> Option<Outcome> {
     let values: Vec<_> = pieces.values.iter().filter(tells).filter_map(known).collect();
     let kind = values.iter().map(|(kind, _)| *kind).min()?;
     let (mut parts, damage) = pulumi::read(&values);
-    let damage = damage.map(|(kind, json, damage)| {
-        let lines_before = text.bytes().take(json.offset).filter(|&byte| byte == b'\n').count();
-        advice::damaged(kind, lines_before + damage.line, damage.column)
+    let damage = damage.map(|at| {
+        let before = text.get(..text.floor_char_boundary(at)).unwrap_or_default();
+        let column = before.chars().rev().take_while(|&letter| letter != '\n').count();
+        advice::damaged(kind, before.bytes().filter(|&byte| byte == b'\n').count() + 1, column + 1)
     });
     let Some(last) = parts.last_mut() else { return Some((kind, Err(damage.unwrap_or_else(advice::history_record)))) };
     if let Some(damage) = damage {
-        last.reading.note = Some(damage.text.then("That part was left out."));
+        last.reading.note = Some(damage.text.then("It was read as far as it could be."));
     }
     let failures = pieces.prose.iter().flat_map(text::failures).collect();
     last.reading.add_failures(failures);

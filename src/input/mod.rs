@@ -5,9 +5,9 @@ mod clean;
 mod decode;
 mod file;
 mod join;
+mod json;
 mod message;
 mod pulumi;
-mod split;
 mod terraform;
 mod text;
 
@@ -21,7 +21,7 @@ use crate::model::{
     Completeness, Engine, Failure, FileKind, FileText, Gap, Quote, Refresh, Run, Sentence, Stack, State,
 };
 use crate::secret::Masker;
-use split::Json;
+use json::Json;
 
 /// The most that one file may hold, after inflating.
 pub const MAX_FILE_BYTES: u64 = 512_000_000;
@@ -102,6 +102,7 @@ pub(crate) fn read(files: Vec<InputFile>) -> Input {
     let mut files: Vec<_> = files.into_iter().enumerate().collect();
     files.sort_by(|(_, a), (_, b)| a.rank().cmp(&b.rank()));
 
+    reserve_heap(files.iter().map(|(_, file)| file.bytes().len()).sum());
     let mut reader = file::Reader::default();
     let mut parts = Vec::new();
     let mut reports = Vec::new();
@@ -119,10 +120,19 @@ pub(crate) fn read(files: Vec<InputFile>) -> Input {
     Input { masker, catalog, ..input }
 }
 
+/// In WebAssembly the allocator asks for memory 64 kB at a time, and each request is slow. What it has once been
+/// given it keeps, so this asks at one go for about what the model takes.
+fn reserve_heap(input_bytes: usize) {
+    std::hint::black_box(Vec::<u8>::with_capacity(input_bytes / 5));
+}
+
 impl InputFile {
     fn rank(&self) -> impl Ord {
-        let bytes = if let Content::Bytes(bytes) = &self.content { bytes.as_slice() } else { &[] };
-        (Reverse(self.drop), Reverse(bytes.len()), bytes, &self.name)
+        (Reverse(self.drop), Reverse(self.bytes().len()), self.bytes(), &self.name)
+    }
+
+    fn bytes(&self) -> &[u8] {
+        if let Content::Bytes(bytes) = &self.content { bytes } else { &[] }
     }
 }
 

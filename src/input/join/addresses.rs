@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::catalog::Catalog;
 use crate::input::Part;
 use crate::input::pulumi::bare;
 use crate::model::pulumi::Urn;
@@ -16,6 +17,15 @@ pub(in crate::input) fn short_type(kind: &str) -> String {
     shortened.unwrap_or_else(|| kind.to_owned())
 }
 
+/// The whole form of a shortened type, if the catalog has it.
+fn catalogued_type(short: &str) -> String {
+    let whole = short.rsplit_once(':').and_then(|(module, name)| {
+        let (first, rest) = name.split_at_checked(1)?;
+        Some([module, "/", &first.to_ascii_lowercase(), rest, ":", name].concat())
+    });
+    whole.filter(|whole| Catalog::span(whole, None).is_some()).unwrap_or_else(|| short.to_owned())
+}
+
 /// Where a URN was seen. A failure is looked for in this order.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Seen {
@@ -23,6 +33,8 @@ enum Seen {
     Changing,
     Stored,
     Created,
+    /// In an error message.
+    Named,
     Guessed,
 }
 
@@ -46,7 +58,7 @@ pub(super) fn resolve(parts: &mut [Part]) {
         index.mend_guesses(part);
     }
     for failure in parts.iter_mut().flat_map(|part| &mut part.reading.failures).filter(|failure| is_loose(failure)) {
-        let order = [Seen::Failing, Seen::Changing, Seen::Stored, Seen::Guessed];
+        let order = [Seen::Failing, Seen::Changing, Seen::Stored, Seen::Named, Seen::Guessed];
         failure.resource =
             failure.kind.as_ref().zip(failure.name.as_ref()).and_then(|(kind, name)| index.find(kind, name, &order));
     }
@@ -56,6 +68,10 @@ impl Index {
     fn add_part(&mut self, part: &Part) {
         for resource in part.reading.state.iter().flat_map(|state| &state.resources) {
             self.add(&resource.address, Seen::Stored);
+        }
+        for failure in &part.reading.failures {
+            let seen = if failure.message.starts_with("creating ") { Seen::Created } else { Seen::Named };
+            failure.resource.iter().for_each(|address| self.add(address, seen));
         }
         let changes = part.reading.run.iter().flat_map(|run| run.changes.iter().chain(&run.unlisted));
         for change in changes.filter(|change| !part.guessed.contains(&change.address)) {
@@ -111,15 +127,16 @@ impl Index {
 
     fn known(&self, guess: &FileText, seen: Seen) -> Option<FileText> {
         let urn = Urn::parse(guess)?;
-        self.find(urn.kind, &guess.share(urn.name), &[seen])
+        self.find(urn.kind, &guess.share(urn.name), &[seen, if seen == Seen::Stored { Seen::Named } else { seen }])
     }
 
     /// No file has this resource, but they may have its type, stack and project.
     fn improve(&self, guess: &FileText) -> FileText {
         let Some(mut urn) = Urn::parse(guess) else { return guess.clone() };
-        let whole = |kind| self.whole_types.get(kind).map_or(kind, FileText::as_str);
+        let whole = |kind| self.whole_types.get(kind).map_or_else(|| catalogued_type(kind), |whole| whole.to_string());
         let ancestors = urn.ancestors.split('$').map(whole).collect::<Vec<_>>().join("$");
-        (urn.kind, urn.ancestors) = (whole(urn.kind), &ancestors);
+        let kind = whole(urn.kind);
+        (urn.kind, urn.ancestors) = (&kind, &ancestors);
         if let Some(sample) = self.sample.as_deref().and_then(Urn::parse) {
             urn.stack = if urn.stack == super::SOME_STACK { sample.stack } else { urn.stack };
             urn.project = if urn.project == super::SOME_PROJECT { sample.project } else { urn.project };

@@ -4,7 +4,8 @@ use serde::Deserialize;
 
 use super::phase::Phase;
 use super::step::{Op, Step};
-use super::wire::{self, Damage, List, Members, Raw, Text, filled};
+use super::wire::{self, List, Members, Raw, Text, filled};
+use crate::input::json::Stop;
 use crate::input::{Json, Reading, advice};
 use crate::model::{Detail, Progress, say};
 
@@ -47,7 +48,7 @@ pub(super) fn counts(summary: Option<Members<usize>>) -> Option<Vec<(Op, usize)>
     summary.map(|summary| summary.0.into_iter().map(|(op, number)| (Op::named(&op), number)).collect())
 }
 
-pub(super) fn read_preview(json: &Json) -> Result<Reading, Damage> {
+pub(super) fn read_preview(json: &Json) -> Result<Reading, Stop> {
     let (mut phase, _) = parse(json)?;
     let has_steps = !phase.steps.is_empty();
     phase.whole = json.whole && phase.counts.is_some() && phase.steps.iter().any(Step::is_root);
@@ -61,7 +62,7 @@ pub(super) fn read_preview(json: &Json) -> Result<Reading, Damage> {
 }
 
 /// A summary does not say whether its phase was a dry run. `follows_another` tells: that one was the preview.
-pub(super) fn read_summary(json: &Json, follows_another: bool) -> Result<Reading, Damage> {
+pub(super) fn read_summary(json: &Json, follows_another: bool) -> Result<Reading, Stop> {
     let (mut phase, result) = parse(json)?;
     phase.detail = Detail::Actions;
     phase.applied = follows_another;
@@ -75,7 +76,7 @@ pub(super) fn read_summary(json: &Json, follows_another: bool) -> Result<Reading
     Ok(phase.into_reading())
 }
 
-fn parse(json: &Json) -> Result<(Phase, Option<Text>), Damage> {
+fn parse(json: &Json) -> Result<(Phase, Option<Text>), Stop> {
     let document: Document = wire::parse(&json.text)?;
     let mut phase = Phase {
         steps: document.steps.unwrap_or_default(),

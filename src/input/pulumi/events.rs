@@ -8,7 +8,8 @@ use serde::de::IgnoredAny;
 use super::document::{Diagnostic, counts};
 use super::phase::Phase;
 use super::step::{Op, Step};
-use super::wire::{self, Damage, List, Members, Raw, Text};
+use super::wire::{self, List, Members, Raw, Text};
+use crate::input::json::Stop;
 use crate::input::{Json, Reading};
 use crate::model::{Detail, FileText, Progress, Role};
 
@@ -69,7 +70,7 @@ pub(super) struct Stream {
 
 impl Stream {
     /// A damaged event is skipped, and its phase is then never complete.
-    pub(super) fn add_json(&mut self, json: &Json) -> Result<(), Damage> {
+    pub(super) fn add_json(&mut self, json: &Json) -> Result<(), Stop> {
         self.has_events = true;
         let events = match () {
             () if json.is_list() => wire::parse(&json.text),

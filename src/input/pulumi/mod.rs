@@ -14,8 +14,8 @@ mod wire;
 pub(super) use entry::{bare, facts};
 pub(super) use phase::Phase;
 pub(super) use step::{Op, Step};
-pub(super) use wire::Damage;
 
+use super::json::Stop;
 use super::{Json, Part};
 use crate::model::FileKind;
 
@@ -41,8 +41,8 @@ pub(super) fn recognise(json: &Json) -> Option<FileKind> {
     })
 }
 
-/// Reads the values of one file. Also gives the first place at which one of them made no sense.
-pub(super) fn read<'a>(values: &[(FileKind, &'a Json)]) -> (Vec<Part>, Option<(FileKind, &'a Json, Damage)>) {
+/// Reads the values of one file. Also gives the first place in it at which one of them made no sense.
+pub(super) fn read(values: &[(FileKind, &Json)]) -> (Vec<Part>, Option<usize>) {
     let mut parts: Vec<Part> = Vec::new();
     let mut stream = events::Stream::default();
     let mut first_damage = None;
@@ -62,8 +62,11 @@ pub(super) fn read<'a>(values: &[(FileKind, &'a Json)]) -> (Vec<Part>, Option<(F
                 let text = (reading.state.is_some() && json.whole).then(|| json.text.clone());
                 Part { text, ..Part::new(kind, reading) }
             })),
-            Err(damage) => first_damage = first_damage.or(Some((kind, json, damage))),
+            Err(stop) => {
+                first_damage = first_damage.or(Some(json.offset + if let Stop::At(at) = stop { at } else { 0 }))
+            }
         }
+        first_damage = first_damage.or(json.damage);
     }
     parts.extend(stream.finish().into_iter().map(|reading| Part::new(FileKind::PulumiEvents, reading)));
     (parts, first_damage)

@@ -5,7 +5,8 @@ use serde::Deserialize;
 use super::entry::{Entry, Fields, facts};
 use super::phase::Phase;
 use super::step::{Op, Step};
-use super::wire::{self, Damage, List, Members, Raw, Text};
+use super::wire::{self, List, Members, Raw, Text};
+use crate::input::json::Stop;
 use crate::input::{Json, Reading, advice};
 use crate::model::pulumi::{STACK_TYPE, Urn};
 use crate::model::{Bag, Detail, FileText, Map, Path, Resource, Value, parse_version};
@@ -40,7 +41,7 @@ impl From<Fields> for Goal {
     }
 }
 
-pub(super) fn read(json: &Json) -> Result<Reading, Damage> {
+pub(super) fn read(json: &Json) -> Result<Reading, Stop> {
     let plan: Plan = wire::parse(&json.text)?;
     let planned = plan.resource_plans.into_iter().flat_map(|plans| plans.0);
     let steps: Vec<_> = planned.flat_map(|(urn, planned)| steps(&urn, planned)).collect();

@@ -3,7 +3,8 @@
 use serde::Deserialize;
 
 use super::entry::Entry;
-use super::wire::{self, Damage, List, Raw, Text, filled, texts};
+use super::wire::{self, List, Raw, Text, filled, texts};
+use crate::input::json::Stop;
 use crate::input::{Json, Reading, advice};
 use crate::model::pulumi::{PendingOperation, PulumiState};
 use crate::model::{Engine, FileText, State, StateFacts, Value, parse_version, say};
@@ -40,7 +41,7 @@ struct Pending {
     r#type: Option<Text>,
 }
 
-pub(super) fn read(json: &Json) -> Result<Reading, Damage> {
+pub(super) fn read(json: &Json) -> Result<Reading, Stop> {
     let mut layer: Layer = wire::parse(&json.text)?;
     let features = texts(layer.features.take());
     let is_newer = layer.version > Some(NEWEST_VERSION)

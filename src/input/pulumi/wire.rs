@@ -5,9 +5,9 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
 
 use super::values;
+use crate::input::json::{self, RAW, Stop};
 use crate::model::{Bag, FileText, Map, Path, Value};
 
 thread_local! {
@@ -16,21 +16,11 @@ thread_local! {
     static SOURCE: RefCell<FileText> = RefCell::default();
 }
 
-/// Where a value stops making sense. serde's own message is dropped, because it quotes the file.
-pub(in crate::input) struct Damage {
-    pub(in crate::input) line: usize,
-    pub(in crate::input) column: usize,
-}
-
-pub(super) fn parse<T: DeserializeOwned>(text: &FileText) -> Result<T, Damage> {
+pub(super) fn parse<T: DeserializeOwned>(text: &FileText) -> Result<T, Stop> {
     SOURCE.set(text.clone());
-    let parsed = serde_json::from_str(text);
+    let parsed = json::parse(text);
     SOURCE.take();
-    parsed.map_err(|error| Damage { line: error.line(), column: error.column() })
-}
-
-fn share(part: &str) -> FileText {
-    SOURCE.with_borrow(|source| source.share(part))
+    parsed
 }
 
 /// Go writes an empty list as `null`.
@@ -51,21 +41,23 @@ pub(super) fn paths(list: List<Text>) -> Vec<Path> {
     list.into_iter().flatten().map(|text| Path::parse(text.0)).collect()
 }
 
+struct Shared;
+
+impl Visitor<'_> for Shared {
+    type Value = FileText;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("text")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<FileText, E> {
+        Ok(SOURCE.with_borrow(|source| source.share(text)))
+    }
+}
+
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        struct TextVisitor;
-        impl Visitor<'_> for TextVisitor {
-            type Value = Text;
-
-            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str("a string")
-            }
-
-            fn visit_str<E>(self, text: &str) -> Result<Text, E> {
-                Ok(Text(share(text)))
-            }
-        }
-        json.deserialize_str(TextVisitor)
+        json.deserialize_str(Shared).map(Self)
     }
 }
 
@@ -89,7 +81,7 @@ pub(super) fn bag_or_empty(raw: Option<Raw>) -> Bag {
 
 impl<'de> Deserialize<'de> for Raw {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        <&RawValue>::deserialize(json).map(|raw| Self(share(raw.get())))
+        json.deserialize_newtype_struct(RAW, Shared).map(Self)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::block::header;
 use super::frame::Frame;
 use super::{Lines, column};
-use crate::input::split::MAX_NESTING;
+use crate::input::json::MAX_NESTING;
 use crate::model::{FileText, Map, Path, Secret, Segment, Value};
 
 /// How many unprinted list items are made up so that a printed one has its index.

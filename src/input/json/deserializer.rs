@@ -1,0 +1,215 @@
+//! Feeds derived structs from JSON, and hands them the values that they leave unparsed as text.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{self, Deserialize, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+
+use super::skip::{Stop, after_key, after_space, closer_of, literal_end, string_end, value_end};
+
+/// A newtype struct of this name is given the text of its value.
+pub(in crate::input) const RAW: &str = "Raw";
+/// Some structs hold themselves, and each level takes much of the stack.
+const MAX_STRUCT_DEPTH: usize = 32;
+
+pub(in crate::input) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Stop> {
+    let mut cursor = Cursor { text, at: after_space(text.as_bytes(), 0), depth: 0 };
+    // A value of the wrong type is reported by derived code, which does not know the place.
+    let value =
+        T::deserialize(&mut cursor).map_err(|stop| if stop == UNPLACED { Stop::At(cursor.at) } else { stop })?;
+    match after_space(text.as_bytes(), cursor.at) {
+        end if end == text.len() => Ok(value),
+        end => Err(Stop::At(end)),
+    }
+}
+
+const UNPLACED: Stop = Stop::At(usize::MAX);
+
+impl fmt::Display for Stop {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("unexpected JSON")
+    }
+}
+
+impl std::error::Error for Stop {}
+
+impl de::Error for Stop {
+    fn custom<T>(_: T) -> Self {
+        UNPLACED
+    }
+}
+
+/// Between calls, `at` is the start of a value or the end of one.
+struct Cursor<'a> {
+    text: &'a str,
+    at: usize,
+    depth: usize,
+}
+
+impl<'a> Cursor<'a> {
+    fn peek(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    fn take(&mut self, end: usize) -> &'a str {
+        self.text.get(std::mem::replace(&mut self.at, end)..end).unwrap_or_default()
+    }
+
+    fn skip(&mut self) -> Result<&'a str, Stop> {
+        Ok(self.take(value_end(self.text.as_bytes(), self.at, self.depth)?))
+    }
+
+    #[inline(never)]
+    fn string(&mut self) -> Result<&'a str, Stop> {
+        Ok(self.take(string_end(self.text.as_bytes(), self.at)?))
+    }
+
+    /// Moves to the next entry of the open list or object, or past its end.
+    #[inline(never)]
+    fn advance(&mut self, closer: u8, is_first: bool) -> Result<bool, Stop> {
+        self.at = after_space(self.text.as_bytes(), self.at);
+        match self.peek() {
+            Some(byte) if byte == closer => {
+                (self.at, self.depth) = (self.at + 1, self.depth - 1);
+                return Ok(false);
+            }
+            Some(b',') if !is_first => self.at = after_space(self.text.as_bytes(), self.at + 1),
+            _ if !is_first => return Err(Stop::At(self.at)),
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn key(&mut self) -> Result<&'a str, Stop> {
+        let (end, value) = after_key(self.text.as_bytes(), self.at)?;
+        let key = self.take(end);
+        self.at = value;
+        Ok(key)
+    }
+
+    fn open(&mut self, opener: u8) -> Result<Entries<'_, 'a>, Stop> {
+        if self.peek() != Some(opener) || self.depth == MAX_STRUCT_DEPTH {
+            return Err(Stop::At(self.at));
+        }
+        (self.at, self.depth) = (self.at + 1, self.depth + 1);
+        Ok(Entries { cursor: self, closer: closer_of(opener), is_first: true })
+    }
+}
+
+impl<'a> de::Deserializer<'a> for &mut Cursor<'a> {
+    type Error = Stop;
+
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Stop> {
+        if self.peek() == Some(b'"') {
+            return Quoted(self.string()?).deserialize_any(visitor);
+        }
+        match self.take(literal_end(self.text.as_bytes(), self.at)?) {
+            flag @ ("true" | "false") => visitor.visit_bool(flag == "true"),
+            number => visitor.visit_u64(number.parse().map_err(|_| UNPLACED)?),
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Stop> {
+        if self.peek() != Some(b'n') {
+            return visitor.visit_some(self);
+        }
+        self.skip()?;
+        visitor.visit_none()
+    }
+
+    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Stop> {
+        visitor.visit_seq(self.open(b'[')?)
+    }
+
+    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Stop> {
+        visitor.visit_map(self.open(b'{')?)
+    }
+
+    fn deserialize_struct<V: Visitor<'a>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Stop> {
+        self.deserialize_map(visitor)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'a>>(self, name: &str, visitor: V) -> Result<V::Value, Stop> {
+        if name == RAW { visitor.visit_borrowed_str(self.skip()?) } else { visitor.visit_newtype_struct(self) }
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Stop> {
+        self.skip()?;
+        visitor.visit_unit()
+    }
+
+    serde::forward_to_deserialize_any! {
+        <W: Visitor<'a>>
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf unit unit_struct tuple tuple_struct
+        enum identifier
+    }
+}
+
+/// A string with its quotes.
+struct Quoted<'a>(&'a str);
+
+impl<'a> Quoted<'a> {
+    fn inner(&self) -> &'a str {
+        self.0.get(1..self.0.len() - 1).unwrap_or_default()
+    }
+
+    #[inline(never)]
+    fn unescaped(&self) -> Result<Cow<'a, str>, Stop> {
+        if memchr::memchr(b'\\', self.0.as_bytes()).is_none() {
+            return Ok(self.inner().into());
+        }
+        serde_json::from_str(self.0).map(Cow::Owned).map_err(|_| UNPLACED)
+    }
+}
+
+impl<'a> de::Deserializer<'a> for Quoted<'a> {
+    type Error = Stop;
+
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Stop> {
+        visitor.visit_str(&self.unescaped()?)
+    }
+
+    /// No field's name needs an escape.
+    fn deserialize_identifier<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Stop> {
+        visitor.visit_str(self.inner())
+    }
+
+    serde::forward_to_deserialize_any! {
+        <W: Visitor<'a>>
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit unit_struct
+        newtype_struct seq tuple tuple_struct map struct enum ignored_any
+    }
+}
+
+struct Entries<'c, 'a> {
+    cursor: &'c mut Cursor<'a>,
+    closer: u8,
+    is_first: bool,
+}
+
+impl Entries<'_, '_> {
+    fn advance(&mut self) -> Result<bool, Stop> {
+        self.cursor.advance(self.closer, std::mem::take(&mut self.is_first))
+    }
+}
+
+impl<'a> SeqAccess<'a> for Entries<'_, 'a> {
+    type Error = Stop;
+
+    fn next_element_seed<T: DeserializeSeed<'a>>(&mut self, seed: T) -> Result<Option<T::Value>, Stop> {
+        if self.advance()? { seed.deserialize(&mut *self.cursor).map(Some) } else { Ok(None) }
+    }
+}
+
+impl<'a> MapAccess<'a> for Entries<'_, 'a> {
+    type Error = Stop;
+
+    fn next_key_seed<K: DeserializeSeed<'a>>(&mut self, seed: K) -> Result<Option<K::Value>, Stop> {
+        if self.advance()? { seed.deserialize(Quoted(self.cursor.key()?)).map(Some) } else { Ok(None) }
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Stop> {
+        seed.deserialize(&mut *self.cursor)
+    }
+}
