@@ -65,11 +65,11 @@ pub(super) fn explain<'a>(
     diffs: &mut [Diff<'a>],
 ) -> Vec<Vec<Cause>> {
     let changes = inventory.stack.changes();
-    let mut explainer = Explainer {
+    let explainer = Explainer {
         inventory,
         identity,
         upstream: Upstream::new(inventory, identity, diffs),
-        last_deleted_first: None,
+        deleted_first: deleted_first_by_themselves(changes),
     };
     let mut causes: Vec<_> = (0..changes.len()).map(|index| explainer.causes(index, &diffs[index])).collect();
     for (index, causes) in causes.iter().enumerate() {
@@ -87,11 +87,12 @@ struct Explainer<'a, 'b> {
     inventory: &'b Inventory<'a>,
     identity: &'b Identity<'a>,
     upstream: Upstream<'a, 'b>,
-    last_deleted_first: Option<usize>,
+    /// The delete-first replaces that have a reason of their own, in order.
+    deleted_first: Vec<usize>,
 }
 
 impl<'a> Explainer<'a, '_> {
-    fn causes(&mut self, index: usize, diff: &Diff<'a>) -> Vec<Cause> {
+    fn causes(&self, index: usize, diff: &Diff<'a>) -> Vec<Cause> {
         let change = &self.inventory.stack.changes()[index];
         if change.action != Action::Replace || self.identity.explains_shift(index) {
             return Vec::new();
@@ -100,16 +101,15 @@ impl<'a> Explainer<'a, '_> {
         let stated = self.stated(change, old, new);
         let from_paths = match stated {
             // Deleted beforehand: whatever else changed, its own diff played no part.
-            None if change.replace_keys.is_empty() && change.order == Some(ReplaceOrder::DeleteFirst) => {
-                let has_own_diff = change.detailed.iter().flatten().any(|diff| diff.forces_replace);
-                (!has_own_diff).then(|| self.deleted_as_dependent(change, diff)).flatten()
+            None if change.order == Some(ReplaceOrder::DeleteFirst)
+                && self.deleted_first.binary_search(&index).is_err() =>
+            {
+                self.deleted_as_dependent(change, diff)
             }
             _ => None,
         }
         .or_else(|| self.of_paths(index, old, new, diff));
-        if change.order == Some(ReplaceOrder::DeleteFirst) && (stated.is_some() || !change.replace_keys.is_empty()) {
-            self.last_deleted_first = Some(index);
-        }
+
         match (stated, from_paths) {
             (None, None) => vec![Cause::Unexplained],
             (stated, from_paths) => stated.into_iter().chain(from_paths).collect(),
@@ -197,8 +197,10 @@ impl<'a> Explainer<'a, '_> {
             let by_value = by_value.filter(|feed| self.inventory.stack.changes()[feed.upstream].order == change.order);
             let by_edge = stored.dependencies.iter().find_map(|source| self.replaced(source, true));
             let path = change.dependent_keys.first().cloned();
-            // The engine registers a dependent after the resource that took it along.
-            let by_order = self.last_deleted_first.filter(|_| path.is_some());
+            // Dependents are deleted just before the resource that takes them along, and created after it.
+            let next = self.deleted_first.partition_point(|&other| other < index);
+            let by_order =
+                self.deleted_first.get(next).or(self.deleted_first.last()).copied().filter(|_| path.is_some());
             let upstream = by_edge.filter(|_| stored.property_dependencies.is_none()).or(by_order);
             cascade(
                 by_value.or(upstream.map(|upstream| Feed { upstream, path, inferred: true })).into_iter().collect(),
@@ -284,6 +286,15 @@ enum Own {
     Unknown,
     CloudFilled,
     Cosmetic(Reverse<Cosmetic>),
+}
+
+fn deleted_first_by_themselves(changes: &[Change]) -> Vec<usize> {
+    let has_reason = |change: &Change| {
+        !change.replace_keys.is_empty() || change.detailed.iter().flatten().any(|diff| diff.forces_replace)
+    };
+    (0..changes.len())
+        .filter(|&index| changes[index].order == Some(ReplaceOrder::DeleteFirst) && has_reason(&changes[index]))
+        .collect()
 }
 
 fn cascade(feeds: Vec<Feed>, deleted_first: bool) -> Option<Cause> {

@@ -6,7 +6,7 @@ use super::Presenter;
 use super::wording::{capitalised, clipped};
 use crate::model::{Quote, say};
 use crate::report::view::{self, ChainLink};
-use crate::rules::Finding;
+use crate::rules::{Finding, Link};
 use crate::triage::Card;
 
 /// Further findings of one rule are a line each.
@@ -36,13 +36,13 @@ impl Presenter<'_> {
     }
 
     fn link(self, depth: usize, finding: &Finding) -> ChainLink {
-        let how = match &finding.link {
-            Some(link) if depth > 0 && !finding.pairs.is_empty() || link.path.is_none() => finding.because.clone(),
-            Some(link) => say!("through {}, from {}", link.path.as_ref(), &link.upstream),
-            None if finding.is_cause() && !finding.because.is_empty() => finding.because.clone(),
-            None => finding.title().mid_sentence(),
+        let how = match (&finding.link, finding.pairs.first()) {
+            (Some(_), Some((_, new))) if depth > 0 => say!("becomes {}", new),
+            (Some(Link { upstream, path: Some(path), .. }), _) => say!("through {}, from {}", path, upstream),
+            _ if finding.is_cause() && !finding.because.is_empty() => finding.because.clone(),
+            _ => finding.title().mid_sentence(),
         };
-        let resource = finding.pairs.first().map(|(_, new)| new).or(finding.resources.first());
+        let resource = finding.resources.first();
         ChainLink {
             depth: depth.min(MAX_DEPTH),
             rule: finding.rule.to_owned(),

@@ -33,9 +33,12 @@ pub fn outline(view: &View, changes: &ChangePage) -> Vec<Block> {
         blocks.extend(file.note.iter().map(|note| Block::Paragraph("Note", [&name[..], note].concat())));
     }
     blocks.extend(view.gaps.iter().flat_map(|missing| gap("Not checked", &[], missing)));
-    blocks.extend(view.cards.items.iter().flat_map(card));
+    // With one card, the plan would only repeat its fix.
+    let planned = view.cards.items.len() == 1 && !view.plan.items.is_empty();
+    blocks.extend(view.cards.items.iter().flat_map(|one| card(one, planned)));
     blocks.extend(more(view.cards.more, "more findings are in the JSON report").map(|line| Block::Paragraph("", line)));
     blocks.extend(plan(&view.plan));
+    blocks.extend(view.cards.items.iter().filter(|_| planned).flat_map(other_ways));
     if changes.total > 0 {
         let rows = changes.rows.iter().map(|row| {
             let summary = if row.summary.is_empty() { Vec::new() } else { [words(": "), row.summary.clone()].concat() };
@@ -48,7 +51,7 @@ pub fn outline(view: &View, changes: &ChangePage) -> Vec<Block> {
     blocks
 }
 
-fn card(card: &Card) -> Vec<Block> {
+fn card(card: &Card, planned: bool) -> Vec<Block> {
     let mut blocks = vec![Block::Heading(Some(card.severity), card.headline.clone())];
     blocks.extend(finding(&card.cause));
     for attached in &card.attached.items {
@@ -65,12 +68,15 @@ fn card(card: &Card) -> Vec<Block> {
         blocks
             .extend([Block::Paragraph("Affected", words("from the cause down")), folded("resources", links.collect())]);
     }
-    if let Some((best, others)) = card.fixes.split_first() {
-        blocks.extend(fix("Fix", best));
-        let others: Vec<_> = others.iter().flat_map(|other| fix("Or", other)).collect();
-        blocks.extend((!others.is_empty()).then(|| Block::Fold("Other ways".to_owned(), others)));
+    if let Some(best) = card.fixes.first().filter(|_| !planned) {
+        blocks.extend(fix("Fix", best).into_iter().chain(other_ways(card)));
     }
     blocks
+}
+
+fn other_ways(card: &Card) -> Option<Block> {
+    let others: Vec<_> = card.fixes.iter().skip(1).flat_map(|other| fix("Or", other)).collect();
+    (!others.is_empty()).then(|| Block::Fold("Other ways".to_owned(), others))
 }
 
 fn finding(finding: &Finding) -> Vec<Block> {

@@ -2,8 +2,9 @@
 
 use super::replace::{self, Replace, named};
 use super::{Confidence, Finding};
+use crate::analysis::naming::name_paths;
 use crate::analysis::{Cause, Facts, Feed};
-use crate::catalog::is_looked_up;
+use crate::catalog::{immutable_inputs, is_looked_up};
 use crate::fix::{Fix, FixKind, Risk};
 use crate::model::{Likeness, Path, Quote, Role, Sentence, Value, list, say};
 
@@ -70,7 +71,15 @@ fn finding(facts: &Facts<'_>, change: Replace<'_>, paths: &[Path], feeds: &[Feed
             .fix(option);
     }
     let is_secret = paths.iter().any(|path| matches!(new.inputs.at(path), Some(Value::Secret(_))));
-    let option = new.pulumi().map(|_| ", or a `replaceOnChanges` option asks for it");
+    // Before Pulumi 3.163 no file shows that option.
+    let is_known = |path: &Path| {
+        immutable_inputs(&new.kind).iter().any(|known| known == path.root())
+            || name_paths(new).iter().any(|name| name == path.root())
+    };
+    let hides_option =
+        facts.stack.is_pulumi() && facts.versions.cli().is_none_or(|cli| (cli.major, cli.minor) < (3, 163));
+    let option = (hides_option && !paths.iter().any(is_known))
+        .then_some(", or a `replaceOnChanges` option asks for the replace");
     base.why(say!("The provider can set {} only when it creates the object{}.", names, option))
         .why(is_secret.then_some("The value is secret, so it is not shown, but the engine saw it change."))
         .why(lookup(facts, change, paths))

@@ -86,26 +86,11 @@ fn other_provider(facts: &Facts<'_>, change: Replace<'_>) -> Finding {
         false => say!("Pass {} to {} again.", name(&before), new.quote()),
     };
     let compared = facts.inventory.provider_before(old).is_some() && facts.inventory.provider_after(new).is_some();
-    let upgrade = settings.is_empty().then(|| {
-        Fix::new(FixKind::UpgradeCli, Risk::Safe, "Use Pulumi 3.151 or later")
-            .caution(
-                "From that release on, the provider compares the two configurations, and equal ones replace nothing.",
-            )
-            .step(Command::Preview)
-            .expect(say!("{} is no longer replaced, if both providers reach the same account and region.", new.quote()))
-    });
-    let is_recent = facts
-        .stack
-        .state
-        .as_ref()
-        .and_then(|state| state.writer.as_ref())
-        .is_some_and(|cli| (cli.major, cli.minor) >= (3, 151));
     base.because(say!("it moved from {} to {}", name(&before), name(&after)))
         .why(WHY)
         .why((compared && settings.is_empty()).then_some("The two have the same settings, as far as the files show."))
         .evidence(evidence)
         .fix(keep(step))
-        .fix(upgrade.filter(|_| !is_recent))
 }
 
 /// The settings in which the old and the new provider are known to differ, each with its name.

@@ -23,53 +23,68 @@ impl Card {
             Part::Insight | Part::Other => 4,
         };
         let mut merged: Vec<Merged> = Vec::new();
-        for (finding, fix) in
-            self.findings.iter().flat_map(|finding| finding.fixes.iter().map(move |fix| (finding, fix)))
+        // What only follows the cause has a fix that points at the cause's, and no steps.
+        let offered =
+            self.findings.iter().flat_map(|finding| finding.fixes.iter().enumerate().map(move |fix| (finding, fix)));
+        for (finding, (place, fix)) in
+            offered.filter(|(finding, (_, fix))| finding.root.is_none() || !fix.steps.is_empty())
         {
-            match merged.iter_mut().find(|known| known.fix.kind == fix.kind) {
-                Some(known) => known.add(finding, fix, rank(finding, fix)),
-                None => {
-                    merged.push(Merged { fix: fix.clone(), rule: finding.rule, rank: rank(finding, fix), others: 0 })
-                }
+            match merged.iter_mut().find(|known| known.fix.kind == fix.kind && known.rule == finding.rule) {
+                Some(known) => known.add(fix),
+                None => merged.push(Merged {
+                    fix: fix.clone(),
+                    rule: finding.rule,
+                    rank: (rank(finding, fix), place),
+                    others: 0,
+                }),
             }
         }
         merged.sort_by_key(|merged| merged.rank);
+        // A hazard often repeats the cause's way out in its own words.
+        let is_cause = |rule: &str| self.findings.iter().any(|finding| finding.rule == rule && finding.is_cause());
+        let mut kinds: Vec<_> = merged.iter().filter(|own| own.rule == cause.rule).map(|own| own.fix.kind).collect();
+        merged.retain(|other| {
+            let is_repeat = kinds.contains(&other.fix.kind) && !is_cause(other.rule) && other.rule != cause.rule;
+            kinds.push(other.fix.kind);
+            !is_repeat
+        });
         merged.into_iter().map(Merged::finish).collect()
     }
 }
 
+/// The fixes of one kind that the findings of one rule offer.
 struct Merged {
     fix: Fix,
     rule: &'static str,
-    rank: u8,
+    rank: (u8, usize),
     /// How many further findings added their steps.
     others: usize,
 }
 
 impl Merged {
-    /// A step that many findings repeat, such as a refresh, is among the first few of the fix.
+    /// A step that many findings repeat, such as a backup, is among the first few of the fix.
     const SEARCHED_STEPS: usize = 16;
 
-    fn add(&mut self, finding: &Finding, fix: &Fix, rank: u8) {
-        if finding.rule != self.rule && rank < self.rank {
-            *self = Self { fix: fix.clone(), rule: finding.rule, rank, others: 0 };
-        } else if finding.rule == self.rule || finding.is_cause() {
-            let known = |step: &Step| self.fix.steps.iter().take(Self::SEARCHED_STEPS).any(|known| known == step);
-            let new: Vec<_> = fix.steps.iter().filter(|step| !known(step)).cloned().collect();
-            // Edits go before the shared steps that end a fix, such as the run that applies them.
-            let shared_tail =
-                fix.steps.iter().rev().zip(self.fix.steps.iter().rev()).take_while(|(a, b)| a == b).count();
-            let at = self.fix.steps.len() - shared_tail;
-            self.others += usize::from(!new.is_empty());
-            self.fix.risk = self.fix.risk.max(fix.risk);
-            self.fix.steps.splice(at..at, new);
-        }
+    fn add(&mut self, fix: &Fix) {
+        let steps = &self.fix.steps;
+        // Edits go before the shared steps that end a fix, such as the run that applies them.
+        let shared_tail = fix.steps.iter().rev().zip(steps.iter().rev()).take_while(|(a, b)| a == b).count();
+        let is_known = |step: &&Step| steps.iter().take(Self::SEARCHED_STEPS).any(|known| known == *step);
+        let own = &fix.steps[..fix.steps.len() - shared_tail];
+        let new: Vec<_> = own.iter().filter(|step| !is_known(step)).cloned().collect();
+        self.others += usize::from(!new.is_empty());
+        self.fix.risk = self.fix.risk.max(fix.risk);
+        let at = self.fix.steps.len() - shared_tail;
+        self.fix.steps.splice(at..at, new);
     }
 
     fn finish(self) -> Fix {
-        match self.others {
-            0 => self.fix,
-            others => Fix { title: say!("{}, and likewise for {} more", &self.fix.title, others), ..self.fix },
+        if self.others == 0 {
+            return self.fix;
         }
+        let Fix { kind, title, risk, caution, steps, expect, undo } = self.fix;
+        let likewise = (!expect.is_empty()).then_some("The same goes for the others.");
+        let merged = Fix::new(kind, risk, say!("{}, and likewise for {} more", title, self.others));
+        merged.steps(steps).caution(caution).expect(expect.then(likewise)).undo(undo)
     }
 }

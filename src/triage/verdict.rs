@@ -84,7 +84,8 @@ fn with_warning(sentence: Sentence, cards: &[Card]) -> Sentence {
 }
 
 fn of_unknown(stack: &Stack, cards: &[Card]) -> Sentence {
-    let preview = stack.engine.preview_word();
+    let applied = stack.run.as_ref().is_some_and(|run| run.applied);
+    let preview = if applied { "record of the run" } else { stack.engine.preview_word() };
     let limit = match (&stack.run, &stack.refresh) {
         _ if stack.files.iter().all(|file| file.problem.is_some()) => return say!("No file could be used"),
         (Some(run), _) if run.changes.is_empty() || !cards.is_empty() => {

@@ -79,7 +79,7 @@ fn step(facts: &Facts<'_>, pair: &Pair<'_>) -> Option<Step> {
     }
     let differs = |old: &str, new: &str, quote: fn(String) -> Quote| (old != new).then(|| quote(old.to_owned()));
     let old_parent = pair.old.parent().filter(|_| !old.ancestors.is_empty()).map(Quote::resource);
-    let cli = facts.stack.running_cli.as_ref().or(facts.stack.state.as_ref().and_then(|state| state.writer.as_ref()));
+    let cli = facts.versions.cli();
     let needs_whole_urn =
         !old.ancestors.is_empty() && (old_parent.is_none() || cli.is_some_and(|cli| LOSES_PARENTS.contains(cli)));
     let whole = Alias { old_urn: pair.old.quote(), name: None, kind: None, parent: None, project: None };
