@@ -278,7 +278,7 @@ fn a_changed_setting_of_the_default_provider_is_named() {
     file["config"] = json!({ "aws:region": "eu-west-1" });
     let report = diagnose(&[&export(&[&aws, &old]), &file.to_string()]);
     assert!(
-        code(report.only("provider-changed")).contains("aws:region us-east-1"),
+        code(report.only("provider-changed")).contains("'aws:region' us-east-1"),
         "{}",
         code(report.only("provider-changed"))
     );

@@ -1,7 +1,8 @@
 //! The bookkeeping of matching: who is still unmatched, and when a match is the sole one.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::Hash;
 
 use super::candidate::{Candidate, Place};
 use super::fingerprint::hash;
@@ -9,6 +10,7 @@ use super::{Basis, Pair};
 use crate::analysis::upstream::identifiers;
 use crate::analysis::{Inventory, Versions};
 use crate::catalog::{Catalog, Kinship, Token, predecessors};
+use crate::model::pulumi::Urn;
 use crate::model::terraform::Address;
 use crate::model::{Action, FileText, Resource, Role, Value};
 
@@ -38,6 +40,12 @@ pub(super) struct Matcher<'a, 'b> {
     /// For each type, its own family and then the families that it may have come from.
     families: HashMap<&'a str, Vec<u64>>,
     by_identifier: OnceCell<HashMap<&'a str, usize>>,
+    /// Places of the old, or the new, candidates in each parent.
+    children: HashMap<(&'a str, bool), Vec<usize>>,
+    /// Places of the old, or the new, components.
+    components: HashMap<(&'a str, bool), usize>,
+    /// Whether two components hold the same, by the indexes of their changes.
+    pub(super) alike_contents: RefCell<HashMap<(usize, usize), bool>>,
 }
 
 impl<'a, 'b> Matcher<'a, 'b> {
@@ -68,6 +76,20 @@ impl<'a, 'b> Matcher<'a, 'b> {
                 .entry(candidate.resource.kind.as_str())
                 .or_insert_with(|| families_of(candidate.resource, catalog));
         }
+        let (mut children, mut components) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+        for (side, is_old) in [(&old, true), (&new, false)] {
+            for (place, candidate) in side.iter().enumerate() {
+                // A child's URN is longer than its parent's chain, so a hand-made circle of parents is cut here.
+                let parent = Urn::parse(candidate.place.container)
+                    .filter(|parent| parent.ancestors.len() < candidate.place.ancestors.len());
+                parent
+                    .into_iter()
+                    .for_each(|_| children.entry((candidate.place.container, is_old)).or_default().push(place));
+                if candidate.resource.role == Role::Component {
+                    components.insert((candidate.resource.address.as_str(), is_old), place);
+                }
+            }
+        }
         let (settled, taken) = (vec![None; old.len()], vec![false; new.len()]);
         Self {
             inventory,
@@ -81,6 +103,9 @@ impl<'a, 'b> Matcher<'a, 'b> {
             keys: HashMap::new(),
             families,
             by_identifier: OnceCell::new(),
+            children,
+            components,
+            alike_contents: RefCell::default(),
         }
     }
 
@@ -90,6 +115,20 @@ impl<'a, 'b> Matcher<'a, 'b> {
 
     pub(super) fn open_new(&self) -> impl Iterator<Item = (usize, &Candidate<'a>)> {
         self.new.iter().enumerate().filter(|(place, _)| !self.taken[*place])
+    }
+
+    pub(super) fn children(&self, parent: &'a str, is_old: bool) -> &[usize] {
+        self.children.get(&(parent, is_old)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The component that holds a candidate, when that is deleted or created too and still unmatched.
+    pub(super) fn open_parent(&self, child: &Candidate<'a>, is_old: bool) -> Option<&Candidate<'a>> {
+        let place = *self.components.get(&(child.place.container, is_old))?;
+        if is_old {
+            self.settled[place].is_none().then(|| &self.old[place])
+        } else {
+            (!self.taken[place]).then(|| &self.new[place])
+        }
     }
 
     pub(super) fn family(&self, candidate: &Candidate<'a>) -> u64 {
@@ -256,4 +295,22 @@ fn families_of(resource: &Resource, catalog: &Catalog) -> Vec<u64> {
         None => [kind].into_iter().chain(predecessors(kind)).map(String::from).collect(),
     };
     related.iter().map(hash).collect()
+}
+
+/// Buckets of one type family. `key` is told whether the candidate is an old one.
+pub(super) fn within_family<'a, K: Hash>(
+    matcher: &Matcher<'a, '_>,
+    key: impl Fn(&Candidate<'a>, bool) -> Option<K>,
+) -> Vec<Bucket> {
+    matcher.buckets(
+        |old| key(old, true).map(|key| hash((matcher.family(old), hash(key)))).into_iter().collect(),
+        |new| {
+            let keys = key(new, false).map(hash).into_iter();
+            keys.flat_map(|key| matcher.families(new).iter().map(move |family| hash((*family, key)))).collect()
+        },
+    )
+}
+
+pub(super) fn container_now<'a>(matcher: &Matcher<'a, '_>, candidate: &Candidate<'a>, is_old: bool) -> &'a str {
+    if is_old { matcher.now(candidate.place.container) } else { candidate.place.container }
 }

@@ -4,12 +4,16 @@
 //! pair only on a sole match in both directions. No pass tries every delete against every create.
 
 mod candidate;
+mod checks;
 mod comparison;
+mod components;
 mod fingerprint;
+mod inputs;
 mod matcher;
 mod moves;
 mod passes;
 mod shift;
+mod ties;
 
 use std::collections::{HashMap, HashSet};
 
@@ -82,7 +86,8 @@ impl<'a> Identity<'a> {
     ) -> Self {
         let mut pairs = shift::find(inventory.stack.changes(), diffs);
         let mut matcher = matcher::Matcher::new(inventory, versions, catalog, &pairs);
-        let ties = passes::run(&mut matcher);
+        passes::run(&mut matcher);
+        let ties = ties::find(&matcher);
         pairs.extend(matcher.into_pairs());
         pairs.sort_by_key(|pair| pair.new_index);
         let mut identity = Self {

@@ -1,0 +1,45 @@
+//! Groups of deletes and creates that match equally well.
+
+use super::candidate::Candidate;
+use super::checks::are_distinct;
+use super::components::{hold_the_same, of_one_type};
+use super::fingerprint::Fingerprint;
+use super::inputs::{Refinement, equal_inputs, inputs_agree};
+use super::matcher::{Bucket, Matcher, within_family};
+use super::{Move, Tie};
+use crate::analysis::naming::fixed_name;
+
+pub(super) fn find<'a>(matcher: &Matcher<'a, '_>) -> Vec<Tie<'a>> {
+    let mut listed = vec![false; matcher.old.len()];
+    let mut ties = Vec::new();
+    let mut add = |buckets: Vec<Bucket>, alike: &dyn Fn(&Candidate<'a>, &Candidate<'a>) -> bool| {
+        for bucket in buckets.iter().filter(|bucket| bucket.old.len() + bucket.new.len() > 2) {
+            let (old, new) = (&matcher.old[bucket.old[0]], &matcher.new[bucket.new[0]]);
+            if bucket.old.iter().any(|&place| listed[place]) || !alike(old, new) {
+                continue;
+            }
+            bucket.old.iter().for_each(|&place| listed[place] = true);
+            let resources =
+                |places: &[usize], all: &[Candidate<'a>]| places.iter().map(|&place| all[place].resource).collect();
+            let same_place =
+                old.place.ancestors == new.place.ancestors || matcher.now(old.place.container) == new.place.container;
+            let kind = Move::between(old.resource, new.resource, same_place);
+            ties.push(Tie {
+                old: resources(&bucket.old, &matcher.old),
+                new: resources(&bucket.new, &matcher.new),
+                kind,
+            });
+        }
+    };
+    let named = within_family(matcher, |candidate, _| {
+        let print = Fingerprint::new(candidate.resource, None);
+        Some(print.of_property("", fixed_name(candidate.resource)?.first()?.1, None))
+    });
+    add(named, &|old, new| !are_distinct(matcher, old.resource, new.resource));
+    add(of_one_type(matcher), &|old, new| hold_the_same(matcher, old, new));
+    for blank_names in [false, true] {
+        add(equal_inputs(matcher, blank_names, Refinement::None), &|old, new| inputs_agree(matcher, old, new));
+    }
+    ties.sort_by_key(|tie| tie.old.first().map(|old| &old.address));
+    ties
+}
