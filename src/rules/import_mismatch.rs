@@ -1,5 +1,6 @@
 //! An import, or a read, disagrees with what the state owns.
 
+use super::replace::Replace;
 use super::{Confidence, Evidence, Finding, Outcome, Severity, replace};
 use crate::analysis::{Cause, Facts};
 use crate::catalog::ErrorKind;
@@ -30,12 +31,13 @@ fn of_replace(facts: &Facts<'_>, index: usize) -> Option<Finding> {
     let id = |resource: &Resource| resource.id.as_ref().map(Quote::value);
     let kept = say!("{} is no longer replaced.", new.quote());
     Some(if !facts.stack.is_pulumi() {
-        base.because("it is imported with a configuration that does not match the object")
+        let paths: Vec<_> = facts.diffs[index].forcing().map(|row| row.path.clone()).collect();
+        let matching =
+            Replace::at(facts, index)?.restore("Make the configuration match the object", &paths, &old.inputs);
+        base.paths(&paths).because("it is imported with a configuration that does not match the object")
             .why("The object is adopted and then destroyed at once, because an argument that cannot be updated differs from it.")
             .outcome(Outcome::Destroys)
-            .fix(Fix::new(FixKind::RevertInput, Risk::Safe, "Make the configuration match the object")
-                .step(say!("Give each argument that forces the replace the value that the object has."))
-                .expect(say!("{} is imported and not replaced.", new.quote())))
+            .fix(matching.expect(say!("{} is imported and not replaced.", new.quote())))
     } else if new.role == Role::External {
         base.because("the program now reads another object under its name")
             .why("A `.get()` took the place of a resource that this stack owns, and its id differs, so Pulumi deletes the owned object.")

@@ -1,14 +1,30 @@
 //! A resource is deleted because the code no longer declares it.
 
+use super::identity::shifted::Shifts;
 use super::{Confidence, Finding, Link, Severity};
 use crate::analysis::Facts;
 use crate::fix::{Block, Command, Fix, FixKind, Risk};
 use crate::model::pulumi::STACK_TYPE;
-use crate::model::{Action, Change, Reason, Resource, Role, say};
+use crate::model::{Action, Change, Quote, Reason, Resource, Role, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let deletes = facts.changes(Action::Delete).filter(|(index, _)| is_removed(facts, *index));
-    deletes.filter_map(|(_, change)| Some(finding(facts, change, change.old.as_deref()?))).collect()
+    let shifts = Shifts::new(facts);
+    let explain = |(_, change): (usize, &Change)| match shifts.root_of(&change.address) {
+        Some(root) => Some(after_shift(change, root)),
+        None => Some(finding(facts, change, change.old.as_deref()?)),
+    };
+    deletes.filter_map(explain).collect()
+}
+
+fn after_shift(change: &Change, root: Quote) -> Finding {
+    Finding::new(Severity::Warning, say!("{} {} deleted", change.quote(), change.will_be()))
+        .about([change.quote()])
+        .because("the list behind `count` got shorter")
+        .why("It is the last instance that goes, although the item that left the list stood earlier.")
+        .confidence(Confidence::Likely, "its count changes together with that of the instances that slid")
+        .fix(Fix::new(FixKind::MovedBlock, Risk::Safe, say!("Apply the fix for {}, which covers this resource", &root)))
+        .root(root)
 }
 
 fn is_removed(facts: &Facts<'_>, index: usize) -> bool {

@@ -3,7 +3,9 @@
 use super::{Evidence, Finding, RowRole, Severity};
 use crate::analysis::Facts;
 use crate::fix::{Fix, FixKind, ResourceOption, Risk, Step};
-use crate::model::{Datum, Path, Progress, ReplaceOrder, Resource, Role, Segment, Sentence, Value, list, say};
+use crate::model::{
+    Datum, Detail, FileText, Path, Progress, ReplaceOrder, Resource, Role, Segment, Sentence, Value, list, say,
+};
 
 /// One replace, with both of its sides.
 #[derive(Clone, Copy)]
@@ -11,6 +13,8 @@ pub(super) struct Replace<'a> {
     pub(super) index: usize,
     pub(super) old: &'a Resource,
     pub(super) new: &'a Resource,
+    /// The values come from output meant for people.
+    printed: bool,
 }
 
 /// A finding about change `index`, with what will happen and the diff. The rule adds why.
@@ -42,7 +46,8 @@ pub(super) fn finding(facts: &Facts<'_>, index: usize) -> Finding {
 
 impl<'a> Replace<'a> {
     pub(super) fn at(facts: &Facts<'a>, index: usize) -> Option<Self> {
-        facts.change(index).sides().map(|(old, new)| Self { index, old, new })
+        let printed = facts.stack.run.as_ref().is_some_and(|run| run.detail == Detail::Text);
+        facts.change(index).sides().map(|(old, new)| Self { index, old, new, printed })
     }
 
     /// Sets each path to its value in `source`, which is the old inputs or the old outputs.
@@ -51,7 +56,8 @@ impl<'a> Replace<'a> {
             let before =
                 source.at(&path).or_else(|| self.defaulted_now(&path).then(|| self.old.outputs.at(&path)).flatten());
             let (value, _) = Datum::pair(&path, before, self.new.inputs.at(&path));
-            let value = if self.old.inputs.is_known() { value } else { Datum::Withheld };
+            let is_exact = self.old.inputs.is_known() && !(self.printed && before.is_some_and(may_be_abridged));
+            let value = if is_exact { value } else { Datum::Withheld };
             Step::SetInput { target: self.new.into(), path: path.quote(), value }
         });
         Fix::new(FixKind::RevertInput, Risk::Safe, title).steps(steps).expect(self.not_replaced())
@@ -93,6 +99,12 @@ impl<'a> Replace<'a> {
             length => path.truncated(length),
         }
     }
+}
+
+/// Printed output leaves unchanged members out of maps, lists and JSON strings, and trims text of several lines.
+fn may_be_abridged(value: &Value) -> bool {
+    let is_structured = |text: &FileText| text.starts_with(['{', '[']) || text.contains('\n');
+    matches!(value, Value::Map(_) | Value::List(_)) || value.as_text().is_some_and(is_structured)
 }
 
 /// One item of a list cannot be set or ignored by itself, so the list stands for it.

@@ -38,6 +38,7 @@ fn finding(facts: &Facts<'_>, index: usize, feeds: &[Feed], roots: &[usize], del
     let kind = match (root.action, facts.stack.is_pulumi()) {
         (Action::Create, true) => FixKind::Alias,
         (Action::Create, false) => FixKind::MovedBlock,
+        _ if roots.iter().any(|&root| facts.identity.explains_shift(root)) => FixKind::MovedBlock,
         _ => FixKind::RevertInput,
     };
     let paths: Vec<&Path> = feeds.iter().filter_map(|feed| feed.path.as_ref()).collect();

@@ -75,11 +75,14 @@ impl<'a> Comparison<'a> {
 
     /// Matches other than tags and labels, which whole stacks share.
     pub(crate) fn telling_matches(&self) -> usize {
-        let is_label = |key: &str| ["tags", "labels"].iter().any(|word| key.to_ascii_lowercase().contains(word));
         self.same.iter().filter(|(key, ..)| !is_label(key)).count()
     }
 
     pub(super) fn mostly_matches(&self) -> bool {
         self.different.len() <= self.same.len() + self.follow_name.len()
     }
+}
+
+pub(super) fn is_label(key: &str) -> bool {
+    ["tags", "labels"].iter().any(|word| key.to_ascii_lowercase().contains(word))
 }

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::candidate::{Candidate, names_are_related};
 use super::checks::{are_distinct, unknowns_agree};
+use super::comparison::is_label;
 use super::components::are_in_unlike_components;
 use super::fingerprint::{Fingerprint, blind_spots, hash};
 use super::matcher::{Bucket, Matcher, container_now, within_family};
 use super::{Basis, Comparison};
 use crate::analysis::naming::fixed_name;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, immutable_inputs};
 use crate::model::pulumi::Token;
 use crate::model::{Role, Value};
 
@@ -90,7 +91,7 @@ pub(super) fn by_inputs(matcher: &mut Matcher<'_, '_>) -> usize {
             let members: usize = buckets.iter().map(|bucket| bucket.old.len()).sum();
             let now = matcher.settle(&buckets, Basis::Inputs, inputs_agree);
             settled += now;
-            if now == members {
+            if now == members && matches!(refinement, Refinement::None) {
                 break;
             }
         }
@@ -126,7 +127,7 @@ pub(super) fn by_similar_inputs<'a>(matcher: &mut Matcher<'a, '_>) -> usize {
         let related =
             names_are_related(old.place.own_name().1, new.place.own_name().1) && old.resource.pulumi().is_some();
         let (telling, different) = (comparison.telling_matches(), comparison.different.len());
-        (related && comparison.mostly_matches() || telling > 3 * different.max(1))
+        (related && comparison.mostly_matches() || is_edited_block(old, new, &comparison) || telling > 3 * different.max(1))
             // A name that the user chose and then dropped is another object.
 && (fixed_name(old.resource).is_none() || old.resource.terraform().is_some())
 && !are_in_unlike_components(matcher, old, new)
@@ -134,5 +135,20 @@ pub(super) fn by_similar_inputs<'a>(matcher: &mut Matcher<'a, '_>) -> usize {
             && unknowns_agree(matcher, old.resource, new.resource, &comparison)
     };
     let buckets = within_family(matcher, |candidate, _| has_inputs(candidate).then_some(()));
-    matcher.settle(&buckets, Basis::SimilarInputs, accept)
+    let settled = matcher.settle(&buckets, Basis::SimilarInputs, accept);
+    let keyed = within_family(matcher, |candidate, _| Some(candidate.place.key).filter(|key| !key.is_empty()));
+    settled + matcher.settle(&keyed, Basis::SimilarInputs, accept)
+}
+
+/// A Terraform block sets few arguments, so one edit weighs a lot. It still counts as the same block when the
+/// labels are as they were, and nothing changed that is known to need a new object.
+fn is_edited_block(old: &Candidate<'_>, new: &Candidate<'_>, comparison: &Comparison<'_>) -> bool {
+    let immutable = immutable_inputs(&new.resource.kind);
+    new.resource.terraform().is_some()
+        && old.place.key == new.place.key
+        && comparison.telling_matches() >= comparison.different.len().max(1)
+        && !comparison
+            .different
+            .iter()
+            .any(|(key, ..)| is_label(key) || immutable.iter().any(|input| *key == input.as_str()))
 }

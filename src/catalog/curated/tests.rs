@@ -11,7 +11,7 @@ const TABLES: [(&str, usize, &[usize]); 9] = [
     (children::CHILDREN_TEXT, 8, &[0, 2]),
     (children::SIBLINGS_TEXT, 6, &[0, 2]),
     (immutable::TEXT, 4, &[0]),
-    (successors::TEXT, 4, &[]),
+    (successors::TEXT, 5, &[]),
     (errors::TEXT, 4, &[]),
 ];
 
@@ -103,6 +103,8 @@ fn successors_go_one_way() {
     let found = successor("null_resource", "terraform_data").unwrap();
     assert_eq!((found.movable, found.renamed), (true, vec![("triggers", "triggers_replace")]));
     assert_eq!(successor("terraform_data", "null_resource"), None);
+    let object = successor("aws_s3_bucket_object", "aws_s3_object").unwrap();
+    assert_eq!(object.import_id(|name| (name == "bucket").then(|| "site".to_owned())), "site/<key>");
     assert_eq!(predecessors("aws_s3_object"), ["aws_s3_bucket_object"]);
 }
 

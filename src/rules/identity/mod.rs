@@ -3,7 +3,7 @@
 mod alias;
 mod moved;
 mod outlook;
-mod shifted;
+pub(super) mod shifted;
 mod wholes;
 
 use super::{Confidence, DiffRow, Evidence, Finding, Link, Outcome, RowRole, Severity};
@@ -45,10 +45,18 @@ pub(super) fn findings(facts: &Facts<'_>, kind: Move, word: fn(&Facts<'_>, &Pair
             },
             _ => word(facts, pair),
         };
-        let root = pair.top.map(|top| pairs[top].new.quote()).or_else(|| shifts.first_of(pair));
+        let root = pair
+            .top
+            .map(|top| pairs[top].new.quote())
+            .or_else(|| shifts.first_of(pair).or_else(|| wholes.first_of(pair)));
         let link = pair.parent.map(|parent| Link { upstream: pairs[parent].new.quote(), path: None, inferred: false });
         let finding = harm(facts, pair, family.len()).because(wording.because).why(wording.why).why(outlook.warning);
-        Finding { link, ..with_evidence(finding, pair, &comparison) }.root(root).fixes(fixes)
+        // A mistaken `moved` block has the plan delete it under a third address.
+        let deleted = Some(facts.change(pair.old_index)).filter(|delete| delete.address != pair.old.address);
+        Finding { link, ..with_evidence(finding, pair, &comparison) }
+            .about(deleted.map(|delete| delete.quote()))
+            .root(root)
+            .fixes(fixes)
     });
     matched.chain(facts.identity.ties.iter().filter(|tie| tie.kind == kind).map(|tie| tied(facts, tie))).collect()
 }
@@ -114,6 +122,9 @@ fn with_evidence(finding: Finding, pair: &Pair<'_>, comparison: &Comparison<'_>)
         Basis::Parent => (Confidence::Likely, "it has the same place under a matched parent"),
         Basis::Children => (Confidence::Likely, "what it holds is the same"),
         Basis::LogicalName if alike => (Confidence::Likely, "the logical name and the inputs are the same"),
+        Basis::Inputs if comparison.same.is_empty() && !comparison.unknown.is_empty() => {
+            (Confidence::Likely, "it refers to the same resources, and nothing else matches as well")
+        }
         Basis::Inputs if comparison.same.is_empty() => {
             (Confidence::Possible, "it is the only match of its type, but there are no inputs to tell it by")
         }

@@ -1,19 +1,19 @@
 //! Terraform's ways of keeping an object whose address changes.
 
 use super::outlook::Outlook;
-use super::wholes::Wholes;
+use super::wholes::{Whole, Wholes};
 use crate::analysis::{Basis, Facts, Pair};
-use crate::catalog::{import_id, successor};
+use crate::catalog::curated::{Successor, successor};
 use crate::fix::{Block, Fix, FixKind, Risk};
 use crate::model::{Quote, Reason, say};
 
-pub(super) fn fix<'a>(facts: &Facts<'_>, pair: &Pair<'a>, wholes: &Wholes<'a>, outlook: &Outlook) -> Fix {
+pub(super) fn fix(facts: &Facts<'_>, pair: &Pair<'_>, wholes: &Wholes<'_>, outlook: &Outlook) -> Fix {
     let across_types = pair.old.kind != pair.new.kind;
-    if across_types && !successor(&pair.old.kind, &pair.new.kind).is_some_and(|successor| successor.movable) {
-        return hand_over(pair);
+    if let Some(successor) = successor(&pair.old.kind, &pair.new.kind).filter(|successor| !successor.movable) {
+        return hand_over(pair, &successor);
     }
     let (from, to, expect) = match wholes.of(pair) {
-        Some((from, to, pairs)) => {
+        Some(Whole { from, to, pairs, .. }) => {
             let to = Quote::resource(to);
             (Quote::resource(from), to.clone(), say!("The {} objects move to {} instead of being deleted.", pairs, to))
         }
@@ -33,14 +33,13 @@ pub(super) fn fix<'a>(facts: &Facts<'_>, pair: &Pair<'a>, wholes: &Wholes<'a>, o
         .expect(expect)
 }
 
-fn hand_over(pair: &Pair<'_>) -> Fix {
+fn hand_over(pair: &Pair<'_>, successor: &Successor) -> Fix {
     let input = |path: &str| Some(pair.old.property(path)?.as_text().filter(|text| !text.is_empty())?.to_string());
-    let id = import_id(&pair.new.kind, input).or(pair.old.id.as_deref().map(String::from));
     Fix::new(FixKind::Import, Risk::Care, "Forget the old entry and import the object as the new type")
         .caution(
             "A `moved` block works across types only where the provider supports it. This way works with any provider.",
         )
         .step(Block::forget(pair.old))
-        .step(Block::Import { to: pair.new.quote(), id: Quote::value(id.unwrap_or_else(|| "<id>".to_owned())) })
+        .step(Block::Import { to: pair.new.quote(), id: Quote::value(successor.import_id(input)) })
         .expect(say!("{} is imported, and nothing is destroyed.", pair.new.quote()))
 }

@@ -25,9 +25,13 @@ struct Counted<'a> {
     companions: Vec<&'a str>,
 }
 
-/// By the address without the index.
+/// Blocks are named by their address without the index.
 #[derive(Default)]
-pub(super) struct Shifts<'a>(BTreeMap<&'a str, Counted<'a>>);
+pub(in crate::rules) struct Shifts<'a> {
+    blocks: BTreeMap<&'a str, Counted<'a>>,
+    /// The first pair of the shift that each block, or companion, is part of.
+    firsts: HashMap<&'a str, &'a Pair<'a>>,
+}
 
 /// For each index in an address: the holder, the address before the index, and the index.
 fn indexes(address: &str) -> impl Iterator<Item = (&str, &str, usize)> {
@@ -45,7 +49,7 @@ fn slide<'a>(pair: &Pair<'a>) -> Option<(&'a str, usize, usize)> {
 }
 
 impl<'a> Shifts<'a> {
-    pub(super) fn new(facts: &'a Facts<'_>) -> Self {
+    pub(in crate::rules) fn new(facts: &'a Facts<'_>) -> Self {
         let mut all = BTreeMap::<_, Counted<'_>>::new();
         for (pair, (block, from, to)) in facts.identity.pairs.iter().filter_map(|pair| Some((pair, slide(pair)?))) {
             all.entry(block).or_default().slid.push((pair, from, to));
@@ -68,18 +72,28 @@ impl<'a> Shifts<'a> {
         for counted in all.values_mut().filter(|counted| counted.resizing().is_some()) {
             counted.companions = alike.remove(&counted.resizing()).unwrap_or_default();
         }
-        Self(all)
+        let mut firsts = HashMap::new();
+        for (block, counted) in &all {
+            let blocks = [block].into_iter().chain(&counted.companions);
+            firsts.extend(blocks.filter_map(|block| Some((*block, counted.slid.first()?.0))));
+        }
+        Self { blocks: all, firsts }
+    }
+
+    /// The new address of the first instance that slid, in the shift that takes this resource along.
+    pub(in crate::rules) fn root_of(&self, address: &str) -> Option<Quote> {
+        indexes(address).find_map(|(_, block, _)| self.firsts.get(block)).map(|first| first.new.quote())
     }
 
     /// For a shifted pair, the first of its block, whose finding has the fix for them all.
     pub(super) fn first_of(&self, pair: &Pair<'_>) -> Option<Quote> {
-        let (first, ..) = self.0.get(slide(pair)?.0)?.slid.first()?;
+        let first = self.firsts.get(slide(pair)?.0)?;
         (first.new_index != pair.new_index).then(|| first.new.quote())
     }
 
     /// A move onto an index that is still occupied is skipped, so the instances move to keys instead.
     pub(super) fn fix(&self, facts: &Facts<'_>, pair: &Pair<'_>) -> Option<Fix> {
-        let (&block, counted) = self.0.get_key_value(slide(pair)?.0)?;
+        let (&block, counted) = self.blocks.get_key_value(slide(pair)?.0)?;
         let fix = Fix::new(
             FixKind::MovedBlock,
             Risk::Safe,

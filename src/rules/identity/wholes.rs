@@ -4,11 +4,19 @@ use std::collections::HashMap;
 
 use crate::analysis::{Facts, Pair};
 use crate::model::terraform::steps;
-use crate::model::{Action, Detail, Reason, Resource, Role};
+use crate::model::{Action, Detail, Quote, Reason, Resource, Role};
 
-/// The old address of each whole, with its new address and the number of pairs in it.
+#[derive(Clone, Copy)]
+pub(super) struct Whole<'a> {
+    pub(super) from: &'a str,
+    pub(super) to: &'a str,
+    pub(super) pairs: usize,
+    first: &'a Pair<'a>,
+}
+
+/// By their old address.
 #[derive(Default)]
-pub(super) struct Wholes<'a>(HashMap<&'a str, (&'a str, usize)>);
+pub(super) struct Wholes<'a>(HashMap<&'a str, Whole<'a>>);
 
 /// Each module instance that holds the resource, then its block if that has instances.
 fn holders(address: &str) -> Vec<&str> {
@@ -34,8 +42,8 @@ impl<'a> Wholes<'a> {
         }
         let (mut wholes, mut sources) = (HashMap::new(), HashMap::new());
         let moves: Vec<_> = facts.identity.pairs.iter().map(|pair| (pair, moved_holder(pair))).collect();
-        for (from, to) in moves.iter().filter_map(|(_, moved)| *moved) {
-            wholes.entry(from).or_insert((to, 0)).1 += 1;
+        for (first, (from, to)) in moves.iter().filter_map(|&(pair, moved)| Some((pair, moved?))) {
+            wholes.entry(from).or_insert(Whole { from, to, pairs: 0, first }).pairs += 1;
             sources.entry(to).or_insert(from);
         }
         let arriving_at = |address| holders(address).into_iter().filter_map(|holder| sources.get(holder).copied());
@@ -43,7 +51,7 @@ impl<'a> Wholes<'a> {
         for &(pair, moved) in &moves {
             for from in holders(&pair.old.address).into_iter().chain(arriving_at(&pair.new.address)) {
                 let goes_along =
-                    wholes.get(from).is_some_and(|&(to, _)| moved == Some((from, to)) && sources[to] == from);
+                    wholes.get(from).is_some_and(|&Whole { to, .. }| moved == Some((from, to)) && sources[to] == from);
                 broken.extend((!goes_along).then_some(from));
             }
         }
@@ -59,10 +67,14 @@ impl<'a> Wholes<'a> {
         Self(wholes)
     }
 
-    /// The move that covers this pair and others, and how many in all.
-    pub(super) fn of(&self, pair: &Pair<'a>) -> Option<(&'a str, &'a str, usize)> {
-        let (from, to) = moved_holder(pair)?;
-        self.0.get(from).filter(|(_, pairs)| *pairs > 1).map(|&(_, pairs)| (from, to, pairs))
+    /// The move that covers this pair and others.
+    pub(super) fn of(&self, pair: &Pair<'_>) -> Option<Whole<'a>> {
+        self.0.get(moved_holder(pair)?.0).filter(|whole| whole.pairs > 1).copied()
+    }
+
+    /// The new address of the first that moves together with this pair, unless that is the pair itself.
+    pub(super) fn first_of(&self, pair: &Pair<'_>) -> Option<Quote> {
+        self.of(pair).filter(|whole| whole.first.new_index != pair.new_index).map(|whole| whole.first.new.quote())
     }
 }
 

@@ -29,7 +29,9 @@ pub(super) fn render(blocks: &[Block], dialect: Dialect<'_>) -> view::Step {
             });
             say!("Add {} to the root module, the only place that allows imports.", these).then(template)
         }
-        Block::Removed { .. } => say!("Add {} to the root module, and delete the matching `resource` block.", these),
+        Block::Removed { .. } => {
+            say!("Add {} to the root module, and delete the `resource` block if it is still there.", these)
+        }
         Block::ProviderSetting { provider, .. } => {
             say!("Add this setting to the existing block of the provider {}, keeping what is there.", provider)
         }
