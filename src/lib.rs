@@ -15,6 +15,8 @@ mod session;
 mod share;
 mod triage;
 
+#[cfg(fuzzing)]
+pub use input::fuzzing;
 #[doc(hidden)]
 pub use input::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES};
 pub use present::Baseline;

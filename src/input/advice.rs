@@ -94,7 +94,10 @@ pub(super) fn summary_is_thin() -> Gap {
 }
 
 pub(super) fn text_is_thin() -> Gap {
-    gap("Pulumi's text output shortens values, and does not say which property forces a replace.", PREVIEW)
+    gap(
+        "Pulumi's text output shortens values, and does not mark the property that forces a replace: any named here is the likeliest.",
+        PREVIEW,
+    )
 }
 
 pub(super) fn unknown_provider_settings() -> Gap {

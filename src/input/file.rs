@@ -194,12 +194,12 @@ fn read_pulumi(text: &FileText, pieces: &Pieces) -> Option<Outcome> {
 pub(super) fn conclude(mut report: FileReport, parts: &[Part]) -> FileReport {
     let is_used = parts.is_empty() || parts.iter().any(|part| part.used);
     let mut sentences: Vec<&Sentence> = Vec::new();
-    for part in parts {
-        for sentence in part.reading.note.iter().filter(|_| part.used).chain(&part.remark) {
-            // A file can hold any number of phases, and a few remarks say enough.
-            if sentences.len() < 3 && !sentences.contains(&sentence) {
-                sentences.push(sentence);
-            }
+    let notes = parts.iter().filter(|part| part.used).filter_map(|part| part.reading.note.as_ref());
+    let remark = parts.iter().rev().filter(|part| part.used == is_used).find_map(|part| part.remark.as_ref());
+    let unused = parts.iter().filter(|part| !part.used).find_map(|part| part.remark.as_ref());
+    for sentence in notes.take(2).chain(remark.or(unused)) {
+        if !sentences.contains(&sentence) {
+            sentences.push(sentence);
         }
     }
     let text = sentences.into_iter().fold(Sentence::default(), Sentence::then);

@@ -4,6 +4,8 @@ mod advice;
 mod clean;
 mod decode;
 mod file;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod join;
 mod json;
 mod message;
@@ -111,12 +113,12 @@ pub(crate) fn read(files: Vec<InputFile>) -> Input {
         reports.push((report, parts.len()..parts.len() + own.len()));
         parts.extend(own);
     }
-    let mut input = join::join(&mut parts);
+    let (masker, catalog) = reader.finish();
+    let mut input = join::join(&mut parts, &catalog);
     for (report, range) in reports {
         input.stack.files.push(file::conclude(report, parts.get(range).unwrap_or_default()));
     }
     input.stack.files.sort_by(|a, b| a.name.cmp(&b.name));
-    let (masker, catalog) = reader.finish();
     Input { masker, catalog, ..input }
 }
 
@@ -137,6 +139,11 @@ impl InputFile {
 }
 
 impl Reading {
+    /// As from `pulumi about`.
+    fn is_only_a_version(&self) -> bool {
+        self.running_cli.is_some() && self.state.is_none() && self.run.is_none() && self.refresh.is_none()
+    }
+
     /// Errors printed beside a run are its own, so it did not end well.
     fn add_failures(&mut self, failures: Vec<Failure>) {
         let run = self.run.iter_mut().map(|run| &mut run.completeness);

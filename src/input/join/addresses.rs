@@ -6,7 +6,7 @@ use crate::catalog::Catalog;
 use crate::input::Part;
 use crate::input::pulumi::bare;
 use crate::model::pulumi::Urn;
-use crate::model::{Action, Detail, Failure, FileText, Map, Progress, Resource, Role, Run, State, Value};
+use crate::model::{Action, Failure, FileText, Progress, Resource};
 
 /// As Pulumi shows a type: `aws:s3/bucket:Bucket` is `aws:s3:Bucket`.
 pub(in crate::input) fn short_type(kind: &str) -> String {
@@ -147,39 +147,4 @@ impl Index {
 
 fn readdress(resource: &mut Resource, address: &FileText) {
     (resource.address, resource.kind) = (address.clone(), bare(address).kind);
-}
-
-/// Forms without old values name the resource, and the state has the rest. Values that text printed are kept,
-/// since they are shortened like those that they are compared with.
-pub(super) fn complete_from_state(run: &mut Run, state: &State) {
-    if !matches!(run.detail, Detail::Actions | Detail::Text) {
-        return;
-    }
-    let stored: HashMap<_, _> =
-        state.resources.iter().map(|resource| ((&resource.address, resource.leftover), resource)).collect();
-    for change in run.changes.iter_mut().chain(&mut run.unlisted) {
-        let Some(old) = change.old.as_deref_mut() else { continue };
-        let Some(&entry) = stored.get(&(&old.address.clone(), old.leftover)) else { continue };
-        // After an update, the state may already hold the object that took the old one's place.
-        if old.id.is_some() && old.id != entry.id || change.progress == Progress::Done {
-            continue;
-        }
-        let printed = std::mem::replace(old, entry.clone());
-        if let Some(new) = change.new.as_deref_mut().filter(|new| printed.inputs.is_known() && new.inputs.is_known()) {
-            let is_printed = |key: &str| printed.inputs.get(key).or(new.inputs.get(key)).is_some();
-            let unchanged: Vec<_> = members(&entry.inputs).filter(|(key, _)| !is_printed(key)).collect();
-            let whole =
-                |printed: &Value| Value::Map(members(printed).chain(unchanged.iter().cloned()).collect()).into();
-            (old.inputs, new.inputs) = (whole(&printed.inputs), whole(&new.inputs));
-        }
-        change.keeps_old_object |=
-            change.action.removes() && entry.pulumi().is_some_and(|facts| facts.retain_on_delete);
-        if let Some(new) = change.new.as_deref_mut().filter(|_| entry.role == Role::Component) {
-            new.role = entry.role;
-        }
-    }
-}
-
-fn members(value: &Value) -> impl Iterator<Item = (FileText, Value)> {
-    value.as_map().into_iter().flat_map(Map::iter).map(|(key, value)| (key.clone(), value.clone()))
 }

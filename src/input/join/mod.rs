@@ -6,6 +6,7 @@ mod foreign;
 mod runs;
 mod states;
 mod terraform;
+mod thin;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -14,9 +15,10 @@ pub(super) use addresses::short_type;
 pub(super) use foreign::{SOME_PROJECT, SOME_STACK};
 
 use super::{Input, Part, message};
+use crate::catalog::Catalog;
 use crate::model::{Completeness, Engine, Failure, FileKind, Refresh, Stack, say};
 
-pub(super) fn join(parts: &mut [Part]) -> Input {
+pub(super) fn join(parts: &mut [Part], catalog: &Catalog) -> Input {
     if let Some(bundle) = choose_bundle(parts) {
         return Input { bundle: parts[bundle].text.take(), ..Input::default() };
     }
@@ -28,11 +30,12 @@ pub(super) fn join(parts: &mut [Part]) -> Input {
     let run_at = runs::choose(parts, &mut stack);
     stack.refresh = choose_refresh(parts);
     let state_text = states::choose(parts, run_at, &mut stack).and_then(|at| parts[at].text.take());
-    if let (Some(run), Some(state)) = (&mut stack.run, &stack.state) {
-        addresses::complete_from_state(run, state);
+    if let Some(run) = &mut stack.run {
+        thin::complete(run, stack.state.as_ref(), catalog);
     }
     stack.failures = failures(parts);
-    for part in parts.iter_mut().filter(|part| part.used) {
+    for part in parts.iter_mut().filter(|part| part.used || part.reading.is_only_a_version()) {
+        part.used = true;
         stack.running_cli = stack.running_cli.take().or(part.reading.running_cli.take());
         for gap in part.reading.gaps.drain(..) {
             if !stack.gaps.contains(&gap) {

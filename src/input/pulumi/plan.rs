@@ -69,16 +69,15 @@ fn steps(urn: &FileText, planned: Planned) -> Vec<Step> {
     let mut new = goal.resource;
     new.address = urn.clone();
     new.outputs = planned.state.map(Raw::bag).unwrap_or_default();
-    new.inputs = Bag::default();
+    // The plan has only the inputs that differ, which for a create is all of them.
     let diff = goal.input_diff.map(|raw| raw.value()).unwrap_or_default();
-    if step.op == Op::Create {
-        // Every input of a create is an addition; for any other step the plan has only those that differ.
-        new.inputs = diff.get("adds").cloned().unwrap_or(Value::Map(Map::default())).into();
-    } else {
-        let changed = ["adds", "updates"].into_iter().filter_map(|kind| diff.get(kind)?.as_map());
+    let given = ["adds", "updates"].into_iter().filter_map(|kind| diff.get(kind)?.as_map()).flat_map(Map::iter);
+    let inputs: Map = given.map(|(key, value)| (key.clone(), value.clone())).collect();
+    if step.op != Op::Create {
         let deleted = diff.get("deletes").into_iter().flat_map(Value::items).filter_map(Value::as_text);
-        step.diffs = changed.flat_map(Map::properties).map(|(key, _)| key).chain(deleted).map(Path::key).collect();
+        step.diffs = inputs.properties().map(|(key, _)| key).chain(deleted).map(Path::key).collect();
     }
+    new.inputs = if step.op == Op::Same { Bag::default() } else { Value::Map(inputs).into() };
     let aliases = goal.structured_aliases.map(|raw| raw.value()).unwrap_or_default();
     let aliases: Vec<_> = aliases.items().iter().filter_map(|alias| aliased_urn(urn, alias)).collect();
     if let Some(facts) = facts(&mut new).filter(|_| !aliases.is_empty()) {

@@ -11,7 +11,7 @@ use std::iter::Peekable;
 
 use super::clean::without_colours;
 use super::{Part, Reading};
-use crate::model::{Failure, FileKind, FileText};
+use crate::model::{Engine, Failure, FileKind, FileText, parse_version};
 use block::Block;
 use errors::Errors;
 use frame::Frame;
@@ -48,7 +48,16 @@ pub(super) fn read(text: &FileText) -> Vec<Part> {
         section.errors.fall_back_on_prose();
     }
     parts.extend(section.finish());
+    parts.extend(about(&text));
     parts
+}
+
+/// The CLI's version, from the first table of `pulumi about`.
+fn about(text: &str) -> Option<Part> {
+    let mut lines = text.lines().map(str::trim).skip_while(|&line| line != "CLI").skip(1);
+    let running_cli = parse_version(lines.find(|line| !line.is_empty())?.strip_prefix("Version ")?);
+    let reading = Reading { engine: Some(Engine::Pulumi), running_cli, ..Reading::default() };
+    reading.is_only_a_version().then(|| Part::new(FileKind::PulumiText, reading))
 }
 
 /// The errors that standard error left beside JSON.

@@ -45,7 +45,8 @@ impl<'a> Row<'a> {
         // Whatever a wrong code page has made of the tree's lines, it is not ASCII.
         let typed = tree.trim_start_matches(|c: char| !c.is_ascii() || " \t|`-?".contains(c));
         let (kind, rest) = typed.split_once(' ').filter(|(kind, _)| is_type(kind))?;
-        let rest = rest.trim_start();
+        // `pulumi about` lists types with their URNs.
+        let rest = Some(rest.trim_start()).filter(|rest| !rest.starts_with("urn:pulumi:"))?;
         let column = column(line, typed);
         let row = |name: &'a str, (op, progress), info: &'a str| Self {
             kind,

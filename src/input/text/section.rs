@@ -7,6 +7,7 @@ use super::errors::Errors;
 use super::frame::{self, Frame};
 use super::row::Row;
 use super::{Lines, log};
+use crate::catalog::{ErrorKind, classify_error};
 use crate::input::join::{SOME_PROJECT, SOME_STACK, short_type};
 use crate::input::pulumi::{Op, Phase, Step, bare, facts};
 use crate::input::{Part, advice};
@@ -139,11 +140,15 @@ impl<'a> Section<'a> {
         let (applied, counts) = (ended.applied, ended.counts.take());
         let mut phase = Phase { failures, is_refresh, applied, counts, detail: Detail::Text, ..Phase::default() };
         let has_heading = ended.has_heading;
+        let has_blocks = !ended.blocks.is_empty();
         let guessed = ended.add_steps(&mut phase);
+        if has_blocks && applied {
+            place_errors(&mut phase, &guessed);
+        }
         let is_unfinished =
             |step: &Step| step.progress == Progress::Started && !matches!(step.op, Op::Same | Op::Refresh | Op::Read);
         phase.whole = has_heading && phase.counts.is_some() && !phase.steps.iter().any(is_unfinished);
-        phase.may_hide_drift = true;
+        phase.may_hide_drift = !is_refresh;
         phase.gaps.extend(phase.steps.iter().any(|step| step.op == Op::Replace).then(advice::text_is_thin));
         Some(Part { guessed, ..Part::new(kind, phase.into_reading()) })
     }
@@ -183,6 +188,21 @@ impl<'a> Section<'a> {
             add_block(block, urn, phase);
         }
         guessed
+    }
+}
+
+/// `--diff` prints an error without its resource. Only a create finds its object there already, so one create settles it.
+fn place_errors(phase: &mut Phase, guessed: &HashSet<FileText>) {
+    let creates = |step: &&mut Step| matches!(step.op, Op::Create | Op::CreateReplacement | Op::Replace);
+    let mut creates = phase.steps.iter_mut().filter(creates);
+    let Some(first) = creates.next() else { return };
+    if guessed.contains(&first.urn) || creates.any(|other| other.urn != first.urn) {
+        return;
+    }
+    for failure in phase.failures.iter_mut().filter(|failure| failure.resource.is_none() && failure.name.is_none()) {
+        if classify_error(&failure.message).is_some_and(|known| known.kind == ErrorKind::AlreadyExists) {
+            (failure.resource, first.progress) = (Some(first.urn.clone()), Progress::Failed);
+        }
     }
 }
 

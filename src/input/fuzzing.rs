@@ -1,0 +1,53 @@
+//! What the targets in `fuzz/` call. Each panics when a parser does, or when it breaks a promise.
+
+use super::{Content, InputFile, clean, decode, json, text};
+use crate::model::pulumi::Urn;
+use crate::model::{FileText, Path};
+use crate::report::Options;
+
+/// Decompression, encodings, and the removal of colours and prefixes.
+pub fn decoder(bytes: &[u8]) {
+    if let Ok(decoded) = decode::decode(bytes.to_vec(), 1 << 24) {
+        clean::without_colours(&clean::clean(&decoded.text));
+    }
+}
+
+/// Sound JSON is found whole, and what is cut off is closed into sound JSON.
+pub fn json(text: &str) {
+    let Ok(pieces) = json::split(&text.into()) else { return };
+    if serde_json::from_str::<serde_json::Map<_, _>>(text).is_ok() {
+        assert!(pieces.prose.is_empty() && matches!(&pieces.values[..], [value] if value.whole));
+    }
+    for value in pieces.values {
+        assert!(json::parse::<serde::de::IgnoredAny>(&value.text).is_ok());
+    }
+}
+
+/// Pulumi's text output and error logs.
+pub fn text(text: &str) {
+    text::read(&text.into());
+    text::failures(&text.into());
+}
+
+/// A URN or a path means the same after it is spelled again.
+pub fn names(text: &str) {
+    if let Some(urn) = Urn::parse(text).filter(|urn| !urn.ancestors.is_empty() || !text.contains("::$")) {
+        assert_eq!(urn.spell(), text);
+    }
+    let path = Path::parse(text);
+    // The syntax has no way to write a key that ends in a backslash.
+    if !path.keys().any(|key: &FileText| key.ends_with('\\')) {
+        assert!(Path::parse(path.segments().iter().cloned().collect::<Path>().as_str()) == path);
+    }
+}
+
+/// The whole diagnosis, of files that are divided by a form feed.
+pub fn diagnose(bytes: &[u8]) {
+    let file = |(drop, bytes): (u32, &[u8])| InputFile {
+        name: format!("{drop}"),
+        content: Content::Bytes(bytes.to_vec()),
+        drop: drop / 2,
+    };
+    crate::diagnose((0..).zip(bytes.splitn(4, |&byte| byte == 0x0c)).map(file).collect(), None)
+        .markdown(Options::default());
+}

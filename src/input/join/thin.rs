@@ -1,0 +1,68 @@
+//! Makes the most of the forms that say little about each change: text, saved plans and summaries.
+
+use std::collections::HashMap;
+
+use crate::catalog::Catalog;
+use crate::model::{Action, Change, Detail, FileText, Map, Path, Progress, Resource, Role, Run, State, Value};
+
+/// These change beside anything, and all but never force a replace.
+const LABELS: [&str; 3] = ["tags", "tagsAll", "labels"];
+
+pub(super) fn complete(run: &mut Run, state: Option<&State>, catalog: &Catalog) {
+    if !matches!(run.detail, Detail::Actions | Detail::Text) {
+        return;
+    }
+    let entries = state.into_iter().flat_map(|state| &state.resources);
+    let stored: HashMap<_, _> = entries.map(|entry| ((entry.address.as_str(), entry.leftover), entry)).collect();
+    for change in run.changes.iter_mut().chain(&mut run.unlisted) {
+        let entry = change.old.as_ref().and_then(|old| stored.get(&(old.address.as_str(), old.leftover)).copied());
+        if let Some(entry) = entry {
+            complete_from(entry, change);
+        }
+        if change.action == Action::Replace && change.replace_keys.is_empty() {
+            change.replace_keys = likely_forcing(change, run.detail, catalog);
+        }
+    }
+}
+
+/// The form names the resource, and the state has the rest. Values that text printed are kept, since they are
+/// shortened like those that they are compared with.
+fn complete_from(entry: &Resource, change: &mut Change) {
+    let Some(old) = change.old.as_deref_mut() else { return };
+    // After an update, the state may already hold the object that took the old one's place.
+    if old.id.is_some() && old.id != entry.id || change.progress == Progress::Done {
+        return;
+    }
+    let printed = std::mem::replace(old, entry.clone());
+    change.keeps_old_object |= change.action.removes() && entry.pulumi().is_some_and(|facts| facts.retain_on_delete);
+    let Some(new) = change.new.as_deref_mut() else { return };
+    if entry.role == Role::Component {
+        new.role = entry.role;
+    }
+    if new.inputs.is_known() && change.action != Action::Keep {
+        let is_given = |key: &str| {
+            printed.inputs.get(key).or(new.inputs.get(key)).is_some()
+                || change.diff_keys.iter().any(|path| path.root() == key)
+        };
+        let unchanged: Vec<_> = members(&entry.inputs).filter(|(key, _)| !is_given(key)).collect();
+        let whole = |given: &Value| Value::Map(members(given).chain(unchanged.iter().cloned()).collect()).into();
+        if printed.inputs.is_known() {
+            old.inputs = whole(&printed.inputs);
+        }
+        new.inputs = whole(&new.inputs);
+    }
+}
+
+fn members(value: &Value) -> impl Iterator<Item = (FileText, Value)> {
+    value.as_map().into_iter().flat_map(Map::iter).map(|(key, value)| (key.clone(), value.clone()))
+}
+
+/// Pulumi's thin forms list what changed, but not what forces the replace. The catalog may know. Failing that, a
+/// sole change is taken for the cause, but only in text, from which no finding is ever called certain.
+fn likely_forcing(change: &Change, detail: Detail, catalog: &Catalog) -> Vec<Path> {
+    let Some(new) = change.new.as_ref().filter(|new| new.pulumi().is_some()) else { return Vec::new() };
+    let changed = || change.diff_keys.iter().cloned();
+    let listed: Vec<_> = changed().filter(|path| catalog.forces_replace(&new.kind, path.as_str())).collect();
+    let others: Vec<_> = changed().filter(|path| !LABELS.contains(&path.root())).collect();
+    if listed.is_empty() && others.len() == 1 && detail == Detail::Text { others } else { listed }
+}
