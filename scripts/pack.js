@@ -1,15 +1,21 @@
 // Trunk's post-build hook: turns what Trunk staged into one self-contained page, and the module beside it.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { buffer } from "node:stream/consumers";
+import xz from "lzma-native";
 import { bundle, bundleScript } from "./pack/bundle.js";
 import { exampleFiles, exampleLinks, ruleTemplates } from "./pack/content.js";
 
 const staging = process.env.TRUNK_STAGING_DIR;
 if (!staging) throw new Error("Trunk runs this script: use `make page`");
 
-/** Compressed first, because base64 hides repeats from the host's own compression. @param {Buffer | string} data */
-const packed = (data) => gzipSync(data, { level: 9 }).toString("base64");
+/**
+ * Compressed first, because base64 hides repeats from the host's own gzip. On wasm, xz is a fifth smaller than gzip.
+ * @param {Buffer | string} data
+ */
+async function packed(data) {
+  return (await buffer(xz.createCompressor({ preset: 6 }).end(data))).toString("base64");
+}
 
 /** @param {string} text */
 const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
@@ -17,7 +23,7 @@ const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base
 /** @param {string} id @param {string} text */
 const block = (id, text) => `<script type="application/octet-stream" id="${id}">${text}</script>`;
 
-const workerWasm = packed(readFileSync(`${staging}/worker_bg.wasm`));
+const workerWasm = await packed(readFileSync(`${staging}/worker_bg.wasm`));
 const workerScript = await bundleScript("web/worker.js", { staging, format: "iife" });
 const script = await bundleScript("web/page.js", { staging, format: "esm", text: workerScript });
 const style = await bundle("style/main.css");
@@ -42,9 +48,9 @@ const parts = {
   rules: ruleTemplates(),
   // Last in the file, so that the first screen shows while these still download.
   payload: [
-    block("app-wasm", packed(readFileSync(`${staging}/app_bg.wasm`))),
+    block("app-wasm", await packed(readFileSync(`${staging}/app_bg.wasm`))),
     block("worker-wasm", workerWasm),
-    block("examples", packed(exampleFiles())),
+    block("examples", await packed(exampleFiles())),
     `<script type="module">${script}</script>`,
   ].join("\n"),
 };

@@ -13,52 +13,44 @@ use whyreplace::report::Options;
 use whyreplace::report::messages::{Reply, Request};
 use whyreplace::{InputFile, Session};
 
-/// The latest diagnosis, and its files, which a repair reads again.
-struct Current {
-    session: Session,
-    files: Vec<(File, u32)>,
-}
-
 thread_local! {
-    static CURRENT: RefCell<Option<Current>> = const { RefCell::new(None) };
+    /// The latest diagnosis.
+    static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
 }
 
 #[wasm_bindgen]
 pub fn answer(request: JsValue, files: Vec<File>) -> Result<(), JsValue> {
     let request = from_value(request)?;
-    let current = match (&request, CURRENT.take()) {
+    let session = match (&request, SESSION.take()) {
         (Request::Diagnose { drops, .. }, earlier) => {
-            let baseline = earlier.map(|earlier| earlier.session.into_baseline());
-            let files: Vec<_> = files.into_iter().zip(drops.iter().copied()).collect();
-            let contents = read::dropped(&files, &|percent| drop(post(&Reply::Progress(percent), None)));
-            Current { session: whyreplace::diagnose(contents, baseline), files }
+            // First, so that the earlier files' memory is free for the new ones.
+            let baseline = earlier.map(Session::into_baseline);
+            let progress = |percent| drop(post(&Reply::Progress(percent), None));
+            whyreplace::diagnose(read::dropped(&files, drops, &progress), baseline)
         }
-        (_, current) => current.ok_or(JsValue::NULL)?,
+        (_, session) => session.ok_or(JsValue::NULL)?,
     };
-    let (reply, attachment) = current.reply(request)?;
-    CURRENT.set(Some(current));
+    let (reply, attachment) = reply_to(request, &session)?;
+    SESSION.set(Some(session));
     post(&reply, attachment)
 }
 
-impl Current {
-    fn reply(&self, request: Request) -> Result<(Reply, Option<Blob>), JsValue> {
-        let session = &self.session;
-        let reply = match request {
-            Request::Diagnose { options, .. } | Request::View(options) => Reply::View(Box::new(session.view(options))),
-            Request::Markdown(options) => Reply::Markdown(session.markdown(options)),
-            Request::Changes(query) => Reply::Changes(session.changes(&query)),
-            Request::ChangeDiff(index) => Reply::ChangeDiff(session.change_diff(index)),
-            Request::HandOver { keep_names } => Reply::HandOver(session.hand_over(keep_names)),
-            Request::Repair(chosen) => match whyreplace::repair(read::dropped(&self.files, &|_| ()), &chosen) {
-                Ok(repaired) => {
-                    let parts = Array::of1(&Uint8Array::from(repaired.into_bytes().as_slice()));
-                    return Ok((Reply::Repaired, Some(Blob::new_with_u8_array_sequence(&parts)?)));
-                }
-                Err(reason) => Reply::NotRepaired(reason),
-            },
-        };
-        Ok((reply, None))
-    }
+fn reply_to(request: Request, session: &Session) -> Result<(Reply, Option<Blob>), JsValue> {
+    let reply = match request {
+        Request::Diagnose { options, .. } | Request::View(options) => Reply::View(Box::new(session.view(options))),
+        Request::Markdown(options) => Reply::Markdown(session.markdown(options)),
+        Request::Changes(query) => Reply::Changes(session.changes(&query)),
+        Request::ChangeDiff(index) => Reply::ChangeDiff(session.change_diff(index)),
+        Request::HandOver { keep_names } => Reply::HandOver(session.hand_over(keep_names)),
+        Request::Repair(chosen) => match session.repair(&chosen) {
+            Ok(repaired) => {
+                let parts = Array::of1(&Uint8Array::from(repaired.into_bytes().as_slice()));
+                return Ok((Reply::Repaired, Some(Blob::new_with_u8_array_sequence(&parts)?)));
+            }
+            Err(reason) => Reply::NotRepaired(reason),
+        },
+    };
+    Ok((reply, None))
 }
 
 fn post(reply: &Reply, attachment: Option<Blob>) -> Result<(), JsValue> {

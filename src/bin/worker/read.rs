@@ -26,13 +26,13 @@ impl Allowance {
     }
 }
 
-/// `files` pairs each file with the number of its drop. `progress` is told the percentage read.
-pub(crate) fn dropped(files: &[(File, u32)], progress: &dyn Fn(u8)) -> Vec<InputFile> {
-    let total = files.iter().map(|(file, _)| file.size()).sum::<f64>().max(1.0);
+/// `drops` has the number of each file's drop. `progress` is told the percentage read.
+pub(crate) fn dropped(files: &[File], drops: &[u32], progress: &dyn Fn(u8)) -> Vec<InputFile> {
+    let total = files.iter().map(|file| file.size()).sum::<f64>().max(1.0);
     let mut allowance = Allowance::default();
     let mut done = 0.0;
     let mut read = Vec::new();
-    for (file, drop) in files {
+    for (file, drop) in files.iter().zip(drops) {
         let content = allowance.read(file.size() as u64, || {
             content_of(file, &|bytes| progress(((done + bytes as f64) * 100.0 / total) as u8))
         });
