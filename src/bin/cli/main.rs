@@ -4,6 +4,7 @@ mod diagnose;
 mod explain;
 mod files;
 mod repair;
+mod share;
 mod terminal;
 
 use std::io::{self, Write};
@@ -39,6 +40,8 @@ enum Command {
     Diagnose(diagnose::Arguments),
     /// Write a repaired copy of a Pulumi stack export
     Repair(repair::Arguments),
+    /// Write the diagnosis as a bundle without values or names, to hand to support
+    Share(share::Arguments),
     /// Print a rule's page
     Explain(explain::Arguments),
 }
@@ -56,6 +59,7 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Diagnose(arguments) => diagnose::run(&arguments),
         Command::Repair(arguments) => repair::run(&arguments),
+        Command::Share(arguments) => share::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
     };
     outcome.unwrap_or_else(|message| {
