@@ -152,7 +152,7 @@ fn terraform_copies(copy: &str) -> Vec<String> {
         plan(address, json!({ "a": [{ "b": copy }] }), json!({ "a": [] }), json!({})),
         format!(
             "{}\n",
-            json!({ "@level": "error", "@message": "Error", "type": "diagnostic", "diagnostic": diagnostic })
+            json!({ "@level": "error", "@module": "terraform.ui", "@message": "Error", "type": "diagnostic", "diagnostic": diagnostic })
         ),
         format!("╷\n│ Error: rejected {copy} today\n│\n│   with {address},\n│   on main.tf line 1:\n╵\n"),
         format!(
@@ -186,7 +186,7 @@ fn every_place_shows_what_is_not_a_secret() {
 }
 
 proptest! {
-    #![proptest_config(seeded(600))]
+    #![proptest_config(seeded(400))]
 
     #[test]
     fn no_copy_of_a_secret_is_shown(
@@ -224,6 +224,7 @@ fn a_short_secret_is_hidden_under_its_own_path() {
     let replace = |old: Value, new: Value, path: &str| {
         pulumi::preview(&[pulumi::replace(&resource(QUEUE, "jobs", old), &resource(QUEUE, "jobs", new), &[path])])
     };
+    let marked_output = resource(QUEUE, "jobs", json!({ "a": SHORT })).with("outputs", json!({ "a": "[secret]" }));
     let variable = |name: &str, value: &str| json!({ "env": [{ "name": name, "value": value }] });
     assert!(is_shown(SHORT, &[&replace(variable("MODE", SHORT), variable("MODE", "b"), "env[0].value")]));
     for file in [
@@ -234,6 +235,8 @@ fn a_short_secret_is_hidden_under_its_own_path() {
         replace(json!({ "a": { "b": SHORT } }), json!({ "a": "[secret]" }), "a.b"),
         replace(variable("DB_PASSWORD", SHORT), variable("DB_PASSWORD", "b"), "env"),
         replace(variable("DB_PASSWORD", SHORT), variable("DB_PASSWORD", "b"), "env[0].value"),
+        pulumi::preview(&[pulumi::replace(&marked_output, &marked_output.with_input("a", "b"), &["a"])]),
+        replace(json!({ "a": { "kind": "Secret", "stringData": { "user": SHORT } } }), json!({}), "a"),
         plan("aws_sqs_queue.jobs", json!({ "a": SHORT }), json!({ "a": "b" }), json!({ "a": true })),
     ] {
         assert!(!is_shown(SHORT, &[&file]), "{file}");

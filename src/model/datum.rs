@@ -1,7 +1,10 @@
 //! A value as a finding holds it: ready to be masked and shown.
 
-use super::{Path, Quote, Value};
+use super::{FileText, Path, Quote, Resource, Value};
 use crate::secret::KeyClass;
+
+/// Where a Kubernetes Secret has its values.
+const SECRET_DATA: [&str; 2] = ["data", "stringData"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Datum {
@@ -34,6 +37,14 @@ impl Datum {
         (before, after)
     }
 
+    /// For a value at a path that [`Resource::keeps_secret`].
+    pub(crate) fn hidden_if(mut self, is_secret: bool) -> Self {
+        if is_secret {
+            self.hide_like(&Self::Secret);
+        }
+        self
+    }
+
     fn new(value: &Value, class: KeyClass) -> Self {
         match value {
             Value::Null => Self::Null,
@@ -47,9 +58,13 @@ impl Datum {
             Value::Text(text) => Self::Text(Quote::value(text)),
             Value::List(items) => Self::List(items.iter().map(|item| Self::new(item, class)).collect()),
             Value::Map(map) => {
-                // As in `{name: "DB_PASSWORD", value: ...}`.
-                let name = map.get("name").or(map.get("key")).and_then(Value::as_text);
-                let class_of = |key: &str| class.member(name.filter(|_| key == "value").map_or(key, |name| name));
+                let name = name_of_value(value);
+                let is_manifest = map.get("kind").and_then(Value::as_text).is_some_and(|kind| *kind == "Secret");
+                let class_of = |key: &str| match name {
+                    Some(name) if key == "value" => class.member(name),
+                    _ if is_manifest && SECRET_DATA.contains(&key) => KeyClass::Document,
+                    _ => class.member(key),
+                };
                 let members =
                     map.properties().map(|(key, member)| (Quote::path(key), Self::new(member, class_of(key))));
                 Self::Map(members.collect())
@@ -75,4 +90,25 @@ impl Datum {
             _ => {}
         }
     }
+}
+
+impl Resource {
+    /// Whether the value at `path` is secret for a reason that neither it nor its key shows: only its output is
+    /// marked, it is a Kubernetes Secret's, or the name beside it is a secret's.
+    pub(crate) fn keeps_secret(&self, path: &Path) -> bool {
+        let is_named_secret = |bag: &Value| {
+            let pair = bag.at(&path.truncated(path.segments().len().saturating_sub(1)));
+            let value = pair.and_then(|pair| Some((name_of_value(pair)?, pair.get("value")?.as_text()?)));
+            value.is_some_and(|(name, value)| KeyClass::of(name).hides(value))
+        };
+        let is_value = path.keys().next_back().is_some_and(|key| *key == "value");
+        matches!(self.outputs.at(path), Some(Value::Secret(_)))
+            || (self.kind == "kubernetes:core/v1:Secret" && SECRET_DATA.contains(&path.root()))
+            || (is_value && (is_named_secret(&self.inputs) || is_named_secret(&self.outputs)))
+    }
+}
+
+/// As in `{name: "DB_PASSWORD", value: ...}`.
+fn name_of_value(pair: &Value) -> Option<&FileText> {
+    pair.get("name").or(pair.get("key"))?.as_text()
 }

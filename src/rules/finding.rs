@@ -103,7 +103,8 @@ pub(crate) struct DiffRow {
 
 impl From<&Row<'_>> for DiffRow {
     fn from(row: &Row<'_>) -> Self {
-        Self::new(&row.path, row.before, row.after, row.role)
+        let shown = Self::new(&row.path, row.before, row.after, row.role);
+        Self { before: shown.before.hidden_if(row.is_secret), after: shown.after.hidden_if(row.is_secret), ..shown }
     }
 }
 

@@ -67,7 +67,8 @@ pub(super) fn is_random(text: &str) -> bool {
 /// What stands beside a credential in a block that is marked as a whole: an enum word, region, number or address.
 pub(super) fn is_ordinary(text: &str) -> bool {
     let all = |test: fn(u8) -> bool, extra: &[u8]| text.bytes().all(|byte| test(byte) || extra.contains(&byte));
-    let is_enum = text.len() <= 20 && all(|byte| byte.is_ascii_alphabetic(), b"_") && has_word_casing(text);
+    let longest = if all(|byte| byte.is_ascii_lowercase(), b"") { 12 } else { 20 };
+    let is_enum = text.len() <= longest && all(|byte| byte.is_ascii_alphabetic(), b"_") && has_word_casing(text);
     let is_region = text.len() <= 24
         && all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit(), b"-")
         && text.bytes().filter(u8::is_ascii_digit).count() <= 1

@@ -30,6 +30,7 @@ pub(super) struct StandIns {
     counts: HashMap<&'static str, usize>,
     /// The words that end a resource's name, with which a child's `webListener` may begin.
     name_endings: HashSet<String>,
+    instance_keys: HashSet<String>,
     /// Each stand-in and the real name, in order of first use.
     legend: Vec<(String, String)>,
     in_legend: HashSet<String>,
@@ -44,6 +45,9 @@ impl StandIns {
     pub(super) fn learn(&mut self, resource: &str) {
         let ending = Urn::parse(resource).and_then(|urn| urn.name.rsplit(SEPARATORS).next());
         self.name_endings.extend(ending.map(String::from));
+        let instances =
+            self.address(resource).into_iter().flat_map(|address| [address.modules, vec![address.instance]]);
+        self.instance_keys.extend(instances.flatten().map(|instance| instance.key.to_owned()));
     }
 
     pub(super) fn into_legend(self) -> Vec<(String, String)> {
@@ -104,6 +108,20 @@ impl StandIns {
             }
             None => self.name(text),
         }
+    }
+
+    /// An address that a fix proposes. A key that no resource has yet was made from a value, and is never kept.
+    pub(super) fn proposed(&mut self, text: &str) -> String {
+        let in_module = format!("{text}.a.b");
+        let instance = self.address(&in_module).and_then(|address| address.modules.last().copied());
+        let key = instance.or_else(|| Some(self.address(text)?.instance)).map_or("", |instance| instance.key);
+        if !self.keep_names || self.instance_keys.contains(key) {
+            return self.resource(text);
+        }
+        self.keep_names = false;
+        let stand_in = self.instance_key(key);
+        self.keep_names = true;
+        [text.strip_suffix(key).unwrap_or_default(), &stand_in].concat()
     }
 
     fn modules(&mut self, address: &Address<'_>) -> String {

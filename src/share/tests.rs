@@ -75,3 +75,14 @@ fn every_known_bug_keeps_its_link() {
         assert_eq!(url.strip_prefix(trust::BUG_HOST).and_then(trust::bug_url).as_deref(), Some(url));
     }
 }
+
+/// The compiler asks for each new step to be written, but not for it to be read.
+#[test]
+fn every_step_that_is_written_is_read() {
+    let calls = include_str!("write_step.rs").split("self.step(\"").skip(1);
+    let kinds: Vec<_> = calls.filter_map(|call| call.split('"').next()).collect();
+    assert!(kinds.len() > 30);
+    for kind in kinds {
+        assert!(include_str!("read_step.rs").contains(&format!("\"{kind}\" =>")), "{kind}");
+    }
+}

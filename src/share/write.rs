@@ -52,6 +52,10 @@ impl Writer<'_> {
         }
     }
 
+    pub(super) fn proposed(&mut self, address: &Quote) -> String {
+        self.stand_ins.proposed(&self.masker.show(address))
+    }
+
     /// The value if it is `true` or `false`.
     pub(super) fn switch(&self, value: &Quote) -> Option<bool> {
         self.masker.show(value).parse().ok()

@@ -86,9 +86,10 @@ impl Writer<'_> {
 
     fn block(&mut self, block: &Block) -> format::Step {
         match block {
-            Block::Moved { from, to, across_types } => {
-                self.step("moved-block", &[("from", from), ("to", to)]).flag("acrossTypes", *across_types)
-            }
+            Block::Moved { from, to, across_types } => self
+                .step("moved-block", &[("from", from)])
+                .set("to", self.proposed(to))
+                .flag("acrossTypes", *across_types),
             Block::Import { to, id: _ } => self.step("import-block", &[("to", to)]),
             Block::Removed { from } => self.step("removed-block", &[("from", from)]),
             Block::ProviderSetting { provider, path, value } => {
