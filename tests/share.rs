@@ -65,6 +65,23 @@ fn skeleton(report: &Report, with_names: bool) -> Value {
 }
 
 #[test]
+fn a_bundle_keeps_the_commands_that_would_tell_more() {
+    let commands = |session: &whyreplace::Session| -> Vec<_> {
+        session.view(Options::default()).gaps.into_iter().filter_map(|gap| gap.command).collect()
+    };
+    let mut seen = std::collections::BTreeSet::new();
+    for file in cases().iter().flat_map(|(_, files)| files) {
+        let alone = session(&[file]);
+        let wanted = commands(&alone);
+        if wanted.iter().any(|command| !seen.contains(command)) {
+            assert_eq!(commands(&session(&[&alone.hand_over(false).text])), wanted);
+            seen.extend(wanted);
+        }
+    }
+    assert!(seen.len() >= 3);
+}
+
+#[test]
 fn a_bundle_gives_the_same_diagnosis() {
     for (case, files) in cases() {
         for keep_names in [false, true] {
@@ -73,11 +90,6 @@ fn a_bundle_gives_the_same_diagnosis() {
             assert_eq!(skeleton(&opened, keep_names), skeleton(&report, keep_names), "{case}");
             let opened = serde_json::to_string(&opened).unwrap();
             assert!(!opened.contains("(left out)") && !opened.contains("cannot show this step"), "{case}: {opened}");
-            let mut commands = report.verdict.gaps.iter().filter_map(|gap| gap.rsplit_once("`"));
-            assert!(
-                commands.all(|(start, _)| opened.contains(start.rsplit('`').next().unwrap()) || !keep_names),
-                "{case}"
-            );
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A value as a finding holds it: ready to be masked and shown.
 
 use super::{FileText, Path, Quote, Resource, Value};
-use crate::secret::KeyClass;
+use crate::secret::{KeyClass, is_secret_content};
 
 /// Where a Kubernetes Secret has its values.
 const SECRET_DATA: [&str; 2] = ["data", "stringData"];
@@ -94,7 +94,7 @@ impl Datum {
 
 impl Resource {
     /// Whether the value at `path` is secret for a reason that neither it nor its key shows: only its output is
-    /// marked, it is a Kubernetes Secret's, or the name beside it is a secret's.
+    /// marked, its type is named for a secret, or the name beside it is a secret's.
     pub(crate) fn keeps_secret(&self, path: &Path) -> bool {
         let is_named_secret = |bag: &Value| {
             let pair = bag.at(&path.truncated(path.segments().len().saturating_sub(1)));
@@ -103,7 +103,7 @@ impl Resource {
         };
         let is_value = path.keys().next_back().is_some_and(|key| *key == "value");
         matches!(self.outputs.at(path), Some(Value::Secret(_)))
-            || (self.kind == "kubernetes:core/v1:Secret" && SECRET_DATA.contains(&path.root()))
+            || is_secret_content(&self.kind, path.root())
             || (is_value && (is_named_secret(&self.inputs) || is_named_secret(&self.outputs)))
     }
 }

@@ -8,6 +8,7 @@ use super::looks;
 const LONGEST_KEY: usize = 80;
 /// Keeps the search linear on text that is one endless line.
 const LONGEST_VALUE: usize = 8192;
+const LONGEST_ORDINARY: usize = 200;
 const QUERY_CREDENTIALS: &str = "sig signature x-amz-signature x-goog-signature code key";
 
 type Each<'a> = &'a mut dyn FnMut(KeyClass, Range<usize>);
@@ -21,7 +22,9 @@ pub(super) fn assignments(text: &str, each: Each<'_>) {
         let key = &text[site.key.clone()];
         let is = |word: &str| key.eq_ignore_ascii_case(word);
         let class = if is("value") { std::mem::replace(&mut named, KeyClass::Plain) } else { site.class(text) };
-        let mut next = site.value(text, class);
+        // An ordinary value is searched for keys in turn, so it is read only a short way.
+        let near = if class.is_secret() { text } else { &text[..text.floor_char_boundary(at + LONGEST_ORDINARY)] };
+        let mut next = site.value(near, class);
         while let Some(value) = next {
             let content = &text[value.clone()];
             if (is("name") || is("key")) && !site.is_in_query(text) {
@@ -30,10 +33,10 @@ pub(super) fn assignments(text: &str, each: Each<'_>) {
             if !looks::is_stand_in(content) {
                 each(class, value.clone());
             }
-            if class.hides(content) {
+            if class.is_secret() {
                 done = value.end;
             }
-            next = after_arrow(text, value.end);
+            next = after_arrow(near, value.end);
         }
     }
 }

@@ -111,7 +111,7 @@ impl Gatherer {
         }
         let reach = if looks::is_vocabulary(text) { Reach::Alone } else { reach };
         self.patterns.add(text.as_bytes(), reach);
-        if let Some(folded) = Folded::of(text) {
+        for folded in Folded::windows(text) {
             self.patterns.add(&folded.bytes, reach);
         }
     }

@@ -50,9 +50,19 @@ const LABELS: &str = "name names id ids arn arns urn ref refs reference referenc
 const SCOPE_ENDINGS: &str =
     "subscriptionid tenantid accountid region location zone project projectid resourcegroupname";
 
-/// Whether a value under this key is treated as a secret although nothing marks it.
-pub(crate) fn is_secret_key(key: &str) -> bool {
-    KeyClass::of(key).is_secret()
+/// Where a type that is named for a secret has it.
+const CONTENTS: &str = "value result data datajson stringdata binarydata content plaintextvalue";
+
+/// Whether the name of a resource type, such as `random_password` or `vault:kv/secretV2:SecretV2`, is a secret's.
+pub(super) fn is_secret_type(kind: &str) -> bool {
+    let name = kind.rsplit(':').next().unwrap_or(kind).trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let name = ["_v", "V", "_version", "Version"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
+    name.ends_with("sensitive_file") || KeyClass::of(name).is_secret()
+}
+
+/// Whether this top-level property is the secret that its resource type is named for.
+pub(crate) fn is_secret_content(kind: &str, property: &str) -> bool {
+    is_secret_type(kind) && listed(CONTENTS, &property.replace('_', ""))
 }
 
 impl KeyClass {
@@ -177,7 +187,7 @@ mod tests {
             privateKeyPem private_key_pem_pkcs8 client-key-data tls.key STRIPE_KEY DB_PASSWORD_REPLICA authToken \
             user_data_base64 kubeConfigRaw .dockerconfigjson primaryKey SharedAccessKey APIKey SECRET_KEY_BASE";
         for key in keys.split(' ') {
-            assert!(is_secret_key(key), "{key}");
+            assert!(KeyClass::of(key).is_secret(), "{key}");
         }
     }
 
@@ -187,7 +197,7 @@ mod tests {
             publicKeyPem httpTokens imagePullSecrets existingSecret DB_PASSWORD_FILE SECRET_NAME passwordPolicy \
             secretKeyRef partition_key provider_config_key creationToken userDataReplaceOnChange KMS_KEY compass";
         for key in keys.split(' ') {
-            assert!(!is_secret_key(key), "{key}");
+            assert!(!KeyClass::of(key).is_secret(), "{key}");
         }
     }
 

@@ -43,9 +43,7 @@ impl Masker {
             }
         };
         self.patterns.find(text.as_bytes(), &mut copy);
-        if !self.patterns.is_empty()
-            && let Some(folded) = Folded::of(text)
-        {
+        for folded in Folded::windows(if self.patterns.is_empty() { "" } else { text }) {
             self.patterns.find(&folded.bytes, &mut |range, reach| copy(folded.origin(range), reach));
         }
         shapes::find(text, &mut |range| holes.extend((!range.is_empty()).then_some(range)));

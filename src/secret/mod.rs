@@ -23,6 +23,6 @@ mod tokens;
 pub(crate) use file_text::FileText;
 pub(crate) use gatherer::Gatherer;
 pub(crate) use handle::{Likeness, Secret};
-pub(crate) use keys::{KeyClass, is_secret_key};
+pub(crate) use keys::{KeyClass, is_secret_content};
 pub(crate) use masker::{MASK, Masker, Shown};
 pub(crate) use quote::{Quote, QuoteKind};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::gatherer::{Gatherer, Ground};
-use super::keys::KeyClass;
+use super::keys::{KeyClass, is_secret_content, is_secret_type};
 use super::patterns::Reach;
 use super::recent::Recent;
 use super::shapes;
@@ -29,7 +29,7 @@ enum Part {
     Sensitive,
     Data,
     Bag,
-    /// The old or new state in a step.
+    /// Lies between a resource and its properties, as the old and new states of a step do.
     Side,
     Plaintext,
     Ciphertext,
@@ -53,14 +53,12 @@ impl Part {
     fn of(key: &str) -> Self {
         match key {
             "name" | "Name" | "key" | "Key" | "ParameterKey" | "parameterKey" => Self::Name,
-            "value" | "Value" | "values" | "default" | "defaultValue" | "ParameterValue" | "parameterValue" => {
-                Self::Value
-            }
+            "value" | "Value" | "default" | "defaultValue" | "ParameterValue" | "parameterValue" => Self::Value,
             "type" | "kind" => Self::Type,
             "sensitive" | "secret" | "isSecret" | "is_secret" | "secured" => Self::Sensitive,
             "data" | "stringData" | "binaryData" => Self::Data,
-            "inputs" | "outputs" => Self::Bag,
-            "old" | "new" | "oldState" | "newState" => Self::Side,
+            "inputs" | "outputs" | "attributes" | "values" | "before" | "after" => Self::Bag,
+            "old" | "new" | "oldState" | "newState" | "change" | "instances" => Self::Side,
             "plaintext" => Self::Plaintext,
             "ciphertext" | "secure" => Self::Ciphertext,
             "urn" | "parent" | "provider" | SIGNATURE_KEY => Self::Address,
@@ -221,7 +219,10 @@ impl<'a> Scan<'a, '_> {
     }
 
     #[inline(always)]
-    fn open(&mut self, key: Key<'a>, start: usize) {
+    fn open(&mut self, mut key: Key<'a>, start: usize) {
+        if key.text.is_empty() && self.frames.last().is_some_and(|list| list.key.part == Part::Side) {
+            key.part = Part::Side;
+        }
         let (held, marked) = (self.held.len(), self.marked.len());
         self.frames.push(Frame { start, key, name: "", kind: "", is_sensitive: false, rereads: 0, held, marked });
     }
@@ -272,10 +273,14 @@ impl<'a> Scan<'a, '_> {
                 Part::Bag => {
                     let listed = (self.secret_outputs)(frame.kind);
                     let marked = self.marked.get(frame.marked..).unwrap_or_default();
-                    if listed.is_empty() && marked.is_empty() {
+                    if listed.is_empty() && marked.is_empty() && !is_secret_type(frame.kind) {
                         continue;
                     }
-                    let is_secret = |key: &str| marked.contains(&key) || listed.iter().any(|name| name == key);
+                    let is_secret = |key: &str| {
+                        marked.contains(&key)
+                            || listed.iter().any(|name| name == key)
+                            || is_secret_content(frame.kind, key)
+                    };
                     for (key, value) in members(json).filter(|(key, _)| is_secret(key)) {
                         self.gatherer.json(value, KeyClass::of(key), Ground::Marked);
                     }

@@ -85,6 +85,7 @@ pub(super) fn find(text: &str, found: Found<'_>) {
 /// The credential that `text` begins with, or that its first words announce.
 pub(super) fn token(text: &str) -> Option<Range<usize>> {
     const LONGEST: usize = 8192;
+    const LONGEST_NAME: usize = 256;
     let bytes = text.as_bytes();
     let run = |from: usize, extra: &[u8]| {
         let rest = bytes[from..].iter().take(LONGEST);
@@ -94,7 +95,7 @@ pub(super) fn token(text: &str) -> Option<Range<usize>> {
         _ if bytes.len() < 14 => None,
         [b'e', b'y', b'J', ..] => {
             let end = run(0, b"-_.");
-            (text[..end].matches('.').count() >= 2).then_some(0..end)
+            (end >= LONGEST_NAME * 4 || text[..end].matches('.').count() >= 2).then_some(0..end)
         }
         // A Microsoft Entra client secret.
         [_, _, _, b'7' | b'8', b'Q', b'~', ..] => Some(0..run(0, b"-_.~")),
@@ -117,7 +118,8 @@ pub(super) fn token(text: &str) -> Option<Range<usize>> {
             );
             let tail = &text[start.len()..end];
             // Names can begin the same way, but are made of short words.
-            let is_generated = tail.split(['-', '_']).any(|part| part.len() >= 16 || part.len() == tail.len())
+            let is_generated = tail.len() >= LONGEST_NAME
+                || tail.split(['-', '_']).any(|part| part.len() >= 16 || part.len() == tail.len())
                 || (start.len() > 4 && looks::is_unlike_prose(tail));
             (tail.len() >= *fewest && is_generated).then_some(0..end)
         }

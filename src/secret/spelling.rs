@@ -14,10 +14,15 @@ pub(super) struct Folded {
 type Unit = fn(&[u8], &mut Vec<u8>) -> usize;
 
 impl Folded {
-    /// `None` when there is nothing to undo.
-    pub(super) fn of(text: &str) -> Option<Self> {
-        let foldable = |byte: u8| byte <= b' ' || matches!(byte, b'%' | b'\\' | b'+' | 0xE2);
-        text.bytes().any(foldable).then(|| Self::read(text.as_bytes(), percent_unit).then(escape_unit))
+    /// A long text comes in overlapping windows, which bounds the memory. Those with nothing to undo are left out.
+    pub(super) fn windows(text: &str) -> impl Iterator<Item = Self> {
+        const STEP: usize = 1 << 16;
+        const OVERLAP: usize = 1 << 12;
+        let foldable = |&byte: &u8| byte <= b' ' || matches!(byte, b'%' | b'\\' | b'+' | 0xE2);
+        (0..text.len()).step_by(STEP).filter_map(move |start| {
+            let window = &text.as_bytes()[..text.len().min(start + STEP + OVERLAP)];
+            window[start..].iter().any(foldable).then(|| Self::read(window, start, percent_unit).then(escape_unit))
+        })
     }
 
     pub(super) fn origin(&self, range: Range<usize>) -> Range<usize> {
@@ -26,8 +31,8 @@ impl Folded {
         first.start..origins.next_back().map_or(first.end, |last| last.end)
     }
 
-    fn read(text: &[u8], unit: Unit) -> Self {
-        let (mut bytes, mut origins, mut at) = (Vec::new(), Vec::new(), 0);
+    fn read(text: &[u8], mut at: usize, unit: Unit) -> Self {
+        let (mut bytes, mut origins) = (Vec::new(), Vec::new());
         while at < text.len() {
             let end = at + unit(&text[at..], &mut bytes);
             origins.resize(bytes.len(), at..end);
@@ -37,7 +42,7 @@ impl Folded {
     }
 
     fn then(self, unit: Unit) -> Self {
-        let mut next = Self::read(&self.bytes, unit);
+        let mut next = Self::read(&self.bytes, 0, unit);
         for origin in &mut next.origins {
             *origin = self.origin(origin.clone());
         }

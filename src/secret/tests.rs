@@ -38,6 +38,8 @@ fn gathers_from_json() {
         json!({"outputs": {"unseal": SECRET}, "type": "acme:index:Vault"}),
         json!({"inputs": {"seed": SECRET}, "outputs": {"seed": "[secret]"}}),
         json!({"oldState": {"inputs": {"seed": SECRET}}, "newState": {"inputs": {"seed": "[secret]"}}}),
+        json!({"instances": [{"attributes": {"result": SECRET}}], "type": "random_password"}),
+        json!({"type": "vault:kv/secretV2:SecretV2", "inputs": {"dataJson": json!({"a": SECRET}).to_string()}}),
         json!({"variables": {"db_password": {"value": SECRET}}}),
         json!({"outputs": {"x": {"value": SECRET, "sensitive": true}}}),
         json!({"password": {"constant_value": SECRET}}),
@@ -105,6 +107,8 @@ fn hides_every_spelling() {
         assert_eq!(value(&masker, &format!("({copy})")), "([secret])", "{copy}");
     }
     assert_eq!(value(&masker, "second-lin..."), "[secret]...");
+    let filler = "é ".repeat(21_844);
+    assert_eq!(value(&masker, &format!("{filler}abc%64ef12 {filler}")), format!("{filler}{MASK} {filler}"));
 }
 
 #[test]
