@@ -25,7 +25,7 @@ pub(super) fn pulumi(facts: &Facts, gap: &Gap) -> Vec<Fix> {
         |version| use_package(gap.package(), version, gap.span().is_some_and(|span| span.after.is_none())),
     );
     let equivalent = gap
-        .lacking()
+        .counterpart(facts.catalog)
         .and_then(|version| Some((version, facts.catalog.equivalents(gap.token, version).into_iter().next()?)));
     let retype = equivalent.as_ref().map(|(version, equivalent)| retype_steps(gap, version, equivalent));
     let mut fixes = match (gap.asked, retype) {
@@ -78,10 +78,10 @@ fn pin(gap: &Gap, version: Option<&Version>, restore: Step) -> Fix {
 /// Declares the resources under the token that `version` has for them.
 fn retype_steps(gap: &Gap, version: &Version, equivalent: &Equivalent) -> Vec<Step> {
     let declare = say!(
-        "With {} in the program, declare each {} as {}, under the same name and parent.",
-        release(gap.package(), version),
+        "Declare each {} as {}, under the same name and parent, with a release that has that type, such as {}.",
         Quote::type_name(gap.token),
-        Quote::type_name(equivalent.token.as_str())
+        Quote::type_name(equivalent.token.as_str()),
+        release(gap.package(), version)
     );
     if equivalent.aliased {
         return vec![declare.then("The package aliases the old type by itself.").into()];

@@ -45,6 +45,15 @@ fn a_retired_type_has_no_equivalent() {
 }
 
 #[test]
+fn a_successor_that_came_after_the_first_release_is_still_found() {
+    let (kind, first) = ("azure-native:insights:DiagnosticSetting", explicit("azure-native", "3.0.0"));
+    for report in [diagnose(&[&not_found(kind)]), diagnose(&[&export(&[&first, &served(kind, "www", &first)])])] {
+        assert!(report.only(RULE).text.contains("azure-native:monitor:DiagnosticSetting"));
+        assert!(report.only(RULE).fixes.iter().all(|fix| !fix.title.contains("Stop managing")));
+    }
+}
+
+#[test]
 fn each_resource_is_checked_against_its_own_provider() {
     let (two, three) = (default("azure-native", "2.89.0"), default("azure-native", "3.8.0"));
     let report = diagnose(&[&export(&[&two, &three, &served(OLD, "a", &two), &served(NEW, "b", &three)])]);
@@ -88,7 +97,8 @@ fn a_delete_goes_to_the_explicit_providers_new_version() {
     let (three, two) = (explicit("azure-native", "3.8.0"), explicit("azure-native", "2.89.0"));
     let (old, new) = (served(NEW, "www", &three), served(OLD, "www", &two));
     let report = diagnose(&[&preview(&[update(&three, &two, &["version"]), create(&new), delete(&old)])]);
-    assert_eq!(report.only(RULE).resources, [old.urn()]);
+    assert_eq!(report.only(RULE).resources, [two.urn(), old.urn()]);
+    assert!(!report.verdict.text.contains("no longer in the code"), "{}", report.verdict.text);
     assert!(code(report.only(RULE)).contains("3.8.0"));
 }
 
