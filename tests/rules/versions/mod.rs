@@ -8,6 +8,7 @@ mod type_not_in_provider;
 mod wrong_provider;
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::support::pulumi::{Entry, export, provider, resource};
 
@@ -26,7 +27,7 @@ fn served(kind: &str, name: &str, provider: &Entry) -> Entry {
 fn export_by(cli: &str, entries: &[&Entry]) -> String {
     let mut export: Value = serde_json::from_str(&export(entries)).unwrap();
     export["deployment"]["manifest"]["version"] = cli.into();
-    export["deployment"]["manifest"]["magic"] = "".into();
+    export["deployment"]["manifest"]["magic"] = format!("{:x}", Sha256::digest(cli)).into();
     export.to_string()
 }
 
