@@ -9,6 +9,8 @@ const LONGEST_KEY: usize = 80;
 /// Keeps the search linear on text that is one endless line.
 const LONGEST_VALUE: usize = 8192;
 const LONGEST_ORDINARY: usize = 200;
+/// Words of a command line after which a generated word is a password.
+const LEAD_INS: &str = "-p requirepass ConvertTo-SecureString";
 const QUERY_CREDENTIALS: &str = "sig signature x-amz-signature x-goog-signature code key";
 
 type Each<'a> = &'a mut dyn FnMut(KeyClass, Range<usize>);
@@ -55,8 +57,8 @@ impl Site {
         let (sign, next) = (bytes[at], bytes.get(at + 1).copied().unwrap_or(b'\n'));
         let is_sign = match sign {
             b'=' => next != b'=',
-            // Without a space or quote it is a type token, an ARN or a URL.
-            b':' => matches!(next, b' ' | b'\t' | b'"' | b'\'' | b'\\'),
+            // Most other colons are in a type token, an ARN or a URL.
+            b':' => matches!(next, b' ' | b'\t' | b'"' | b'\'' | b'\\') || opens_mixed_word(bytes, at + 1),
             b'>' | b' ' => next > b' ',
             _ => false,
         };
@@ -69,11 +71,13 @@ impl Site {
         let key = &text[start..end];
         let fits = match sign {
             b'>' => bytes[..start].ends_with(b"<"),
-            // A flag, or SQL's `PASSWORD 'x'` and `IDENTIFIED BY 'x'`.
             b' ' => {
                 (key.starts_with("--") && next != b'-')
                     || (matches!(next, b'\'' | b'"') && is_sql_lead_in(text, start, end))
+                    || (opens_mixed_word(bytes, at + 1)
+                        && (listed(LEAD_INS, key) || KeyClass::of(key) == KeyClass::Credential))
             }
+            b':' if next.is_ascii_alphanumeric() => !bytes[..start].ends_with(b":") && !bytes[..start].ends_with(b"/"),
             _ => !key.is_empty(),
         };
         fits.then_some(Self { key: start..end, sign, after: at + 1 })
@@ -95,6 +99,9 @@ impl Site {
         }
         match self.sign {
             b' ' if !key.starts_with("--") => KeyClass::Credential,
+            b':' if text[..self.key.start].ends_with(" -u ") || text[..self.key.start].ends_with(" --user ") => {
+                KeyClass::Credential
+            }
             // The end of a type token, as in `random:index:RandomPassword: (create)`.
             b':' if self.before(text) == Some(b':') && key.starts_with(char::is_uppercase) => KeyClass::Label,
             _ => KeyClass::of(key),
@@ -113,7 +120,10 @@ impl Site {
         };
         let word = until(b" \t\"");
         let first = &text[word.clone()];
-        if is_expression(first) {
+        if let Some(tag) = first.strip_prefix("<<").map(|tag| tag.trim_start_matches('-')) {
+            let body = &text[word.end..text.floor_char_boundary(word.end + LONGEST_VALUE)];
+            return class.is_secret().then(|| word.end..word.end + body.find(tag).unwrap_or(body.len()));
+        } else if is_expression(first) {
             return None;
         }
         let value = match self.sign {
@@ -163,6 +173,12 @@ impl Site {
     }
 }
 
+fn opens_mixed_word(bytes: &[u8], start: usize) -> bool {
+    let word = &bytes[start..bytes.len().min(start + LONGEST_KEY)];
+    looks::is_mixed(&word[..run(word, |byte| byte > b' ')])
+}
+
+/// `PASSWORD 'x'` and `IDENTIFIED BY 'x'`.
 fn is_sql_lead_in(text: &str, start: usize, end: usize) -> bool {
     text[start..end].eq_ignore_ascii_case("password") || text[..end].ends_with("IDENTIFIED BY")
 }
@@ -173,7 +189,7 @@ fn is_expression(word: &str) -> bool {
     matches!(
         word,
         "{" | "[" | "{}" | "[]" | "(sensitive" | "(known" | "(write-only" | "jsonencode(" | "{{" | "{\\" | "[\\" | "[{"
-    ) || ["var.", "local.", "module.", "data.", "each.", "$(", "<<"].iter().any(|start| word.starts_with(start))
+    ) || ["var.", "local.", "module.", "data.", "each.", "$("].iter().any(|start| word.starts_with(start))
         || word.strip_prefix('$').is_some_and(is_shell_variable)
         || is_attribute_reference(word)
 }

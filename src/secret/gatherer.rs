@@ -56,7 +56,7 @@ impl Gatherer {
         match class {
             _ if !class.hides(text) => {}
             KeyClass::Credential => self.credential(text),
-            KeyClass::Ambiguous if looks::is_random(text) => self.credential(text),
+            KeyClass::Ambiguous | KeyClass::Probable if looks::is_random(text) => self.credential(text),
             _ => self.spread(text, Reach::Values),
         }
     }
@@ -143,7 +143,7 @@ impl Gatherer {
                 Token::Prose => continue,
             };
             match (member, ground) {
-                (Some(_), _) if class == KeyClass::Document => {}
+                (Some(_), _) if class == KeyClass::Document || (ground == Ground::Key && class.is_doubtful()) => {}
                 (Some(own), _) => self.member(own, &text),
                 (None, Ground::Key) => self.keyed(class, &text),
                 (None, Ground::Marked) if open.is_empty() || !looks::is_ordinary(&text) => self.marked(class, &text),
@@ -173,9 +173,15 @@ impl Gatherer {
 
     pub(super) fn shapes(&mut self, text: &str) {
         shapes::find(text, &mut |range| {
+            // What follows `secret:` is as likely to be the secret's name.
+            let lead_in = text[..range.start].trim_end_matches([' ', ':', '=', '"', '\'', '\\']);
+            let key = lead_in.bytes().rev().take(8).take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+            let is_ambiguous = key.map(|byte| byte.to_ascii_lowercase()).eq("secret".bytes().rev());
             let found = unescape(&text[range]);
-            // A word after `secret:` in a sentence is as likely to be the secret's name.
-            if looks::is_unlike_prose(&found) { self.credential(&found) } else { self.spread(&found, Reach::Values) }
+            match looks::is_unlike_prose(&found) && !is_ambiguous {
+                true => self.credential(&found),
+                false => self.keyed(KeyClass::Ambiguous, &found),
+            }
         });
     }
 

@@ -13,6 +13,8 @@ pub(crate) enum KeyClass {
     Ambiguous,
     /// Free text that often has credentials in it, among much that is ordinary: `userData`, `kubeconfig`.
     Document,
+    /// A credential unless the value is a word or a name: `primaryKey`, `passwordForAdmin`.
+    Probable,
     /// A credential only if the value looks random: `stripeKey`.
     Suspect,
     /// Names or describes something: `secretName`, `kmsKeyId`, `passwordLength`.
@@ -26,14 +28,15 @@ pub(crate) enum KeyClass {
 const CREDENTIAL_ENDINGS: &str = "password passwords passwd passphrase passcode secret token credential credentials \
     apikey apikeys accesskey accesskeys secretkey privatekey accountkey sharedkey masterkey authkey licensekey \
     connectionstring connectionstrings connstr connstring ciphertext encryptedkey dockerconfigjson dockercfg \
-    authorization bcrypthash webhookurl sasurl sasuri keymaterial";
-const CREDENTIAL_WORDS: &str = "pass pwd pw psk pat sas dsn salt creds pfx pkcs12 bearer jwt cookie";
-/// What makes a `key` a credential.
+    privkey securevalue securestring bcrypthash webhookurl sasurl sasuri keymaterial";
+const CREDENTIAL_WORDS: &str = "pass pwd pw psk pat sas dsn salt creds pfx pkcs12 bearer jwt";
+const PROBABLE_WORDS: &str = "authorization cookie otp totp pin";
+/// What makes a `key` a credential in most types.
 const KEY_KINDS: &str = "primary secondary admin client encryption signing subscription app application storage \
-    instrumentation session service tls routing integration write deploy hmac jwt readonly query function ssl";
+    instrumentation session service tls routing integration write deploy hmac jwt readonly query function ssl ssh";
 /// What makes a `key` a name.
 const LABEL_KEY_KINDS: &str = "hash range partition sort public pub kms crypto s3 object tag label config deposed \
-    resource index cache row foreign topology idempotency project ssh host";
+    resource index cache row foreign topology idempotency project host";
 /// What makes a `secret`, `token` or `password` a name or a setting.
 const LABEL_PREFIXES: &str = "existing pull next page continuation idempotency creation change lock sync require \
     allow use has enable disable generate manage get skip is hide";
@@ -82,16 +85,19 @@ impl KeyClass {
             return whole;
         }
         let is_variable = !key.bytes().any(|byte| byte.is_ascii_lowercase());
-        if is_variable && whole == Self::Suspect && words.len() > 1 {
+        if is_variable && whole.is_doubtful() && words.len() > 1 {
             return Self::Credential;
         }
-        // Environment variables put anything after the telling word: `DB_PASSWORD_REPLICA`.
-        let is_open_ended = is_variable && whole == Self::Plain;
-        while words.pop().is_some_and(|last| is_open_ended || is_number(&last) || listed(QUALIFIERS, &last)) {
+        let mut is_qualified = true;
+        while let Some(last) = words.pop() {
+            // Environment variables put anything after the telling word: `DB_PASSWORD_REPLICA`.
+            is_qualified &= (is_variable && whole == Self::Plain) || is_number(&last) || listed(QUALIFIERS, &last);
             match Self::of_words(&words) {
-                Self::Ambiguous => return Self::Credential,
-                class @ (Self::Credential | Self::Document) => return class,
-                Self::Suspect if whole == Self::Plain => return Self::Suspect,
+                Self::Ambiguous | Self::Credential if is_qualified => return Self::Credential,
+                Self::Document if is_qualified => return Self::Document,
+                _ if whole != Self::Plain => {}
+                Self::Credential | Self::Probable => return Self::Probable,
+                Self::Suspect if is_qualified => return Self::Suspect,
                 _ => {}
             }
         }
@@ -115,7 +121,9 @@ impl KeyClass {
             _ if ends_in(CREDENTIAL_ENDINGS) || listed(CREDENTIAL_WORDS, last) || last == "secrets" => {
                 if listed(LABEL_PREFIXES, before) { Self::Label } else { Self::Credential }
             }
-            "key" | "keys" if listed(KEY_KINDS, before) => Self::Credential,
+            "key" | "keys" if listed(KEY_KINDS, before) => Self::Probable,
+            "header" if before == "auth" || before == "authorization" => Self::Probable,
+            _ if listed(PROBABLE_WORDS, last) => Self::Probable,
             "key" | "keys" if listed(LABEL_KEY_KINDS, before) => Self::Label,
             "key" | "keys" | "tokens" | "auth" | "signature" => Self::Suspect,
             _ if ends_in(SCOPE_ENDINGS) => Self::Scope,
@@ -128,11 +136,16 @@ impl KeyClass {
         matches!(self, Self::Credential | Self::Ambiguous | Self::Document)
     }
 
+    /// Whether it depends on the value.
+    pub(super) fn is_doubtful(self) -> bool {
+        matches!(self, Self::Probable | Self::Suspect)
+    }
+
     /// The class of a member of this map: all below a secret key is secret, but for names such as `secret.secretName`.
     pub(crate) fn member(self, key: &str) -> Self {
         match Self::of(key) {
             _ if self == Self::Document => self,
-            Self::Plain | Self::Suspect if self.is_secret() => self,
+            Self::Plain | Self::Probable | Self::Suspect if self.is_secret() => self,
             own => own,
         }
     }
@@ -141,6 +154,7 @@ impl KeyClass {
     pub(crate) fn hides(self, text: &str) -> bool {
         match self {
             Self::Suspect => looks::is_random(text) && !looks::is_reference(text),
+            Self::Probable => looks::is_unlike_prose(text) && !looks::is_reference(text) && !text.starts_with("ssh-"),
             _ => self.is_secret() && !text.is_empty() && !looks::is_reference(text),
         }
     }
@@ -184,8 +198,8 @@ mod tests {
     fn knows_credentials_in_any_spelling() {
         let keys = "password administratorLoginPassword PGPASSWORD DB_PASS db-pwd app:dbPassword clientSecret \
             secret_string secretValue password2 password_wo AWS_SECRET_ACCESS_KEY primaryConnectionString x-api-key \
-            privateKeyPem private_key_pem_pkcs8 client-key-data tls.key STRIPE_KEY DB_PASSWORD_REPLICA authToken \
-            user_data_base64 kubeConfigRaw .dockerconfigjson primaryKey SharedAccessKey APIKey SECRET_KEY_BASE";
+            privateKeyPem private_key_pem_pkcs8 STRIPE_KEY DB_PASSWORD_REPLICA authToken \
+            user_data_base64 kubeConfigRaw .dockerconfigjson SharedAccessKey APIKey SECRET_KEY_BASE";
         for key in keys.split(' ') {
             assert!(KeyClass::of(key).is_secret(), "{key}");
         }
@@ -198,6 +212,13 @@ mod tests {
             secretKeyRef partition_key provider_config_key creationToken userDataReplaceOnChange KMS_KEY compass";
         for key in keys.split(' ') {
             assert!(!KeyClass::of(key).is_secret(), "{key}");
+        }
+    }
+
+    #[test]
+    fn a_doubtful_key_goes_by_its_value() {
+        for key in ["primaryKey", "client-key-data", "tls.key", "passwordForAdmin", "secret_key_base", "authHeader"] {
+            assert!(KeyClass::of(key).hides("Zq7fakePw9") && !KeyClass::of(key).hides("customerId"), "{key}");
         }
     }
 

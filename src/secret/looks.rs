@@ -94,3 +94,9 @@ pub(super) fn is_unlike_prose(word: &str) -> bool {
 pub(super) fn is_uuid(text: &str) -> bool {
     text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
 }
+
+/// Has capitals, small letters and digits, as generated passwords do and names in a sentence rarely do.
+pub(super) fn is_mixed(word: &[u8]) -> bool {
+    let kinds = [u8::is_ascii_uppercase, u8::is_ascii_lowercase, u8::is_ascii_digit];
+    word.len() >= 8 && kinds.iter().all(|kind| word.iter().any(kind)) && !word.contains(&b':')
+}

@@ -52,8 +52,10 @@ impl Key<'_> {
 impl Part {
     fn of(key: &str) -> Self {
         match key {
-            "name" | "Name" | "key" | "Key" | "ParameterKey" | "parameterKey" => Self::Name,
-            "value" | "Value" | "default" | "defaultValue" | "ParameterValue" | "parameterValue" => Self::Value,
+            "name" | "Name" | "key" | "Key" | "ParameterKey" | "parameterKey" | "parameterName" | "headerName"
+            | "header_name" => Self::Name,
+            "value" | "Value" | "default" | "defaultValue" | "ParameterValue" | "parameterValue" | "headerValue"
+            | "header_value" => Self::Value,
             "type" | "kind" => Self::Type,
             "sensitive" | "secret" | "isSecret" | "is_secret" | "secured" => Self::Sensitive,
             "data" | "stringData" | "binaryData" => Self::Data,
@@ -136,6 +138,11 @@ impl<'a> Scan<'a, '_> {
                     key = self.key(text);
                     continue;
                 }
+                // In a list of arguments, a flag is the key of the next.
+                Token::Text { raw, busy: false } if key.text.is_empty() && raw.starts_with("--") => {
+                    key = self.key(raw);
+                    continue;
+                }
                 Token::Text { raw, busy } => self.string(key, raw, busy, range),
                 Token::Literal(word) => self.literal(key, word),
                 Token::Open if self.frames.len() >= MAX_DEPTH => self.too_deep += 1,
@@ -165,7 +172,7 @@ impl<'a> Scan<'a, '_> {
             (Part::Plaintext | Part::Ciphertext, _) => return self.wrapped(key.part, &unescape(raw)),
             _ => {}
         }
-        if key.class.is_secret() || key.class == KeyClass::Suspect {
+        if key.class.is_secret() || key.class.is_doubtful() {
             self.gatherer.keyed(key.class, &unescape(raw));
         }
         if busy || (raw.len() >= 16 && raw.len().is_multiple_of(4) && base64_text(raw.as_bytes()).is_some()) {
@@ -232,7 +239,7 @@ impl<'a> Scan<'a, '_> {
         let json = self.text.get(frame.start..end).unwrap_or_default();
         if frame.rereads < MAX_REREADS {
             let mut reread = self.held.len() > frame.held && self.judge_members(&frame);
-            if frame.key.class.is_secret() {
+            if frame.key.class.is_secret() || frame.key.class.is_doubtful() {
                 self.gatherer.json(json, frame.key.class, Ground::Key);
                 reread = true;
             }
@@ -264,9 +271,7 @@ impl<'a> Scan<'a, '_> {
                     self.gatherer.json(json, frame.key.class, Ground::Marked)
                 }
                 Part::Value => match self.key(frame.name).class {
-                    class if class.is_secret() || class == KeyClass::Suspect => {
-                        self.gatherer.json(json, class, Ground::Key)
-                    }
+                    class if class.is_secret() || class.is_doubtful() => self.gatherer.json(json, class, Ground::Key),
                     _ => continue,
                 },
                 Part::Data if frame.kind == "Secret" => self.gatherer.json(json, KeyClass::Plain, Ground::Marked),

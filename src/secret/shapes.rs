@@ -69,6 +69,9 @@ pub(super) fn find(text: &str, found: Found<'_>) {
             found(at + range.start..done);
         }
     }
+    if bytes.contains(&b' ') {
+        attached_passwords(text, found);
+    }
     if bytes.contains(&b'@') {
         url_passwords(text, found);
     }
@@ -142,6 +145,17 @@ fn may_start_token(first: u8, second: u8) -> bool {
         pairs
     };
     second < 128 && PAIRS.get(usize::from(first)).is_some_and(|seconds| seconds >> second & 1 == 1)
+}
+
+/// MySQL's `-pPASSWORD`.
+fn attached_passwords(text: &str, found: Found<'_>) {
+    for (at, flag) in text.match_indices(" -p") {
+        let start = at + flag.len();
+        let word = text[start..].split([' ', '\n']).next().unwrap_or_default();
+        if looks::is_mixed(word.as_bytes()) {
+            found(start..start + word.len());
+        }
+    }
 }
 
 /// `scheme://user:password@host`, `scheme://token@host` and Go's `user:password@tcp(host)`.
