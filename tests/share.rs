@@ -202,6 +202,7 @@ fn version_1_opens_in_any_language() {
     let code = |sample: &str, language| {
         let report = session(&[sample]).report(Options { language, ..Options::default() });
         assert_ne!(report.verdict.outcome, Outcome::Unknown);
+        assert!(!serde_json::to_string(&report).unwrap().contains("cannot show this step"));
         support::code(&report.findings[0])
     };
     assert!(code(PULUMI_SAMPLE, Some(Language::TypeScript)).contains("aliases: ["));

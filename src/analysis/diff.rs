@@ -25,8 +25,7 @@ pub(crate) struct Row<'a> {
     pub(crate) before: Option<&'a Value>,
     pub(crate) after: Option<&'a Value>,
     pub(crate) role: RowRole,
-    /// Neither value may be shown, although neither need be marked.
-    pub(crate) is_secret: bool,
+    pub(crate) owners: [&'a Resource; 2],
 }
 
 #[derive(Debug, Default)]
@@ -82,8 +81,7 @@ impl<'a> Row<'a> {
         let (asked, after) = (old.inputs.at(&path), new.inputs.at(&path));
         let edited = asked.is_some() && Value::compare(asked, after) != Likeness::Same;
         let before = if edited { asked } else { old.outputs.at(&path).or(asked) };
-        let is_secret = old.keeps_secret(&path) || new.keeps_secret(&path);
-        Self { path, before, after, role, is_secret }
+        Self { path, before, after, role, owners: [old, new] }
     }
 }
 

@@ -29,20 +29,18 @@ impl Datum {
         value.map_or(Self::Absent, |value| Self::new(value, class))
     }
 
-    /// Both sides of a diff. What is secret on one side is hidden on the other too.
-    pub(crate) fn pair(path: &Path, before: Option<&Value>, after: Option<&Value>) -> (Self, Self) {
-        let (mut before, mut after) = (Self::at(path, before), Self::at(path, after));
-        before.hide_like(&after);
-        after.hide_like(&before);
+    /// Both sides of a diff between `owners`. What is secret on one side is hidden on the other too.
+    pub(crate) fn pair(
+        owners: &[&Resource],
+        path: &Path,
+        before: Option<&Value>,
+        after: Option<&Value>,
+    ) -> (Self, Self) {
+        let is_secret = owners.iter().any(|owner| owner.keeps_secret(path));
+        let [mut before, mut after] = [before, after].map(|value| Self::at(path, value));
+        before.hide_like(if is_secret { &Self::Secret } else { &after });
+        after.hide_like(if is_secret { &Self::Secret } else { &before });
         (before, after)
-    }
-
-    /// For a value at a path that [`Resource::keeps_secret`].
-    pub(crate) fn hidden_if(mut self, is_secret: bool) -> Self {
-        if is_secret {
-            self.hide_like(&Self::Secret);
-        }
-        self
     }
 
     fn new(value: &Value, class: KeyClass) -> Self {
@@ -95,7 +93,7 @@ impl Datum {
 impl Resource {
     /// Whether the value at `path` is secret for a reason that neither it nor its key shows: only its output is
     /// marked, its type is named for a secret, or the name beside it is a secret's.
-    pub(crate) fn keeps_secret(&self, path: &Path) -> bool {
+    fn keeps_secret(&self, path: &Path) -> bool {
         let is_named_secret = |bag: &Value| {
             let pair = bag.at(&path.truncated(path.segments().len().saturating_sub(1)));
             let value = pair.and_then(|pair| Some((name_of_value(pair)?, pair.get("value")?.as_text()?)));

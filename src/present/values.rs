@@ -64,7 +64,7 @@ fn spell(wording: Wording<'_>, datum: &Datum) -> String {
 /// Two JSON texts in one spelling, so that only what differs in meaning is marked. The texts are masked already.
 fn as_documents(wording: Wording<'_>, before: &str, after: &str) -> Option<(String, String)> {
     let read = |text: &str| text.trim_start().starts_with(['{', '[']).then(|| Value::from_json(&text.into())).flatten();
-    let (before, after) = Datum::pair(&Path::default(), Some(&read(before)?), Some(&read(after)?));
+    let (before, after) = Datum::pair(&[], &Path::default(), Some(&read(before)?), Some(&read(after)?));
     Some((spell(wording, &before), spell(wording, &after))).filter(|(before, after)| before != after)
 }
 

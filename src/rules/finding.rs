@@ -2,7 +2,7 @@
 
 use crate::analysis::{Diff, Row, RowRole};
 use crate::fix::Fix;
-use crate::model::{Datum, Path, Quote, Sentence, Value, say};
+use crate::model::{Datum, Path, Quote, Resource, Sentence, Value, say};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Severity {
@@ -103,14 +103,19 @@ pub(crate) struct DiffRow {
 
 impl From<&Row<'_>> for DiffRow {
     fn from(row: &Row<'_>) -> Self {
-        let shown = Self::new(&row.path, row.before, row.after, row.role);
-        Self { before: shown.before.hidden_if(row.is_secret), after: shown.after.hidden_if(row.is_secret), ..shown }
+        Self::new(&row.owners, &row.path, row.before, row.after, row.role)
     }
 }
 
 impl DiffRow {
-    pub(crate) fn new(path: &Path, before: Option<&Value>, after: Option<&Value>, role: RowRole) -> Self {
-        let (before, after) = Datum::pair(path, before, after);
+    pub(crate) fn new(
+        owners: &[&Resource],
+        path: &Path,
+        before: Option<&Value>,
+        after: Option<&Value>,
+        role: RowRole,
+    ) -> Self {
+        let (before, after) = Datum::pair(owners, path, before, after);
         Self { path: path.quote(), before, after, role }
     }
 }

@@ -166,7 +166,7 @@ pub(super) fn drift_rows<'a>(drift: &Drift, paths: impl IntoIterator<Item = &'a 
     let (stored, found) = (&drift.stored, drift.found.as_ref().filter(|found| found.outputs.is_known())?);
     let row = |path| {
         let [before, after] = [stored, found].map(|side| side.outputs.at(path).or(side.inputs.at(path)));
-        DiffRow::new(path, before, after, RowRole::Differs)
+        DiffRow::new(&[stored, found], path, before, after, RowRole::Differs)
     };
     Some(Evidence::Diff { rows: paths.into_iter().map(row).collect(), unchanged: 0 })
 }

@@ -29,7 +29,7 @@ fn report(facts: &Facts<'_>, index: usize, change: &Change) -> Option<Finding> {
     let respell = paths.iter().map(|path| Step::SetInput {
         target: new.into(),
         path: path.quote(),
-        value: Datum::pair(path, old.outputs.at(path), new.inputs.at(path)).0,
+        value: Datum::pair(&[old, new], path, old.outputs.at(path), new.inputs.at(path)).0,
     });
     let ignore = Fix::new(FixKind::IgnoreChanges, Risk::Care, "If it keeps coming back, ignore the property")
         .step(Step::option(new, ResourceOption::IgnoreChanges(paths.iter().map(|path| path.quote()).collect())))

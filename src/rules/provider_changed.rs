@@ -103,7 +103,7 @@ fn changed_settings(facts: &Facts<'_>, change: Replace<'_>) -> Vec<(String, Diff
         let before = provider.inputs.get(key);
         let after = Value::Text(facts.inventory.setting_after(change.new, key)?.clone());
         (Value::compare(before, Some(&after)) == Likeness::Different)
-            .then(|| (key.to_owned(), DiffRow::new(&Path::key(key), before, Some(&after), RowRole::Differs)))
+            .then(|| (key.to_owned(), DiffRow::new(&[], &Path::key(key), before, Some(&after), RowRole::Differs)))
     });
     rows.collect()
 }

@@ -101,7 +101,13 @@ fn fixes(facts: &Facts<'_>, found: &Resource, paths: &[&Path], is_replaced: bool
     let settings = paths.iter().map(|path| Step::SetInput {
         target: target.into(),
         path: path.quote(),
-        value: Datum::pair(path, target.inputs.at(path), found.outputs.at(path).or(found.inputs.at(path))).1,
+        value: Datum::pair(
+            &[target, found],
+            path,
+            target.inputs.at(path),
+            found.outputs.at(path).or(found.inputs.at(path)),
+        )
+        .1,
     });
     let keep = Fix::new(FixKind::RevertInput, Risk::Safe, "To keep the change, put it in the code")
         .steps(settings)

@@ -55,9 +55,9 @@ impl<'a> Replace<'a> {
         let steps = settable(paths).into_iter().map(|path| {
             let before =
                 source.at(&path).or_else(|| self.defaulted_now(&path).then(|| self.old.outputs.at(&path)).flatten());
-            let (value, _) = Datum::pair(&path, before, self.new.inputs.at(&path));
+            let (value, _) = Datum::pair(&[self.old, self.new], &path, before, self.new.inputs.at(&path));
             let is_exact = self.old.inputs.is_known() && !(self.printed && before.is_some_and(may_be_abridged));
-            let value = if is_exact { value.hidden_if(self.old.keeps_secret(&path)) } else { Datum::Withheld };
+            let value = if is_exact { value } else { Datum::Withheld };
             Step::SetInput { target: self.new.into(), path: path.quote(), value }
         });
         Fix::new(FixKind::RevertInput, Risk::Safe, title).steps(steps).expect(self.not_replaced())

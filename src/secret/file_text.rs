@@ -1,6 +1,6 @@
 //! A shared slice of a dropped file, so that the model keeps one copy of the text.
 
-use std::borrow::{Borrow, Cow};
+use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -21,14 +21,6 @@ impl FileText {
         match start.checked_add(part.len()) {
             Some(end) if end <= self.source.len() => Self { source: Rc::clone(&self.source), range: start..end },
             _ => part.into(),
-        }
-    }
-
-    /// Takes a string as serde read it: borrowed from this file, or unescaped into a new one.
-    pub(crate) fn adopt(&self, part: Cow<'_, str>) -> Self {
-        match part {
-            Cow::Borrowed(part) => self.share(part),
-            Cow::Owned(part) => part.into(),
         }
     }
 

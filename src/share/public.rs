@@ -37,6 +37,9 @@ pub(super) fn is_type(kind: &str) -> bool {
     if let Some(package) = kind.strip_prefix(PROVIDER_TYPE_PREFIX) {
         return is_package(package);
     }
+    if let Some(azure_type) = kind.strip_prefix("Microsoft.") {
+        return azure_type.split(['.', '/']).all(is_property);
+    }
     let Some(token) = Token::parse(kind) else {
         let is_terraform = kind.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_');
         return is_terraform && kind.split_once('_').is_some_and(|(provider, _)| is_package(provider));

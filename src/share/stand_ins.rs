@@ -197,6 +197,14 @@ impl StandIns {
         self.noted(stand_in, text)
     }
 
+    /// Terraform's name for a provider block: `module.app:aws.west`.
+    pub(super) fn provider_block(&mut self, text: &str) -> String {
+        let (module, block) = text.rsplit_once(':').map_or((None, text), |(module, block)| (Some(module), block));
+        let (package, alias) = block.split_once('.').map_or((block, None), |(package, alias)| (package, Some(alias)));
+        let module = module.map(|module| self.name(module) + ":").unwrap_or_default();
+        module + &self.package(package) + &alias.map(|alias| format!(".{}", self.words(alias))).unwrap_or_default()
+    }
+
     fn package(&mut self, name: &str) -> String {
         if public::is_package(name) { name.to_owned() } else { self.labelled("package", name) }
     }

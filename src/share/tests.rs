@@ -26,6 +26,7 @@ fn an_address_keeps_its_structure() {
     let address = r#"module.app["blue"].data.aws_ami.web[12]"#;
     assert_eq!(stand_ins.resource(address), r#"module.name1["name2"].data.aws_ami.name3[12]"#);
     assert_eq!(stand_ins.resource("acme_thing.web"), "package1_type1.name3");
+    assert_eq!(stand_ins.provider_block("module.app:azurerm.blue"), "module.name1:azurerm.name2");
     assert_eq!(stand_ins.name("module.app"), "module.name1");
     assert_eq!(stand_ins.name(r#"["blue"]"#), r#"["name2"]"#);
 }
@@ -35,7 +36,7 @@ fn only_a_providers_types_are_kept() {
     let mut stand_ins = StandIns::new(false, Engine::Pulumi);
     let public = "azure-native:network/v20180501:RecordSet azure-native_storage_v20240101:storage:StorageAccount \
         gcp:dns:RecordSet kubernetes:apps/v1:Deployment tls:index/privateKey:PrivateKey awsx:ec2:Vpc hashicorp/aws \
-        azurerm_subnet terraform_data azure-native pulumi:pulumi:Stack";
+        Microsoft.Storage/storageAccounts azurerm_subnet terraform_data azure-native pulumi:pulumi:Stack";
     for kind in public.split(' ') {
         assert_eq!(stand_ins.kind(kind), kind);
     }

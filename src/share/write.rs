@@ -56,6 +56,10 @@ impl Writer<'_> {
         self.stand_ins.proposed(&self.masker.show(address))
     }
 
+    pub(super) fn provider_block(&mut self, provider: &Quote) -> String {
+        self.stand_ins.provider_block(&self.masker.show(provider))
+    }
+
     /// The value if it is `true` or `false`.
     pub(super) fn switch(&self, value: &Quote) -> Option<bool> {
         self.masker.show(value).parse().ok()

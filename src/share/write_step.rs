@@ -93,7 +93,8 @@ impl Writer<'_> {
             Block::Import { to, id: _ } => self.step("import-block", &[("to", to)]),
             Block::Removed { from } => self.step("removed-block", &[("from", from)]),
             Block::ProviderSetting { provider, path, value } => {
-                self.step("provider-setting", &[("provider", provider), ("path", path)]).set("switch", value)
+                let step = self.step("provider-setting", &[("path", path)]);
+                step.set("provider", self.provider_block(provider)).set("switch", value)
             }
         }
     }

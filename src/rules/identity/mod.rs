@@ -142,7 +142,9 @@ fn with_evidence(finding: Finding, pair: &Pair<'_>, comparison: &Comparison<'_>)
     const SHOWN_MATCHES: usize = 6;
     let rows = sides.into_iter().flat_map(|(compared, role)| {
         let shown = compared.iter().take(if role == RowRole::Matches { SHOWN_MATCHES } else { usize::MAX });
-        shown.map(move |(key, before, after)| DiffRow::new(&Path::key(*key), *before, *after, role))
+        shown.map(move |(key, before, after)| {
+            DiffRow::new(&[pair.old, pair.new], &Path::key(*key), *before, *after, role)
+        })
     });
     let rows: Vec<_> = rows.collect();
     let unchanged = comparison.same.len().saturating_sub(SHOWN_MATCHES);
