@@ -27,6 +27,7 @@ impl<'a> Inventory<'a> {
         let drifts = stack.refresh.iter().flat_map(|refresh| &refresh.drifts);
         // Terraform's drift is already part of the state that it planned from.
         let refreshed = drifts.clone().map(|drift| &drift.stored).filter(|_| stack.is_pulumi());
+        let refreshed = refreshed.chain(stack.refresh.iter().flat_map(|refresh| &refresh.unchanged));
         let drifts = drifts.map(|drift| (drift.stored.address.as_str(), drift)).collect();
 
         let mut entries = Vec::new();

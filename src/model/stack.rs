@@ -141,6 +141,8 @@ pub(crate) struct Run {
 pub(crate) struct Refresh {
     /// Resources that the engine calls changed or gone, and those it calls the same whose outputs differ.
     pub(crate) drifts: Vec<Drift>,
+    /// The resources that a Pulumi refresh calls the same.
+    pub(crate) unchanged: Vec<Resource>,
     pub(crate) completeness: Completeness,
     pub(crate) detail: Detail,
     /// This form can leave drift out, as `refresh --preview-only --json` does.

@@ -1,7 +1,7 @@
 use super::hazard::{ask_for_files, who};
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
-use crate::analysis::hazards::{Unowned, is_state_empty};
+use crate::analysis::hazards::{Unowned, is_state_empty, is_state_lost};
 use crate::analysis::naming::name_paths;
 use crate::catalog::{ErrorKind, import_id, physical_name};
 use crate::fix::{Block, Command, Fix, FixKind, ResourceOption, Risk, Step};
@@ -51,15 +51,17 @@ fn report(facts: &Facts<'_>, unowned: &Unowned<'_>) -> Finding {
             .why("Importing is right only in the first case.")
             .fix(ask_for_files(facts, "Check whether the state owns it").or_else(|| Some(recheck())))
             .fixes([import, rename]),
-        _ => base(creating, "the object exists and is not in the state")
-            .confidence(confidence, reason)
-            .why("It was made by hand, by another stack, or by a run that failed before recording it.")
-            .why("A refresh does not find objects that the state lacks.")
-            .fix(
-                is_state_empty(facts)
-                    .then(|| recheck().caution("The state is empty. If it should not be, import nothing.")),
-            )
-            .fixes([import, rename]),
+        _ => {
+            base(creating, "the object exists and is not in the state")
+                .confidence(confidence, reason)
+                .why("It was made by hand, by another stack, or by a run that failed before recording it.")
+                .why("A refresh does not find objects that the state lacks.")
+                .fix(is_state_lost(facts).then(recheck))
+                .fix(import.caution(
+                    is_state_empty(facts).then_some("The state is empty. If it should not be, import nothing."),
+                ))
+                .fix(rename)
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use super::hazard::{abandon, avoid, errors_of};
+use super::hazard::{abandon, avoid, errors_of, protected_address};
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
 use crate::analysis::hazards::{Holder, Removal, is_protected};
@@ -31,10 +31,8 @@ fn stopped<'a>(facts: &Facts<'a>) -> HashSet<&'a str> {
     let claims = facts.hazards.claims.iter().filter(|claim| claim.duplicate == Duplicate::Fails && claim.is_firm());
     // Terraform can run an unrelated delete before the create that collides with it.
     let collisions = claims.filter(|claim| facts.stack.is_pulumi() || claim.fate == Holder::Itself);
-    let refusals =
-        errors_of(facts, &[ErrorKind::Protected, ErrorKind::ProtectedReplace]).filter_map(|(failure, error)| {
-            facts.inventory.before(error.subject.as_deref().or(failure.resource.as_deref())?)
-        });
+    let refusals = errors_of(facts, &[ErrorKind::Protected, ErrorKind::ProtectedReplace])
+        .filter_map(|(failure, error)| facts.inventory.before(&protected_address(failure, error)?));
     collisions.map(|claim| claim.holder).chain(refusals).map(|entry| entry.address.as_str()).collect()
 }
 
@@ -111,7 +109,8 @@ fn fixes(facts: &Facts<'_>, removal: &Removal<'_>, backup: &'static str) -> Vec<
         ));
     }
     let avoid = removal.index.and_then(|index| avoid(facts, index));
-    let abandon = (removal.action == Action::Delete).then(|| abandon(facts, old));
+    let is_paired = removal.index.is_some_and(|index| facts.identity.pair_of_old(index).is_some());
+    let abandon = (removal.action == Action::Delete && !is_paired).then(|| abandon(facts, old));
     [avoid, Some(back_up), abandon].into_iter().flatten().collect()
 }
 

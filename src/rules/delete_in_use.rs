@@ -71,7 +71,13 @@ fn from_log(facts: &Facts<'_>, failure: &Failure, error: &KnownError) -> Finding
         .outcome(Outcome::Fails)
         .about_failure(failure)
         .why("The cloud refuses to delete an object that another still uses.")
-        .why(error.subject.as_ref().map(|user| say!("The error names {}.", Quote::value(user.as_str()))))
+        .why(
+            error
+                .subject
+                .as_ref()
+                .filter(|user| user.contains('/'))
+                .map(|user| say!("The error names {}.", Quote::value(user.as_str()))),
+        )
         .why(
             users
                 .is_empty()

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use super::hazard::{abandon, ask_for_files, avoid, errors_of, set_input, who};
+use super::hazard::{abandon, ask_for_files, avoid, doomed, errors_of, set_input, who};
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
 use crate::catalog::{DeletionEffect, DeletionSetting, ErrorKind, deletion_settings};
@@ -28,7 +28,7 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
         };
         let finding = Finding::new(
             Severity::Error,
-            say!("Deleting {} will fail on its deletion protection", removal.old.quote()),
+            say!("The run will fail on the deletion protection of {}", doomed(facts, removal.old)),
         );
         findings.push(explain(
             facts,
@@ -43,27 +43,30 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
 fn from_log(facts: &Facts<'_>, failure: &Failure, kind: ErrorKind) -> Finding {
     let (obstacle, effect, why, advice) = match kind {
         ErrorKind::DeletionLock => (
-            "a lock",
+            "a lock on",
             None,
             "An Azure lock on it, or on its resource group or subscription, forbids deleting it.",
             "Find the lock with `az lock list`, ask its owner, and remove it.",
         ),
         ErrorKind::NotEmpty => (
-            "its contents",
+            "the contents of",
             Some(DeletionEffect::EmptyOnly),
             "It is not empty, and the provider was not told to delete what it holds.",
             "Move or delete what it holds, then run again.",
         ),
         _ => (
-            "its deletion protection",
+            "the deletion protection of",
             Some(DeletionEffect::Guard),
             "The resource has a protection setting of its own, which can be on by default.",
             "Declare it as it was, change the setting that the error names, and deploy that on its own. Then delete it.",
         ),
     };
-    let finding = Finding::new(Severity::Error, say!("Deleting {} failed on {}", who(failure), obstacle))
-        .confidence(Confidence::Certain, "the log says so")
-        .about_failure(failure);
+    let finding = Finding::new(
+        Severity::Error,
+        say!("The run failed on {} {}, which it tried to delete", obstacle, who(failure)),
+    )
+    .confidence(Confidence::Certain, "the log says so")
+    .about_failure(failure);
     let old = failure.resource.as_ref().and_then(|address| facts.inventory.before(address));
     let settings = old.map(deletion_settings).unwrap_or_default();
     let guards: Vec<_> =

@@ -1,8 +1,8 @@
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
-use crate::analysis::hazards::is_state_empty;
+use crate::analysis::hazards::{is_state_empty, is_state_lost};
 use crate::fix::{Command, Fix, FixKind, Risk};
-use crate::model::{Action, Role, count, say};
+use crate::model::{Role, count, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let existing = facts.hazards.unowned.len();
@@ -12,14 +12,12 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     if existing + earlier == 0 || !is_state_empty(facts) {
         return Vec::new();
     }
-    let creates = facts.changes(Action::Create).filter_map(|(_, change)| change.resource());
-    let creates = creates.filter(|new| new.role == Role::Managed).count();
     let (confidence, reason) = match existing {
         0 => (
             Confidence::Possible,
             say!("the earlier state has {}, but they may have been destroyed", count(earlier, "resource", "resources")),
         ),
-        _ if existing > 1 && existing >= creates => {
+        _ if is_state_lost(facts) => {
             (Confidence::Likely, say!("the state is empty, and every create found its object there"))
         }
         _ => (Confidence::Possible, say!("a first deploy that meets objects made by hand looks the same")),

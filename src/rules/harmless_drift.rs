@@ -30,7 +30,12 @@ fn report(facts: &Facts<'_>, drifted: &Drifted<'_>) -> Option<Finding> {
     .effect("A refresh only records the new values in the state. Nothing in the cloud changes.")
     .evidence(drift_rows(drifted.drift, paths))
     .fix(Fix::new(FixKind::NoneNeeded, Risk::Safe, "Nothing to do: accept the refresh"));
+    let lists_children = drifted.paths.iter().any(|(_, verdict)| matches!(verdict, Verdict::Children(_)));
     Some(match &children[..] {
+ [] if lists_children => finding
+   .because("an empty list has been filled, as it is by standalone children")
+   .confidence(Confidence::Possible, "only the state can show that the new entries belong to this stack")
+   .why("The cloud reports standalone children as part of their parent, which learns of them at its next refresh."),
         [] if facts.stack.is_pulumi() => finding
             .because("only outputs changed")
             .confidence(Confidence::Likely, "the program sets none of these values, or ignores them")

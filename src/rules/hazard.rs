@@ -6,6 +6,7 @@ use crate::analysis::{Cause, Facts, Pair};
 use crate::catalog::{ErrorKind, KnownError};
 use crate::fix::{Alias, Block, Command, Fix, FixKind, ResourceOption, Risk, Step};
 use crate::model::pulumi::Urn;
+use crate::model::terraform::Address;
 use crate::model::{Action, Datum, Drift, Failure, FileText, Path, Quote, QuoteKind, Resource, Sentence, say};
 
 /// How many resources a piece of evidence names.
@@ -27,6 +28,25 @@ pub(super) fn who(failure: &Failure) -> Sentence {
         (None, Some(name)) => Quote::name(name).into(),
         (None, None) => say!("a resource"),
     }
+}
+
+/// The resource that an error about protection is about. It can be a dependent of the one that the error is reported on.
+pub(super) fn protected_address(failure: &Failure, error: &KnownError) -> Option<FileText> {
+    let quoted = error.subject.as_deref().filter(|text| Urn::parse(text).is_some() || Address::parse(text).is_some());
+    quoted.map(FileText::from).or(failure.resource.clone())
+}
+
+/// "`orders`, which it would replace", to end a headline that a cause can follow.
+pub(super) fn doomed(facts: &Facts<'_>, old: &Resource) -> Sentence {
+    let is_replace = facts.inventory.change(&old.address).is_some_and(|change| change.action == Action::Replace);
+    let what = if old.leftover {
+        "whose old copy it would delete"
+    } else if is_replace {
+        "which it would replace"
+    } else {
+        "which it would delete"
+    };
+    say!("{}, {}", old.quote(), what)
 }
 
 impl Finding {
@@ -104,19 +124,46 @@ pub(super) fn adopt(facts: &Facts<'_>, old: &Resource, address: Option<&FileText
 /// The way to keep change `index` from deleting anything.
 pub(super) fn avoid(facts: &Facts<'_>, index: usize) -> Option<Fix> {
     let change = facts.change(index);
+    let fix =
+        |kind, title: Sentence, step: &'static str| Some(Fix::new(kind, Risk::Safe, title).step(Sentence::from(step)));
+    if facts.identity.explains_shift(index) {
+        let title = say!("Keep each instance under a key of its own");
+        return fix(
+            FixKind::MovedBlock,
+            title,
+            "Use `for_each` in place of `count`, with a `moved` block for each instance that stays.",
+        );
+    }
     if let Some(pair) = facts.identity.pair_of_old(index) {
         return rejoin(facts, pair);
     }
-    let keep = |title: Sentence, step: Sentence| Fix::new(FixKind::RevertInput, Risk::Safe, title).step(step);
+    let is_provider_change =
+        matches!(facts.causes.get(index).and_then(|causes| causes.first()), Some(Cause::Provider { .. }));
     match change.action {
-        Action::Delete if facts.identity.is_tied(&change.address) => None,
-        Action::Delete => Some(keep(
+        Action::Delete if facts.identity.is_tied(&change.address) => {
+            let kind = if facts.stack.is_pulumi() { FixKind::Alias } else { FixKind::MovedBlock };
+            fix(
+                kind,
+                say!("If {} was renamed, say so", change.quote()),
+                "Find its new name in the commit, and give that resource its old address.",
+            )
+        }
+        Action::Delete => fix(
+            FixKind::RevertInput,
             say!("If you did not mean to remove {}, declare it again", change.quote()),
-            say!("Put its declaration back as it was."),
-        )),
+            "Put its declaration back as it was.",
+        ),
+        Action::Replace if is_provider_change => fix(
+            FixKind::KeepProvider,
+            say!("Keep {} on the provider that it has", change.quote()),
+            "Restore its provider, with the same settings.",
+        ),
         Action::Replace => revert(facts, index).or_else(|| {
-            let step = say!("Undo what causes the replace, such as a change of provider, a flag or a taint.");
-            Some(keep(say!("Avoid replacing {}", change.quote()), step))
+            fix(
+                FixKind::RevertInput,
+                say!("Avoid replacing {}", change.quote()),
+                "Undo what causes the replace, such as a changed input, a flag or a taint.",
+            )
         }),
         _ => None,
     }

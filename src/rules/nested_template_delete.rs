@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use super::hazard::{ask_for_files, avoid, errors_of, listing, set_input, who};
+use super::hazard::{ask_for_files, avoid, doomed, errors_of, listing, set_input, who};
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
 use crate::analysis::hazards::{Nesting, Removal, nesting};
@@ -49,10 +49,7 @@ fn predict(facts: &Facts<'_>, removal: &Removal<'_>) -> Option<Finding> {
         ),
         None => return None,
     };
-    let finding = Finding::new(
-        severity,
-        say!("Deleting the template deployment {} {} on its nested template", old.quote(), fails),
-    );
+    let finding = Finding::new(severity, say!("The run {} on the nested template of {}", fails, doomed(facts, old)));
     Some(explain(facts, finding.confidence(confidence, reason).about([old.quote()]), Some(old), &nesting))
 }
 
@@ -74,7 +71,8 @@ fn from_log(facts: &Facts<'_>, failure: &Failure, error: &KnownError) -> Finding
         say!("a template deployment")
     };
     let named = error.subject.as_ref().map(|subject| say!("It stopped at {}.", Quote::value(subject.as_str())));
-    let finding = Finding::new(Severity::Error, say!("Deleting {} failed on what its template made", subject));
+    let finding =
+        Finding::new(Severity::Error, say!("The run failed to clean up after {}, which it tried to delete", subject));
     explain(
         facts,
         finding.confidence(confidence, reason).about_failure(failure).effect(named),

@@ -1,13 +1,12 @@
 use std::collections::HashSet;
 
-use super::hazard::{abandon, ask_for_files, avoid, errors_of, who};
+use super::hazard::{abandon, ask_for_files, avoid, errors_of, protected_address, who};
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
 use crate::analysis::hazards::is_protected;
-use crate::catalog::{ErrorKind, KnownError};
+use crate::catalog::ErrorKind;
 use crate::fix::{Command, Fix, FixKind, ResourceOption, Risk, Step};
-use crate::model::pulumi::Urn;
-use crate::model::terraform::Address;
+
 use crate::model::{Action, Failure, FileText, Quote, Sentence, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
@@ -22,12 +21,6 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
         }
     }
     refusals
-}
-
-/// When a dependent is the protected one, the error is reported on another resource but quotes the dependent first.
-fn protected_address(failure: &Failure, error: &KnownError) -> Option<FileText> {
-    let is_address = |text: &&str| Urn::parse(text).is_some() || Address::parse(text).is_some();
-    error.subject.as_deref().filter(is_address).map(FileText::from).or(failure.resource.clone())
 }
 
 fn report(facts: &Facts<'_>, address: Option<&FileText>, log: Option<(&Failure, ErrorKind)>) -> Finding {

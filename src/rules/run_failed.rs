@@ -2,7 +2,8 @@
 
 use super::{Confidence, Evidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
-use crate::catalog::KnownError;
+use crate::analysis::hazards::storing_providers;
+use crate::catalog::{ErrorKind, KnownError};
 use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::{Completeness, Failure, Progress, Quote, Sentence, say};
 
@@ -10,6 +11,10 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let stack = facts.stack;
     // An error with no wording in the table is explained by a rule of its own.
     let own = facts.errors.iter().filter(|(_, known)| known.as_ref().is_none_or(|known| !known.meaning.is_empty()));
+    let own = own.filter(|(failure, known)| {
+        known.as_ref().is_none_or(|known| known.kind != ErrorKind::Credentials)
+            || storing_providers(facts, failure).is_empty()
+    });
     let ends =
         stack.run.iter().map(|run| run.completeness).chain(stack.refresh.iter().map(|refresh| refresh.completeness));
     let silent = stack.failures.is_empty() && ends.into_iter().any(|end| end == Completeness::Failed);

@@ -38,9 +38,9 @@ fn takeover(facts: &Facts<'_>, claim: &Claim<'_>, removal: Option<&Removal<'_>>)
         }
         _ => (Confidence::Likely, "both have one name, and nothing makes the delete run before the create"),
     };
-    let finding = destroys(new, is_done)
+    let finding = destroys(new, old, is_done)
         .confidence(confidence, reason)
-        .because("it is written over its old self, which is then deleted")
+        .because("old and new are one object in the cloud")
         .about([old.quote()])
         .about((old.address != new.address).then(|| new.quote()))
         .why("Creating this type does not fail on an existing object: it overwrites it.")
@@ -93,10 +93,6 @@ fn shared(facts: &Facts<'_>, group: &[&Resource], removals: &HashMap<(&str, bool
     };
     let removal = removals.get(&key(first))?;
     let is_done = is_done(facts, removal);
-    let because = match removal.action {
-        Action::DeleteLeftover => say!("a leftover copy in the state stands for the same object"),
-        _ => say!("{} owns the same object", first.quote()),
-    };
     let mut resources: Vec<_> = removed.iter().chain(&staying).map(|entry| entry.quote()).collect();
     resources.dedup();
     let fix = match removal.action {
@@ -104,7 +100,10 @@ fn shared(facts: &Facts<'_>, group: &[&Resource], removals: &HashMap<(&str, bool
         Action::Replace => removal.index.and_then(|index| avoid(facts, index)),
         _ => Some(forget(facts, &removed)),
     };
-    let finding = destroys(keeper, is_done).because(because).confidence(confidence, reason).about(resources);
+    let finding = destroys(keeper, first, is_done)
+        .because("both entries stand for one object")
+        .confidence(confidence, reason)
+        .about(resources);
     Some(
         finding
             .why("The engine goes by address and never compares ids, so deleting either entry deletes the object.")
@@ -121,10 +120,14 @@ fn latent(facts: &Facts<'_>, spare: &Resource, owners: &[&Resource]) -> Finding 
         .fix(forget(facts, &[spare]).caution("Remove its declaration too, or the next run creates it again."))
 }
 
-fn destroys(keeper: &Resource, is_done: bool) -> Finding {
-    let headline = match is_done {
-        true => say!("The run deleted the object that {} still needs", keeper.quote()),
-        false => say!("Do not apply this: it deletes the object that {} still needs", keeper.quote()),
+fn destroys(keeper: &Resource, removed: &Resource, is_done: bool) -> Finding {
+    let (warning, verb) = if is_done { ("", "was") } else { ("Do not apply this: ", "would be") };
+    let headline = match keeper.address == removed.address {
+        true if removed.leftover => {
+            say!("{}{} {} deleted along with its own leftover copy", warning, keeper.quote(), verb)
+        }
+        true => say!("{}{} {} deleted for good by its own replace", warning, keeper.quote(), verb),
+        false => say!("{}{} {} destroyed by the delete of {}", warning, keeper.quote(), verb, removed.quote()),
     };
     Finding::new(Severity::Error, headline).outcome(Outcome::Destroys).effect(
         "The run reports success and the state still lists the object, so only a refresh shows that it is gone.",

@@ -1,45 +1,19 @@
 use super::hazard::{ask_for_files, errors_of};
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
+use crate::analysis::hazards::{credentials, may_use_stored, storing_providers};
 use crate::catalog::ErrorKind;
 use crate::fix::{Command, Fix, FixKind, Risk};
-use crate::model::{Action, Failure, Path, Resource, Role, list, say};
-
-/// Provider settings that hold a credential.
-const CREDENTIALS: [&str; 14] = [
-    "accessKey",
-    "accessToken",
-    "apiKey",
-    "apiToken",
-    "assumeRoleWithWebIdentity",
-    "clientCertificate",
-    "clientSecret",
-    "credentials",
-    "kubeconfig",
-    "oidcRequestToken",
-    "oidcToken",
-    "password",
-    "secretKey",
-    "token",
-];
+use crate::model::{Failure, list, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let failures = errors_of(facts, &[ErrorKind::Credentials]).map(|(failure, _)| failure);
-    let mut failures = failures.filter(|failure| facts.stack.is_pulumi() && may_use_stored(facts, failure));
+    let mut failures = failures.filter(|failure| may_use_stored(facts, failure));
     failures.find_map(|failure| report(facts, failure)).into_iter().collect()
 }
 
-/// An update runs the program, which gives the providers their current settings; only a delete can miss out.
-fn may_use_stored(facts: &Facts<'_>, failure: &Failure) -> bool {
-    let change = failure.resource.as_ref().and_then(|address| facts.inventory.change(address));
-    let message = failure.message.to_ascii_lowercase();
-    let is_write = ["creating ", "updating "].iter().any(|verb| message.contains(verb));
-    !is_write && change.is_none_or(|change| change.action == Action::Delete)
-}
-
 fn report(facts: &Facts<'_>, failure: &Failure) -> Option<Finding> {
-    let stored: Vec<_> =
-        providers(facts, failure).into_iter().filter(|provider| !credentials(provider).is_empty()).collect();
+    let stored = storing_providers(facts, failure);
     let is_known_refresh = facts.stack.refresh.is_some() || failure.message.to_ascii_lowercase().contains("refresh");
     let (confidence, reason) = match stored.is_empty() {
         false => (Confidence::Likely, "the cloud rejected a credential, and the provider's entry stores one"),
@@ -73,22 +47,4 @@ fn report(facts: &Facts<'_>, failure: &Failure) -> Option<Finding> {
             stored.is_empty().then(|| ask_for_files(facts, "Check whether the state stores a credential")).flatten(),
         ),
     )
-}
-
-/// The provider of the resource that failed; failing that, those of its package, or all.
-fn providers<'a>(facts: &Facts<'a>, failure: &Failure) -> Vec<&'a Resource> {
-    let failed = failure.resource.as_ref().and_then(|address| facts.inventory.before(address));
-    let own = failed.filter(|entry| entry.role == Role::Provider).or_else(|| facts.inventory.provider_before(failed?));
-    if let Some(own) = own {
-        return vec![own];
-    }
-    let package =
-        failure.kind.as_deref().and_then(|kind| kind.split(':').next()).filter(|package| *package != "pulumi");
-    let all = facts.inventory.entries().iter().copied().filter(|entry| entry.role == Role::Provider);
-    all.filter(|provider| package.is_none_or(|package| provider.kind.rsplit(':').next() == Some(package))).collect()
-}
-
-fn credentials(provider: &Resource) -> Vec<Path> {
-    let is_set = |key: &&str| provider.inputs.get(key).is_some_and(|value| !value.is_empty());
-    CREDENTIALS.into_iter().filter(is_set).map(Path::key).collect()
 }

@@ -18,6 +18,7 @@ impl Card {
             _ if fix.risk == Risk::Destructive => 5,
             Part::Insight if fix.risk < Risk::Downtime || may_proceed => 0,
             Part::Other if may_proceed && finding.outcome == Some(Outcome::Fails) => 1,
+            Part::Other if fix.kind == FixKind::StateEdit && finding.outcome == Some(Outcome::Destroys) => 1,
             _ if finding.rule == cause.rule => 2,
             Part::Accident | Part::Cause => 3,
             Part::Insight | Part::Other => 4,

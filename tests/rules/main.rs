@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod hazards;
 mod identity;
 mod replaces;
 mod versions;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::claims::objects;
 use super::objects::{Side, compare_places};
 use crate::analysis::Facts;
 use crate::analysis::naming::name_paths;
@@ -78,8 +79,7 @@ pub(super) fn find<'a>(facts: &Facts<'a>) -> Vec<Inline<'a>> {
 
 /// The managed resources that exist once the run is done. Stored copies have outputs, so they are preferred.
 pub(super) fn lasting<'a>(facts: &Facts<'a>) -> Vec<&'a Resource> {
-    let stored = facts.inventory.entries().iter().copied();
-    let stored = stored.filter(|entry| facts.inventory.after(&entry.address).is_some());
+    let stored = objects(facts).filter(|entry| facts.inventory.after(&entry.address).is_some());
     let created = facts.changes(Action::Create).filter_map(|(_, change)| change.new.as_deref());
     let created = created.filter(|new| facts.inventory.before(&new.address).is_none());
     stored.chain(created).filter(|resource| resource.role == Role::Managed).collect()

@@ -66,11 +66,20 @@ pub(super) fn predict<'a>(facts: &Facts<'a>) -> Vec<Claim<'a>> {
     managed.filter_map(|(index, new)| claim(facts, index, new, &holders)).collect()
 }
 
+/// The managed entries from before the run, each once: the files can show a moved one under both its addresses.
+pub(super) fn objects<'a>(facts: &Facts<'a>) -> impl Iterator<Item = &'a Resource> {
+    let is_former = |entry: &Resource| {
+        let step = facts.inventory.step(&entry.address);
+        step.is_some_and(|step| step.address != entry.address && facts.inventory.before(&step.address).is_some())
+    };
+    facts.inventory.entries().iter().copied().filter(move |entry| entry.role == Role::Managed && !is_former(entry))
+}
+
 fn holders_by_name<'a>(facts: &Facts<'a>, kinds: HashSet<&str>) -> HashMap<String, Vec<&'a Resource>> {
     let wanted: HashSet<_> = kinds.into_iter().map(family).collect();
     let mut names: HashMap<&str, Option<PhysicalName>> = HashMap::new();
     let mut holders: HashMap<_, Vec<_>> = HashMap::new();
-    for &entry in facts.inventory.entries().iter().filter(|entry| entry.role == Role::Managed) {
+    for entry in objects(facts) {
         let known = names.entry(&entry.kind).or_insert_with(|| {
             physical_name(&entry.kind)
                 .filter(|known| known.on_duplicate != Duplicate::Allowed && wanted.contains(&family(&entry.kind)))

@@ -6,6 +6,7 @@ use super::children::Inline;
 use super::entries::{Lineup, lacking};
 use crate::analysis::diff::is_zero;
 use crate::analysis::{Cosmetic, Facts};
+use crate::catalog::lists_children;
 use crate::model::{Detail, Drift, Likeness, Path, Resource, Role, Segment, Value};
 
 /// Words in the names of attributes that the cloud moves by itself.
@@ -18,7 +19,7 @@ pub(crate) enum Verdict<'a> {
     Real,
     /// The files do not say whether the code sets it.
     Open,
-    /// The parent now lists these standalone children, and its code sets no such list.
+    /// The parent now lists these standalone children, and its code sets no such list. Empty when the files do not show them.
     Children(Vec<&'a Resource>),
     /// The same, but its code does set the list.
     Conflict,
@@ -39,6 +40,7 @@ pub(super) fn judge<'a>(facts: &Facts<'a>, inline: &[Inline<'a>]) -> Vec<Drifted
     let lists: HashMap<_, _> =
         inline.iter().map(|list| ((list.parent.address.as_str(), list.property.root()), list)).collect();
     let drifts = facts.stack.refresh.iter().flat_map(|refresh| &refresh.drifts);
+    let is_printed = facts.stack.refresh.as_ref().is_some_and(|refresh| refresh.detail == Detail::Text);
     let judge = |drift: &'a Drift| {
         let Some(found) = &drift.found else { return Drifted { drift, paths: Vec::new(), has_values: false } };
         let mut paths = Vec::new();
@@ -47,8 +49,9 @@ pub(super) fn judge<'a>(facts: &Facts<'a>, inline: &[Inline<'a>]) -> Vec<Drifted
             match list.and_then(|list| by_children(facts, drift, found, list)) {
                 Some(verdict) => paths.push((key, verdict)),
                 None if drift.stored.role == Role::External => paths.push((key, Verdict::Unasked)),
+                None if facts.stack.is_pulumi() && is_printed => paths.push(by_state(facts, drift, found, key)),
                 None if facts.stack.is_pulumi() => paths.extend(by_inputs(facts, drift, found, key)),
-                None => paths.push(by_plan(facts, drift, key)),
+                None => paths.push(by_plan(facts, drift, found, key)),
             }
         }
         Drifted { drift, paths, has_values: drift.stored.outputs.is_known() && found.outputs.is_known() }
@@ -116,21 +119,35 @@ fn by_inputs<'a>(facts: &Facts<'a>, drift: &'a Drift, found: &Resource, key: Pat
     real.retain(|path| {
         !options.is_some_and(|options| options.ignore_changes.iter().any(|ignored| ignored.covers(path)))
     });
-    let is_printed = facts.stack.refresh.as_ref().is_some_and(|refresh| refresh.detail == Detail::Text);
-    if is_printed && real.is_empty() {
-        // Printed output does not say which properties are inputs, but the state does.
-        let entry = facts.stack.state.as_ref().and(facts.inventory.before(&stored.address));
-        let verdict = match entry.and_then(|entry| entry.is_configured(key.root())) {
-            Some(true) => Verdict::Real,
-            Some(false) => Verdict::Unasked,
-            None => Verdict::Open,
-        };
-        return vec![(key, verdict)];
-    }
     if real.is_empty() {
         vec![(key, Verdict::Unasked)]
     } else {
         real.into_iter().map(|path| (path, Verdict::Real)).collect()
+    }
+}
+
+/// Printed output does not say which properties are inputs, but the state does.
+fn by_state<'a>(facts: &Facts<'a>, drift: &Drift, found: &Resource, key: Path) -> (Path, Verdict<'a>) {
+    let entry = facts.stack.state.as_ref().and(facts.inventory.before(&drift.stored.address));
+    let verdict = match entry.filter(|entry| entry.inputs.is_known()) {
+        Some(entry) if entry.inputs.at(&key).is_some() => Verdict::Real,
+        Some(_) => Verdict::Unasked,
+        None => unsure(drift, found, &key),
+    };
+    (key, verdict)
+}
+
+/// For files that do not say what the code sets.
+fn unsure<'a>(drift: &Drift, found: &Resource, key: &Path) -> Verdict<'a> {
+    let name = key.root().to_ascii_lowercase();
+    let was_empty = || drift.stored.outputs.at(key).is_none_or(Value::is_empty);
+    let is_list = matches!(found.outputs.at(key), Some(Value::List(_)));
+    if is_list && was_empty() && lists_children(&drift.stored.kind, key.root()) {
+        Verdict::Children(Vec::new())
+    } else if BOOKKEEPING.iter().any(|word| name.ends_with(word)) {
+        Verdict::Unasked
+    } else {
+        Verdict::Open
     }
 }
 
@@ -156,17 +173,15 @@ fn departures(asked: Option<&Value>, before: Option<&Value>, after: Option<&Valu
 }
 
 /// Terraform keeps no record of what the code asked for, but a plan shows whether the code objects.
-fn by_plan<'a>(facts: &Facts<'a>, drift: &Drift, key: Path) -> (Path, Verdict<'a>) {
+fn by_plan<'a>(facts: &Facts<'a>, drift: &Drift, found: &Resource, key: Path) -> (Path, Verdict<'a>) {
     let step = facts.inventory.step(&drift.stored.address);
     let is_printed = facts.stack.run.as_ref().is_some_and(|run| run.detail == Detail::Text);
-    let name = key.root().to_ascii_lowercase();
     let verdict = match drift.stored.is_configured(key.root()) {
         _ if touches(facts, drift, &key) => Verdict::Real,
         _ if step.is_some() || is_printed && !facts.stack.changes().is_empty() => Verdict::Unasked,
         Some(true) => Verdict::Real,
         Some(false) => Verdict::Unasked,
-        None if BOOKKEEPING.iter().any(|word| name.ends_with(word)) => Verdict::Unasked,
-        None => Verdict::Open,
+        None => unsure(drift, found, &key),
     };
     (key, verdict)
 }

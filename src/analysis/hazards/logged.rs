@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::claims::{Claim, Grounds, Holder, fate, is_gone, is_retained};
+use super::claims::{Claim, Grounds, Holder, fate, is_gone, is_retained, objects};
 use super::objects::{Side, compare, family, scalar};
 use crate::analysis::Facts;
 use crate::analysis::naming::{generated_name, name_paths};
@@ -28,6 +28,13 @@ pub(crate) fn is_state_empty(facts: &Facts<'_>) -> bool {
     let is_whole_plan = !stack.is_pulumi() && stack.run.as_ref().is_some_and(|run| run.detail == Detail::Full);
     let is_shown = stack.state.as_ref().map_or_else(|| is_whole_plan || creates_stack(), |state| !state.cut_off);
     is_shown && facts.inventory.entries().iter().all(|entry| entry.role != Role::Managed)
+}
+
+/// Whether the state is empty although every create, of several, found its object there.
+pub(crate) fn is_state_lost(facts: &Facts<'_>) -> bool {
+    let existing = facts.hazards.unowned.len();
+    let creates = facts.changes(Action::Create).filter_map(|(_, change)| change.resource());
+    existing > 1 && is_state_empty(facts) && creates.filter(|new| new.role == Role::Managed).nth(existing).is_none()
 }
 
 /// Confirms or adds claims, and returns the errors that are left.
@@ -56,8 +63,7 @@ pub(super) fn reconcile<'a>(facts: &Facts<'a>, claims: &mut Vec<Claim<'a>>) -> V
             claims.push(Claim { index, holder, fate, is_retained, duplicate: Duplicate::Fails, grounds, failure });
         } else {
             let change = index.map(|index| facts.change(index));
-            let is_update =
-                change.map_or_else(|| is_update(&words(&failure.message)), |change| change.action == Action::Update);
+            let is_update = is_update(change, &words(&failure.message));
             unowned.push(Unowned { failure, error: error.clone(), change, is_update });
         }
     }
@@ -79,7 +85,7 @@ impl<'a> Owners<'a> {
     fn new(facts: &Facts<'a>, kinds: impl Iterator<Item = &'a str>) -> Self {
         let families: HashSet<_> = kinds.map(family).collect();
         let mut owners = Self { by_id: HashMap::new(), by_name: HashMap::new() };
-        for &entry in facts.inventory.entries().iter().filter(|entry| entry.role == Role::Managed) {
+        for entry in objects(facts) {
             if let Some(id) = &entry.id {
                 owners.by_id.entry(id.to_lowercase()).or_default().push(entry);
             }
@@ -99,14 +105,14 @@ impl<'a> Owners<'a> {
         index: Option<usize>,
     ) -> Option<(&'a Resource, Holder, Grounds)> {
         let change = index.map(|index| facts.change(index));
-        if change.is_some_and(|change| change.action == Action::Update) {
+        let words = words(&failure.message);
+        if is_update(change, &words) {
             return None;
         }
         let own = failure.resource.as_ref().and_then(|address| facts.inventory.before(address));
         let own = change.and_then(|change| change.old.as_deref()).or(own).filter(|own| !is_gone(facts, own));
         let new = change.and_then(|change| change.new.as_deref());
         let family = kind_of(facts, failure).map(family);
-        let words = words(&failure.message);
         let id = error.subject.as_ref().filter(|_| error.subject_is_id).map(|id| id.to_lowercase());
 
         // Azure's ids are unique across types; another cloud's can be a bare name.
@@ -150,13 +156,14 @@ fn may_hold_its_own_name<'a>(
     let known = physical_name(&old.kind);
     match new.and_then(|new| compare(&facts.inventory, old, Side::Planned(new), known.as_ref())) {
         Some(likeness) => likeness != Likeness::Different,
-        None if new.is_none() && is_update(words) => false,
+
         None => generated_name(old).is_none() && (name_words(old).is_empty() || is_named_in(old, words)),
     }
 }
 
-fn is_update(words: &[String]) -> bool {
-    words.iter().any(|word| word.starts_with("updat")) && !words.iter().any(|word| word.starts_with("creat"))
+fn is_update(change: Option<&Change>, words: &[String]) -> bool {
+    let says = |stem| words.iter().any(|word| word.starts_with(stem));
+    change.map_or_else(|| says("updat") && !says("creat"), |change| change.action == Action::Update)
 }
 
 /// Errors quote the main name, but not always the other parts of it. A record's type is the one that matters.

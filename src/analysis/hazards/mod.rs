@@ -2,6 +2,7 @@
 
 mod children;
 mod claims;
+mod credentials;
 mod drift;
 mod entries;
 mod logged;
@@ -13,9 +14,10 @@ mod twins;
 
 pub(crate) use children::Inline;
 pub(crate) use claims::{Claim, Grounds, Holder};
+pub(crate) use credentials::{credentials, may_use_stored, storing_providers};
 pub(crate) use drift::{Drifted, Verdict};
 pub(crate) use entries::{Lineup, lacking};
-pub(crate) use logged::{Unowned, is_state_empty};
+pub(crate) use logged::{Unowned, is_state_empty, is_state_lost};
 pub(crate) use removals::{Removal, is_protected};
 pub(crate) use siblings::{Rivalry, rivals};
 pub(crate) use template::{Nesting, nesting};

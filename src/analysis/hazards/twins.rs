@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::claims::is_gone;
+use super::claims::{is_gone, objects};
 use super::objects::{Side, compare, compare_places, family, name_key};
 use crate::analysis::Facts;
 use crate::catalog::{Duplicate, physical_name};
-use crate::model::{Likeness, Resource, Role, Value};
+use crate::model::{Likeness, Resource, Value};
 
 /// One id can recur in every region, account and parent. Beyond this many different objects, no more are tried.
 const MAX_OBJECTS: usize = 64;
@@ -18,8 +18,7 @@ const QUALIFIED_IDS: [&str; 4] = ["arn:", "/subscriptions/", "projects/", "https
 /// Each group has two or more entries, leftovers included, in file order.
 pub(crate) fn twins<'a>(facts: &Facts<'a>) -> Vec<Vec<&'a Resource>> {
     let leftovers = facts.hazards.removals.iter().map(|removal| removal.old).filter(|old| old.leftover);
-    let live = facts.inventory.entries().iter().copied().filter(|entry| entry.role == Role::Managed);
-    let entries = live.filter(|entry| !is_gone(facts, entry)).chain(leftovers);
+    let entries = objects(facts).filter(|entry| !is_gone(facts, entry)).chain(leftovers);
     // An attachment's id is often random, so for types whose create takes over, the name says which object it is.
     let removed: HashSet<_> = facts.hazards.removals.iter().map(|removal| removal.old.kind.as_str()).collect();
     let mut kinds = HashMap::new();
@@ -81,8 +80,23 @@ fn are_one<'a>(facts: &Facts<'a>, a: &'a Resource, b: &'a Resource) -> bool {
         Some(likeness) => is_anchored || likeness == Likeness::Same,
         None if known.is_some() => is_anchored || is_same_place(),
         // Several entries of a type without a name can each manage one part of what their id names.
-        None => Value::compare(Some(&a.inputs), Some(&b.inputs)) == Likeness::Same && (is_anchored || is_same_place()),
+        None => {
+            let is_alike = Value::compare(Some(&a.inputs), Some(&b.inputs)) == Likeness::Same;
+            is_alike && (is_anchored || is_made_from_inputs(a) && is_same_place())
+        }
     }
+}
+
+/// Otherwise the id may be a constant of the provider's.
+fn is_made_from_inputs(entry: &Resource) -> bool {
+    let id = entry.id.as_deref().unwrap_or_default();
+    entry
+        .inputs
+        .as_map()
+        .into_iter()
+        .flat_map(|map| map.properties())
+        .filter(|(key, _)| **key != "id")
+        .any(|(_, value)| value.as_text().is_some_and(|text| text.len() > 2 && id.contains(text.as_str())))
 }
 
 fn is_qualified(entry: &Resource) -> bool {

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use super::condition::all_hold;
-use super::table::{TypeTable, is_listed, is_pulumi, spell, stem};
+use super::table::{TypeTable, is_listed, is_pulumi, rows, spell, stem};
 use crate::model::{Path, Resource};
 
 pub(super) const CHILDREN_TEXT: &str = include_str!("../../../data/curated/inline-children.tsv");
@@ -85,4 +85,12 @@ pub(crate) fn owned_sets(owner_kind: &str) -> Vec<OwnedSet> {
         }
     };
     SIBLINGS.find(owner_kind).map(set).collect()
+}
+
+/// Whether standalone children can fill this top-level property of a parent.
+pub(crate) fn lists_children(parent_kind: &str, property: &str) -> bool {
+    let is_parent = |pulumi, terraform| is_listed(if is_pulumi(parent_kind) { pulumi } else { terraform }, parent_kind);
+    rows(CHILDREN_TEXT).any(|[_, _, pulumi, terraform, listed, _, _, unset]| {
+        unset != "clears" && spell(listed, parent_kind) == property && is_parent(pulumi, terraform)
+    })
 }

@@ -15,7 +15,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use children::{InlinePair, OwnedSet, inline_pairs, owned_sets};
+pub(crate) use children::{InlinePair, OwnedSet, inline_pairs, lists_children, owned_sets};
 pub(crate) use deletion::{DeletionEffect, DeletionSetting, blocking_properties, deletion_settings};
 pub(crate) use errors::{ErrorKind, KnownError, classify_error};
 pub(crate) use immutable::{immutable_inputs, is_looked_up};

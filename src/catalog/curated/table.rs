@@ -21,7 +21,9 @@ impl<const N: usize> TypeTable<N> {
     pub(super) fn new(text: &'static str) -> Self {
         let mut table = Self { rows: rows(text).collect(), named: HashMap::new(), patterns: Vec::new() };
         for (index, row) in table.rows.iter().enumerate() {
-            for key in row.iter().take(2).flat_map(|cell| type_keys(cell)) {
+            let mut keys: Vec<_> = row.iter().take(2).flat_map(|cell| type_keys(cell)).collect();
+            keys.dedup();
+            for key in keys {
                 if key.contains('*') {
                     table.patterns.push((key, index));
                 } else {

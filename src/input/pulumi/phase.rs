@@ -68,8 +68,15 @@ impl Phase {
             () => say!("It does not hold the whole run, so changes may be missing."),
         });
         let any_urn = self.steps.first().map(|step| step.urn.clone());
+        let unchanged = self
+            .verdicts
+            .iter()
+            .chain(&self.steps)
+            .filter(|step| self.is_refresh && matches!(step.op, Op::Same | Op::Refresh));
+        let unchanged = unchanged.filter_map(|step| step.old.as_deref().cloned()).collect();
         let has_refresh = self.is_refresh || self.steps.iter().any(|step| step.op == Op::Refresh);
         let refresh = (has_refresh || !self.verdicts.is_empty()).then(|| Refresh {
+            unchanged,
             drifts: self.verdicts.into_iter().filter_map(drift).collect(),
             completeness,
             detail: self.detail,
