@@ -12,6 +12,9 @@ use crate::model::{Action, Datum, Drift, Failure, FileText, Path, Quote, QuoteKi
 /// How many resources a piece of evidence names.
 pub(super) const MAX_NAMED: usize = 50;
 
+/// With more pairs than this, a hazard points at its pair's fix instead of working it out a second time.
+const MAX_SPELLED_PAIRS: usize = 500;
+
 /// Each failure of one of these kinds.
 pub(super) fn errors_of<'a, 'b>(
     facts: &'b Facts<'a>,
@@ -171,6 +174,11 @@ pub(super) fn avoid(facts: &Facts<'_>, index: usize) -> Option<Fix> {
 
 fn rejoin(facts: &Facts<'_>, pair: &Pair<'_>) -> Option<Fix> {
     match pair.new.pulumi() {
+        Some(_) if facts.identity.pairs.len() > MAX_SPELLED_PAIRS && pair.kinship.is_none() => Some(Fix::new(
+            FixKind::Alias,
+            Risk::Safe,
+            say!("Apply the fix for the new address of {}", pair.new.quote()),
+        )),
         Some(_) => identity::rejoin(facts, pair),
         None => (!pair.shifted).then(|| adopt(facts, pair.old, Some(&pair.new.address))),
     }
