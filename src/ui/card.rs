@@ -6,19 +6,17 @@ use yew::prelude::*;
 
 use super::diff::diff;
 use super::fold::{Fold, Start, fold};
-use super::text::{badge, bullets, counted, element, more, name_and_kind, resource, rich, runs, total, words};
+use super::text::{badge, bullets, counted, element, more, name_and_kind, resource, rich, runs, words};
 use super::{fix, rule};
 
 /// Longer lists fold after this many items.
 const SHOWN_RESOURCES: usize = 3;
 const SHOWN_LINKS: usize = 8;
+const OPEN_ATTACHED: usize = 3;
 
 pub(super) fn card(card: &Card, start: Start) -> Html {
     let summary = heading("h3", card.severity, runs(&card.headline));
-    let attached = card.attached.items.iter().map(|finding| {
-        let heading = heading("h4", finding.severity, runs(&finding.headline));
-        html! { <div class="attached" data-rule={finding.rule.clone()}>{ heading }{ body(finding) }</div> }
-    });
+    let attached = card.attached.items.iter().enumerate().map(|(index, finding)| attached(index, finding));
     let explanation = [body(&card.cause), chain(&card.chain), attached.collect(), more(card.attached.more)];
     html! {
         <Fold class="card" rule={card.cause.rule.clone()} {start} {summary}>
@@ -26,6 +24,12 @@ pub(super) fn card(card: &Card, start: Start) -> Html {
             { element("div", "card-foot", rules_of(card).into_iter().map(rule::folded)) }
         </Fold>
     }
+}
+
+fn attached(index: usize, finding: &Finding) -> Html {
+    let start = if finding.severity == Severity::Error && index < OPEN_ATTACHED { Start::Open } else { Start::Closed };
+    let summary = heading("h4", finding.severity, runs(&finding.headline));
+    html! { <Fold class="attached" rule={finding.rule.clone()} {start} {summary}>{ body(finding) }</Fold> }
 }
 
 fn heading(tag: &'static str, severity: Severity, text: Html) -> Html {
@@ -72,7 +76,7 @@ fn chain(chain: &Clipped<ChainLink>) -> Html {
     if chain.items.is_empty() {
         return Html::default();
     }
-    let title = words("h4", "eyebrow", &format!("{} with this cause", counted(total(chain), "resource", "resources")));
+    let title = words("h4", "eyebrow", "What this cause reaches");
     let links = chain.items.iter().map(link).collect();
     element("div", "", [title, partly_folded("chain", links, chain.more, SHOWN_LINKS)])
 }

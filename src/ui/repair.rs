@@ -7,7 +7,8 @@ use super::diagnosis::Source;
 use super::dom;
 use super::text::{badge, checkbox, element, runs, snippet, words};
 
-const FILE_NAME: &str = "export.repaired.json";
+/// The name that the fixes' commands use.
+const FILE_NAME: &str = "repaired.json";
 
 #[derive(Clone, PartialEq)]
 enum Status {

@@ -129,8 +129,11 @@ impl State {
     }
 
     fn clear(&mut self) {
-        self.files.clear();
-        self.is_example = false;
-        self.stop(Phase::Empty);
+        // With no files the worker is unused, and worth keeping: it is warm.
+        if !self.files.is_empty() {
+            self.files.clear();
+            self.is_example = false;
+            self.stop(Phase::Empty);
+        }
     }
 }

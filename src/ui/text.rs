@@ -72,8 +72,8 @@ pub(super) fn bullets(list: &Clipped<Rich>) -> Html {
 pub(super) fn snippet(code: &str) -> Html {
     html! {
         <div class="snippet">
-            <pre><code>{ code }</code></pre>
             <button type="button" data-copy="">{ "Copy" }</button>
+            <pre><code>{ code }</code></pre>
         </div>
     }
 }
@@ -88,7 +88,9 @@ pub(super) fn copy_address(address: &str) -> Html {
 }
 
 pub(super) fn name_and_kind(resource: &Resource) -> Html {
-    Html::from_iter([words("strong", "name", &resource.name), " ".into(), words("span", "kind", &resource.kind)])
+    // A Terraform address says its type already.
+    let kind = if resource.name.contains(&resource.kind) { "" } else { &resource.kind };
+    Html::from_iter([words("strong", "name", &resource.name), " ".into(), words("span", "kind", kind)])
 }
 
 pub(super) fn resource(tag: &'static str, resource: &Resource) -> Html {

@@ -9,7 +9,7 @@ use super::text::{badge, bullets, element, gap, number, runs, total, words};
 /// `on_count` is told the action whose count was pressed; `tools` are the buttons for sharing.
 pub(super) fn verdict(view: &View, on_count: &Callback<String>, tools: Html) -> Html {
     let (tone, label) = match view.outcome {
-        Outcome::Destroys => ("error", "Destroys something"),
+        Outcome::Destroys => ("error", "Destructive"),
         Outcome::Fails => ("error", "The run fails"),
         Outcome::Replaces => ("warning", "Replaces or deletes"),
         Outcome::Unknown => ("neutral", "Cannot tell"),

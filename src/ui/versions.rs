@@ -13,7 +13,7 @@ fn row(row: &VersionRow) -> Html {
     let moved = row.before.is_some() && row.after.is_some() && row.before != row.after;
     let version = |tag, version: &Option<String>| match version {
         Some(version) => element("td", "", [words(tag, "", version)]),
-        None => words("td", "kind", "not shown"),
+        None => words("td", "kind", "–"),
     };
     let cells = [
         element("td", "", [runs(&row.name)]),

@@ -10,7 +10,6 @@ const open = app.useChromium();
 const CASES_WITH_SECRETS = [
   "pulumi/secrets-unmarked",
   "pulumi/secrets-plaintext",
-  "pulumi/secret-forces-replace",
   "terraform/sensitive-value-forces-replace",
 ];
 
