@@ -45,6 +45,11 @@ fn report(facts: &Facts<'_>, unowned: &Unowned<'_>) -> Finding {
             .confidence(Confidence::Certain, "the log says so")
             .why("Names of this type are shared by all customers of the cloud.")
             .fixes([rename, import.caution("This works only if the object is in your own account.")]),
+        // It already has an object of its own, which an import would leave to be deleted.
+        _ if has_predecessor(facts, unowned) => base(creating, "another object has the name that it asks for")
+            .confidence(confidence, reason)
+            .why("The new name belongs to an object outside the state, not to the one that this resource has now.")
+            .fix(rename),
         _ if confidence == Confidence::Possible => base(creating, "the object exists already")
             .confidence(confidence, reason)
             .why("Either the object is outside the state, or the state owns it and this run renames or replaces it.")
@@ -63,6 +68,13 @@ fn report(facts: &Facts<'_>, unowned: &Unowned<'_>) -> Finding {
                 .fix(rename)
         }
     }
+}
+
+fn has_predecessor(facts: &Facts<'_>, unowned: &Unowned<'_>) -> bool {
+    let index = unowned.change.and_then(|change| facts.inventory.change_index(&change.address));
+    index.is_some_and(|index| {
+        facts.change(index).action == Action::Replace || facts.identity.pair_of_new(index).is_some()
+    })
 }
 
 fn recheck() -> Fix {

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::hazard::{errors_of, listing};
 use super::{Confidence, Evidence, Finding, Outcome, Severity};
@@ -46,7 +46,7 @@ fn from_state(state: &State, found: &[Violation], failure: Option<&Failure>) -> 
         .evidence(listing("Every fault, in the order of the file", clauses.iter().map(|clause| say!("{}.", clause))))
         .evidence(recorded.filter(|_| failure.is_none()))
         .quoting(failure)
-        .fix(repair(found))
+        .fix(repair(state, found))
 }
 
 fn from_log(failure: &Failure, has_state: bool) -> Finding {
@@ -101,7 +101,17 @@ fn describe(fault: &Fault, entry: Option<&Resource>) -> Sentence {
     }
 }
 
-fn repair(found: &[Violation]) -> Fix {
+fn repair(state: &State, found: &[Violation]) -> Fix {
+    let mut ids: HashMap<_, HashSet<_>> = HashMap::new();
+    for entry in &state.resources {
+        ids.entry(&entry.address).or_default().insert(&entry.id);
+    }
+    // Copies of one entry with one id leave nothing to decide.
+    let plain_copy = |violation: &Violation| {
+        let entry = state.resources.get(violation.entry?).filter(|_| violation.fault == Fault::Duplicate)?;
+        (ids.get(&entry.address)?.len() == 1).then(|| entry.quote())
+    };
+    let copies: BTreeSet<_> = found.iter().filter_map(plain_copy).collect();
     let has = |test: fn(&Fault) -> bool| found.iter().any(|violation| test(&violation.fault));
     let is_missing = has(|fault| matches!(fault, Fault::Missing(relation, _) if *relation != Relation::Provider));
     let edits = [
@@ -110,12 +120,18 @@ fn repair(found: &[Violation]) -> Fix {
         (has(|fault| matches!(fault, Fault::Later(..))), StateEdit::Reorder),
     ];
     let mut said = HashSet::new();
-    let by_hand: Vec<_> =
-        found.iter().filter_map(|violation| by_hand(&violation.fault)).filter(|step| said.insert(*step)).collect();
+    let by_hand: Vec<_> = found
+        .iter()
+        .filter(|violation| plain_copy(violation).is_none())
+        .filter_map(|violation| by_hand(&violation.fault))
+        .filter(|step| said.insert(*step))
+        .collect();
     let fix = Fix::new(FixKind::StateEdit, Risk::Care, "Repair the state").step(Command::BackUpState);
     // The automatic edits are offered only when they leave a state that Pulumi accepts.
     let fix = match by_hand.is_empty() {
-        true => fix.steps(edits.into_iter().filter_map(|(is_needed, edit)| is_needed.then_some(edit))),
+        true => fix
+            .steps(copies.into_iter().map(|resource| StateEdit::Forget { resource }))
+            .steps(edits.into_iter().filter_map(|(is_needed, edit)| is_needed.then_some(edit))),
         false => fix.steps(by_hand.into_iter().map(Sentence::from)).step(say!(
             "Make these edits in a copy of the export, and check that copy here before `pulumi stack import --file`."
         )),

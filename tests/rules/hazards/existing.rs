@@ -31,6 +31,14 @@ fn an_export_and_a_log_tell_the_three_owners_apart() {
 }
 
 #[test]
+fn a_replace_onto_a_strangers_name_is_not_imported() {
+    let old = record("web", "CNAME");
+    let steps = preview(&[replace(&old, &record("web", "A"), &["type"])]);
+    let report = diagnose(&[&export(&[&old]), &steps, &log("gcp:dns:RecordSet", "web", TAKEN)]);
+    assert_eq!(fix_kinds(report.only(RULE)), ["rename-physical"]);
+}
+
+#[test]
 fn a_log_alone_asks_for_the_state_before_any_import() {
     let report = diagnose(&[&log("gcp:dns:RecordSet", "web", TAKEN)]);
     let finding = report.only(RULE);

@@ -40,6 +40,13 @@ fn every_violation_is_listed_at_once() {
 }
 
 #[test]
+fn only_copies_with_different_ids_need_a_decision() {
+    let steps = |copy: &Entry| text(diagnose(&[&export(&[&topic("twice"), copy])]).only("broken-state"));
+    assert!(steps(&topic("twice").with("id", "other")).contains("keep the one whose id"));
+    assert!(!steps(&topic("twice")).contains("keep the one whose id"));
+}
+
+#[test]
 fn leftovers_and_awaited_replacements_are_valid_states() {
     let awaited = topic("awaited").with("pendingReplacement", true).served_by(&provider("aws", "lost", json!({})));
     let old = topic("moved").with("delete", true).with("id", "old").with("inputs", json!({ "name": "old" }));
