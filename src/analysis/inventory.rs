@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use crate::model::pulumi::{ProviderReference, Token, Urn};
 use crate::model::terraform::Address;
-use crate::model::{Action, Change, Drift, FileText, Resource, Stack};
+use crate::model::{Action, Change, Detail, Drift, FileText, Resource, Stack};
 
 pub(crate) struct Inventory<'a> {
     pub(crate) stack: &'a Stack,
@@ -32,7 +32,15 @@ impl<'a> Inventory<'a> {
 
         let mut entries = Vec::new();
         let mut before = HashMap::with_capacity(stack.state.as_ref().map_or(0, |state| state.resources.len()));
-        for resource in stored.chain(planned.filter_map(|step| step.old.as_deref())).chain(refreshed) {
+        // The state in a Terraform plan already has a moved object, under its new address.
+        let is_stored = |step: &&Change| {
+            let is_plan = stack.run.as_ref().is_some_and(|run| run.detail == Detail::Full);
+            !stack.is_pulumi() && is_plan && stack.state.is_some() && former_address(step).is_some()
+        };
+        for resource in stored
+            .chain(planned.filter(|step| !is_stored(step)).filter_map(|step| step.old.as_deref()))
+            .chain(refreshed)
+        {
             if !resource.leftover {
                 before.entry(resource.address.as_str()).or_insert_with(|| {
                     entries.push(resource);
@@ -71,7 +79,10 @@ impl<'a> Inventory<'a> {
 
     /// The fullest copy of the old side of a change.
     pub(crate) fn stored(&self, old: &'a Resource) -> &'a Resource {
-        self.before(&old.address).unwrap_or(old)
+        // After a chain of Terraform moves, another object has the old address.
+        self.before(&old.address)
+            .filter(|entry| old.pulumi().is_some() || old.id.is_none() || entry.id == old.id)
+            .unwrap_or(old)
     }
 
     /// The entry once the run is done; `None` when it is deleted or no file shows it.

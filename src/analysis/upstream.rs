@@ -6,7 +6,7 @@ use std::collections::{HashMap, VecDeque};
 
 use super::{Diff, Identity, Inventory, Row};
 use crate::model::terraform::Address;
-use crate::model::{Action, Change, FileText, Likeness, Path, Resource, Value};
+use crate::model::{Action, Change, Detail, FileText, Likeness, Path, Resource, Value};
 
 /// How far a value is followed through resources that are only updated or read.
 const MAX_RELAYS: usize = 64;
@@ -184,6 +184,11 @@ impl<'a, 'b> Upstream<'a, 'b> {
             .iter()
             .take(MAX_RELAYS)
             .flat_map(|address| Vec::from_iter(self.remade(address).iter().copied().take(MAX_RELAYS)));
+        // Printed output records no dependencies.
+        let is_printed = self.inventory.stack.run.as_ref().is_some_and(|run| run.detail == Detail::Text);
+        let is_unknown = row.after.is_some_and(Value::has_unknown);
+        let any = if is_printed && is_unknown && dependencies.is_empty() { changes.len().min(MAX_RELAYS) } else { 0 };
+        let recorded = recorded.chain((0..any).filter(|&owner| self.former(owner).is_some()));
         found.or_else(|| recorded.take(MAX_RELAYS).find(|owner| *owner != index && self.may_feed(*owner, &[], row)))
     }
 

@@ -13,8 +13,6 @@ pub(crate) struct TerraformFacts {
     pub(crate) declared_steps: Option<usize>,
     /// The `key` of this resource's [`ProviderConfig`].
     pub(crate) provider_config: Option<FileText>,
-    /// From a raw state. It may be inherited from a dependent.
-    pub(crate) create_before_destroy: bool,
     pub(crate) import_id: Option<FileText>,
 }
 

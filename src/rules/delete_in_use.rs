@@ -1,4 +1,5 @@
-use std::collections::HashSet;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 use super::hazard::{MAX_NAMED, ask_for_files, errors_of, listing, who};
 use super::{Confidence, Finding, Outcome, Severity};
@@ -17,12 +18,13 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let errors = errors_of(facts, &[ErrorKind::InUse]);
     let errors = errors.filter(|(failure, _)| failure.resource.as_ref().is_none_or(|address| logged.insert(address)));
     let mut findings: Vec<_> = errors.map(|(failure, error)| from_log(facts, failure, error)).collect();
+    let mentions = Mentions::new();
     let removals = facts.hazards.removals.iter().filter(|removal| !logged.contains(&removal.old.address));
-    findings.extend(removals.filter_map(|removal| predict(facts, removal)));
+    findings.extend(removals.filter_map(|removal| predict(facts, &mentions, removal)));
     findings
 }
 
-fn predict(facts: &Facts<'_>, removal: &Removal<'_>) -> Option<Finding> {
+fn predict<'a>(facts: &Facts<'a>, mentions: &Mentions<'a>, removal: &Removal<'_>) -> Option<Finding> {
     let (old, index) = (removal.old, removal.index?);
     let change = facts.change(index);
     let deletes_first = change.order == Some(ReplaceOrder::DeleteFirst);
@@ -31,7 +33,7 @@ fn predict(facts: &Facts<'_>, removal: &Removal<'_>) -> Option<Finding> {
         return None;
     }
     // Deleted first, it is still in use by what is only updated afterwards.
-    let users = users(facts, old, |user| match facts.inventory.change(&user.address) {
+    let users = users(facts, Some(mentions), old, |user| match facts.inventory.change(&user.address) {
         Some(change) if change.action.removes() => None,
         _ if deletes_first => Some(user),
         _ => facts.inventory.after(&user.address),
@@ -56,7 +58,7 @@ fn predict(facts: &Facts<'_>, removal: &Removal<'_>) -> Option<Finding> {
 
 fn from_log(facts: &Facts<'_>, failure: &Failure, error: &KnownError) -> Finding {
     let old = failure.resource.as_ref().and_then(|address| facts.inventory.before(address));
-    let users = old.map(|old| users(facts, old, Some)).unwrap_or_default();
+    let users = old.map(|old| users(facts, None, old, Some)).unwrap_or_default();
     let users: Vec<_> = users.into_iter().filter(|user| facts.inventory.after(&user.address).is_some()).collect();
     let change = failure.resource.as_ref().and_then(|address| facts.inventory.change(address));
     let new = change
@@ -89,9 +91,28 @@ fn from_log(facts: &Facts<'_>, failure: &Failure, error: &KnownError) -> Finding
         .fix(change.is_none().then(|| ask_for_files(facts, "Find out why it is deleted")).flatten())
 }
 
+/// Terraform records a dependency on a whole block. Trying each dependent for each of its instances would be
+/// quadratic, so there they are looked up by the texts that they hold.
+type Mentions<'a> = OnceCell<HashMap<String, Vec<&'a Resource>>>;
+
+fn index_mentions<'a>(facts: &Facts<'a>) -> HashMap<String, Vec<&'a Resource>> {
+    let mut mentions = HashMap::<_, Vec<_>>::new();
+    for &entry in facts.inventory.entries().iter().filter(|entry| !entry.dependencies.is_empty()) {
+        entry.inputs.any(&mut |value| {
+            value
+                .as_text()
+                .into_iter()
+                .for_each(|text| mentions.entry(text.to_ascii_lowercase()).or_default().push(entry));
+            false
+        });
+    }
+    mentions
+}
+
 /// The dependents of `old` that refer to it in the version of them that `version` picks.
 fn users<'a>(
     facts: &Facts<'a>,
+    mentions: Option<&Mentions<'a>>,
     old: &Resource,
     version: impl Fn(&'a Resource) -> Option<&'a Resource>,
 ) -> Vec<&'a Resource> {
@@ -110,8 +131,19 @@ fn users<'a>(
     };
     let block =
         old.terraform().and_then(|_| Address::parse(&old.address)).map(|address| address.without_keys().spell());
-    let dependents = facts.inventory.dependents(block.as_deref().unwrap_or(&old.address)).iter().copied();
-    let users = dependents.filter(|user| user.role == Role::Managed);
+    let dependents = facts.inventory.dependents(block.as_deref().unwrap_or(&old.address));
+    let dependents = match mentions.filter(|_| block.is_some() && dependents.len() > MAX_NAMED) {
+        Some(mentions) => {
+            let mentions = mentions.get_or_init(|| index_mentions(facts));
+            let lists = handles.iter().filter_map(|handle| mentions.get(&handle.to_ascii_lowercase()));
+            let mut found: Vec<_> = lists.flatten().copied().filter(|user| user.address != old.address).collect();
+            found.sort_by_key(|user| &user.address);
+            found.dedup_by_key(|user| &user.address);
+            found
+        }
+        None => dependents.to_vec(),
+    };
+    let users = dependents.into_iter().filter(|user| user.role == Role::Managed);
     users
         .filter(|user| version(user).is_some_and(|user| user.inputs.any(&mut |value| refers(value))))
         .take(MAX_NAMED)

@@ -92,7 +92,7 @@ pub(super) fn set_input(resource: &Resource, path: &Path, value: &'static str) -
 /// Tells the engine that the declaration at `address` is the entry `old`.
 pub(super) fn adopt(facts: &Facts<'_>, old: &Resource, address: Option<&FileText>) -> Fix {
     let pair = facts.inventory.change_index(&old.address).and_then(|index| facts.identity.pair_of_old(index));
-    let pair = pair.filter(|pair| pair.new.pulumi().is_some() && Some(&pair.new.address) == address);
+    let pair = pair.filter(|pair| Some(&pair.new.address) == address);
     if let Some(fix) = pair.and_then(|pair| identity::rejoin(facts, pair)) {
         return fix;
     }
@@ -179,8 +179,7 @@ fn rejoin(facts: &Facts<'_>, pair: &Pair<'_>) -> Option<Fix> {
             Risk::Safe,
             say!("Apply the fix for the new address of {}", pair.new.quote()),
         )),
-        Some(_) => identity::rejoin(facts, pair),
-        None => (!pair.shifted).then(|| adopt(facts, pair.old, Some(&pair.new.address))),
+        _ => identity::rejoin(facts, pair),
     }
 }
 
@@ -212,7 +211,7 @@ pub(super) fn abandon(facts: &Facts<'_>, old: &Resource) -> Fix {
         let force = old.pulumi().is_some_and(|facts| facts.protect);
         fix.steps([Command::BackUpState, Command::StateRemove { resource: old.quote(), force }])
     } else {
-        fix.step(Block::Removed { from: old.quote() })
+        fix.step(Block::forget(old))
     }
 }
 

@@ -7,7 +7,8 @@ use crate::analysis::hazards::{Claim, Grounds, Holder};
 use crate::analysis::naming::name_paths;
 use crate::catalog::{Duplicate, Stake, stored_data};
 use crate::fix::{Command, Fix, FixKind, ResourceOption, Risk, Step};
-use crate::model::{Change, Datum, Path, Quote, ReplaceOrder, Resource, Role, Sentence, count, say};
+use crate::model::terraform::Address;
+use crate::model::{Change, Datum, Path, Quote, ReplaceOrder, Resource, Role, Sentence, count, list, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let claims = facts.hazards.claims.iter().filter(|claim| claim.duplicate == Duplicate::Fails);
@@ -110,14 +111,21 @@ fn with_itself(
     finding
         .effect("The create is refused as a duplicate, and the old object stays as it is.")
         .why("The new object is created before the old one is deleted, and both have the same name.")
-        .why(
-            (!facts.stack.is_pulumi()).then_some(
-                "That order comes from `create_before_destroy`, on this resource or on one that depends on it.",
-            ),
-        )
+        .why(origin_of_order(facts, new))
         .why("The state already owns the object, so importing it would not help.")
         .evidence(listing("Deleting it first can take these along", along))
         .fixes(fixes.into_iter().flatten())
+}
+
+/// A plan does not show `lifecycle` blocks, and the setting spreads to all that a resource depends on.
+fn origin_of_order(facts: &Facts<'_>, new: &Resource) -> Option<Sentence> {
+    let dependents = facts.inventory.dependents(&Address::parse(&new.address)?.without_keys().spell());
+    let named = dependents.iter().take(MAX_NAMED).map(|dependent| dependent.quote());
+    let such_as = (!dependents.is_empty()).then(|| say!(", such as {}", list(named)));
+    Some(say!(
+        "That order comes from `create_before_destroy`, on this resource or on one that depends on it{}.",
+        such_as
+    ))
 }
 
 /// The fix, and the dependents that Pulumi may delete beforehand.

@@ -7,6 +7,7 @@ use crate::analysis::hazards::{Nesting, Removal, nesting};
 use crate::catalog::{ErrorKind, KnownError, type_key};
 use crate::fix::{Block, Command, Fix, FixKind, Risk};
 use crate::model::pulumi::{ProviderReference, Urn};
+use crate::model::terraform::ProviderConfig;
 use crate::model::{Action, Failure, Path, Progress, Quote, QuoteKind, Resource, Sentence, Value, say};
 
 /// The other kinds of deployment never delete what their template made.
@@ -137,9 +138,13 @@ fn is_cleanup_off(facts: &Facts<'_>, old: &Resource) -> bool {
     let run = facts.stack.run.as_ref();
     let is_false = |value: Option<&Value>| value.and_then(Value::as_bool) == Some(false);
     if let Some(own) = old.terraform() {
-        let key = own.provider_config.as_deref().unwrap_or("azurerm");
-        let mut configs = run.into_iter().flat_map(|run| &run.provider_configs);
-        return configs.any(|config| config.key == key && is_false(config.settings.lookup(TERRAFORM_SETTING)));
+        // A plan does not say which provider block served a resource that has left the configuration.
+        let may_serve = |config: &&ProviderConfig| match &own.provider_config {
+            Some(key) => config.key == *key,
+            None => config.name == "azurerm" && !config.settings.is_empty(),
+        };
+        let mut configs = run.into_iter().flat_map(|run| &run.provider_configs).filter(may_serve).peekable();
+        return configs.peek().is_some() && configs.all(|config| is_false(config.settings.lookup(TERRAFORM_SETTING)));
     }
     // Providers keep an object setting as JSON text.
     let is_off = |features: &Value| match features.as_text() {

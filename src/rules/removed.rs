@@ -5,7 +5,7 @@ use super::{Confidence, Finding, Link, Severity};
 use crate::analysis::Facts;
 use crate::fix::{Block, Command, Fix, FixKind, Risk};
 use crate::model::pulumi::STACK_TYPE;
-use crate::model::{Action, Change, Quote, Reason, Resource, Role, say};
+use crate::model::{Action, Change, Detail, Quote, Reason, Resource, Role, Sentence, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let deletes = facts.changes(Action::Delete).filter(|(index, _)| is_removed(facts, *index));
@@ -62,9 +62,19 @@ fn finding(facts: &Facts<'_>, change: &Change, old: &Resource) -> Finding {
         .about([change.quote()])
         .root(top.map(Resource::quote))
         .because(because)
-        .why(top.is_none().then_some("No new resource looks like it under another name. Check that this is the branch and the configuration that you meant."))
+        .why(top.is_none().then(|| look_alikes(facts)))
         .confidence(Confidence::Certain, "the engine plans the delete")
         .fixes(fixes(facts, change, old, top.is_some()))
+}
+
+fn look_alikes(facts: &Facts<'_>) -> Sentence {
+    let has_values =
+        facts.stack.is_pulumi() || facts.stack.run.as_ref().is_some_and(|run| run.detail != Detail::Actions);
+    let searched = match has_values {
+        true => say!("No new resource looks like it under another name."),
+        false => say!("These files have no values, so they cannot show whether it was only renamed."),
+    };
+    searched.then("Check that this is the branch and the configuration that you meant.")
 }
 
 fn fixes(facts: &Facts<'_>, change: &Change, old: &Resource, follows: bool) -> Vec<Fix> {

@@ -37,7 +37,11 @@ impl<'a> Comparison<'a> {
             // Terraform's old side holds computed attributes too, and those that only the old type has.
             let computed = new.terraform().is_some()
                 && new.is_configured(key) != Some(true)
-                && after_value.is_none_or(|value| value.has_unknown() || !chosen(new, after_value) && key == "id");
+                && after_value.is_none_or(|value| {
+                    value.has_unknown()
+                        || matches!(value, Value::List(blocks) if blocks.is_empty())
+                        || !chosen(new, after_value) && key == "id"
+                });
             if computed
                 || generated.as_ref().is_some_and(|name| key == name.as_str())
                 || !chosen(old, before_value) && !chosen(new, after_value)

@@ -24,6 +24,13 @@ pub(super) fn edit_facts(resource: &mut Resource, edit: impl FnOnce(&mut Terrafo
     }
 }
 
+/// `labels` are the type and the name of the block.
+pub(super) fn address(module: &str, mode: &str, labels: [&str; 2], index: Raw<'_>) -> FileText {
+    let joint = if module.is_empty() { "" } else { "." };
+    let mode = if mode == "data" { "data." } else { "" };
+    [module, joint, mode, &labels.join("."), &instance_key(index)].concat().into()
+}
+
 /// `[0]` or `["a"]` as the engine spells it in an address, or nothing.
 pub(super) fn instance_key(index: Raw<'_>) -> String {
     let Some(index) = index else { return String::new() };

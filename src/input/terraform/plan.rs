@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use semver::Version;
 
 use super::config::Configuration;
-use super::entry::edit_facts;
+use super::entry::{self, edit_facts};
 use super::state::Reader;
 use super::trace::Tracer;
 use super::values::{Attributes, gather_marked, if_marking, members};
@@ -94,12 +94,17 @@ impl Reader<'_> {
         let (source, delta) = (self.source, &planned.change);
         let sensitive = [delta.before_sensitive, delta.after_sensitive].map(|mask| if_marking(source.share(mask)));
         let provider = self.providers.name(source.text, planned.provider_name.as_deref());
-        let old_address = planned.previous_address.as_ref().unwrap_or(&planned.address);
-        [(old_address, delta.before, None), (&planned.address, delta.after, delta.after_unknown)].map(
+        // Terraform 1.0.0 left the address out of its drift entries.
+        let address = match &*planned.address {
+            "" => entry::address(&planned.module_address, &planned.mode, [&planned.kind, &planned.name], planned.index),
+            address => source.text.share(address),
+        };
+        let old_address = planned.previous_address.as_deref().map_or(address.clone(), |old| source.text.share(old));
+        [(old_address, delta.before, None), (address, delta.after, delta.after_unknown)].map(
             |(address, values, unknown)| {
                 let unknown = if_marking(source.share(unknown));
                 let attributes = Attributes { values: source.share(values), unknown, sensitive: sensitive.clone() };
-                let side = self.resource(source.text.share(address), &planned.kind, &planned.mode, attributes);
+                let side = self.resource(address, &planned.kind, &planned.mode, attributes);
                 Resource { provider: provider.clone(), leftover: planned.deposed.is_some(), ..side }
             },
         )
@@ -135,13 +140,13 @@ impl Reader<'_> {
 
     fn drift(&mut self, drifted: &ResourceChange) -> Option<Drift> {
         let [stored, found] = self.sides(drifted);
+        // The rest of the plan knows a moved object by its new address.
+        let stored = Resource { address: found.address.clone(), ..stored };
         let found = match action_of(&drifted.change)? {
             (Action::Update, _) => Some(found),
             (Action::Delete, _) => None,
             _ => return None,
         };
-        // The rest of the plan knows a moved object by its new address.
-        let stored = Resource { address: self.source.text.share(&drifted.address), ..stored };
         (stored.role == Role::Managed).then_some(Drift { stored, found, paths: Vec::new() })
     }
 }

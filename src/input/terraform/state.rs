@@ -101,10 +101,7 @@ impl<'a> Reader<'a> {
     }
 
     fn stored_instance(&mut self, block: &StoredResource, instance: &StoredInstance) -> Resource {
-        let joint = if block.module.is_empty() { "" } else { "." };
-        let mode = if &*block.mode == "data" { "data." } else { "" };
-        let key = entry::instance_key(instance.index_key);
-        let address = [&block.module, joint, mode, &block.kind, ".", &block.name, &key].concat();
+        let address = entry::address(&block.module, &block.mode, [&block.kind, &block.name], instance.index_key);
         let kind = self.source.text.share(&block.kind);
         let json = self.source.share(instance.attributes.or(instance.attributes_flat));
         let marks = self.source.share(instance.sensitive_attributes).filter(|paths| paths.contains('{'));
@@ -115,16 +112,14 @@ impl<'a> Reader<'a> {
             values::gather_marked("", &attributes, &mask, self.gatherer);
             id = id.filter(|_| mask.get("id").is_none());
         }
-        let mut resource = Resource {
+        Resource {
             id,
             provider: self.providers.name(self.source.text, block.provider.as_deref()),
             dependencies: self.share_all(instance.dependencies.as_ref()),
             tainted: &*instance.status == "tainted",
             leftover: instance.deposed.is_some(),
-            ..entry::resource(address.into(), kind, &block.mode, stored.into_bag())
-        };
-        entry::edit_facts(&mut resource, |facts| facts.create_before_destroy = instance.create_before_destroy);
-        resource
+            ..entry::resource(address, kind, &block.mode, stored.into_bag())
+        }
     }
 }
 

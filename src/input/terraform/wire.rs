@@ -54,6 +54,9 @@ pub(super) struct Document<'a> {
 #[serde(default, bound = "'de: 'a")]
 pub(super) struct ResourceChange<'a> {
     pub(super) address: Text<'a>,
+    pub(super) module_address: Text<'a>,
+    pub(super) name: Text<'a>,
+    pub(super) index: Raw<'a>,
     pub(super) previous_address: Option<Text<'a>>,
     pub(super) mode: Text<'a>,
     #[serde(rename = "type")]
@@ -130,7 +133,6 @@ pub(super) struct StoredInstance<'a> {
     pub(super) attributes_flat: Raw<'a>,
     pub(super) sensitive_attributes: Raw<'a>,
     pub(super) dependencies: Option<Vec<Text<'a>>>,
-    pub(super) create_before_destroy: bool,
 }
 
 /// A dropped JSON document.

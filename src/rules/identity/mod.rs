@@ -61,10 +61,14 @@ pub(super) fn findings(facts: &Facts<'_>, kind: Move, word: fn(&Facts<'_>, &Pair
     matched.chain(facts.identity.ties.iter().filter(|tie| tie.kind == kind).map(|tie| tied(facts, tie))).collect()
 }
 
-/// The best fix for a Pulumi pair, for a rule that reports what the pair leads to.
+/// The best fix for a pair, for a rule that reports what the pair leads to.
 pub(super) fn rejoin(facts: &Facts<'_>, pair: &Pair<'_>) -> Option<Fix> {
     let outlook = outlook::after_fix(facts, pair, &Comparison::of(pair.old, pair.new));
-    alias::fixes(facts, pair, &[], &outlook).into_iter().next()
+    match pair.new.pulumi() {
+        Some(_) => alias::fixes(facts, pair, &[], &outlook).into_iter().next(),
+        None if pair.shifted => shifted::summary(pair),
+        None => Some(moved::fix(facts, pair, &wholes::Wholes::default(), &outlook)),
+    }
 }
 
 /// What the engine will do with the two halves.

@@ -48,6 +48,12 @@ fn slide<'a>(pair: &Pair<'a>) -> Option<(&'a str, usize, usize)> {
     both.map(|((_, block, from), (.., to))| (block, from, to)).find(|(_, from, to)| from != to).filter(|_| pair.shifted)
 }
 
+/// The fix without its steps.
+pub(super) fn summary(pair: &Pair<'_>) -> Option<Fix> {
+    let title = say!("Switch {} from `count` to `for_each`", Quote::resource(slide(pair)?.0));
+    Some(Fix::new(FixKind::MovedBlock, Risk::Safe, title))
+}
+
 impl<'a> Shifts<'a> {
     pub(in crate::rules) fn new(facts: &'a Facts<'_>) -> Self {
         let mut all = BTreeMap::<_, Counted<'_>>::new();
@@ -94,11 +100,7 @@ impl<'a> Shifts<'a> {
     /// A move onto an index that is still occupied is skipped, so the instances move to keys instead.
     pub(super) fn fix(&self, facts: &Facts<'_>, pair: &Pair<'_>) -> Option<Fix> {
         let (&block, counted) = self.blocks.get_key_value(slide(pair)?.0)?;
-        let fix = Fix::new(
-            FixKind::MovedBlock,
-            Risk::Safe,
-            say!("Switch {} from `count` to `for_each`", Quote::resource(block)),
-        );
+        let fix = summary(pair)?;
         if let Some(first) = self.first_of(pair) {
             return Some(fix.expect(say!("The finding for {} has the steps for every instance.", first)));
         }
