@@ -43,6 +43,12 @@ impl<'a> Diff<'a> {
         };
         let replaced = change.action == Action::Replace;
         let mut paths = stated_paths(change);
+        if new.terraform().is_some() {
+            paths = paths
+                .into_iter()
+                .flat_map(|(path, role)| by_member(old, new, path).into_iter().map(move |path| (path, role)))
+                .collect();
+        }
         let has_stated_diff =
             change.detailed.as_ref().is_some_and(|paths| !paths.is_empty()) || !change.diff_keys.is_empty();
         if !has_stated_diff {
@@ -112,6 +118,19 @@ fn stated_paths(change: &Change) -> Vec<(Path, RowRole)> {
         }
     }
     paths
+}
+
+/// Terraform names a whole map. When one member of it turns unknown and another is edited, each has its own cause.
+fn by_member(old: &Resource, new: &Resource, path: Path) -> Vec<Path> {
+    let (Some(Value::Map(before)), Some(Value::Map(after))) = (old.inputs.at(&path), new.inputs.at(&path)) else {
+        return vec![path];
+    };
+    let changed = before.zip(after).filter(|(_, before, after)| Value::compare(*before, *after) != Likeness::Same);
+    let (unknown, edited): (Vec<_>, Vec<_>) = changed.partition(|(.., after)| after.is_some_and(Value::has_unknown));
+    if unknown.is_empty() || edited.is_empty() {
+        return vec![path];
+    }
+    edited.into_iter().chain(unknown).map(|(key, ..)| path.child(Segment::Key(key.clone()))).collect()
 }
 
 fn mark_regenerated_name(old: &Resource, new: &Resource, paths: &mut Vec<(Path, RowRole)>) {

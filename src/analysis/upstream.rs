@@ -172,6 +172,13 @@ impl<'a, 'b> Upstream<'a, 'b> {
         });
         let changes = self.inventory.stack.changes();
         let dependencies = &self.inventory.stored(changes[index].old.as_deref()?).dependencies;
+        // Two Terraform resources can take one value from a local. Only a dependency, or the lack of any record of
+        // them beside an unknown value, lets one explain the other.
+        let is_printed = self.inventory.stack.run.as_ref().is_some_and(|run| run.detail == Detail::Text);
+        let is_unrecorded = is_printed && dependencies.is_empty() && row.after.is_some_and(Value::has_unknown);
+        if !self.inventory.stack.is_pulumi() && dependencies.is_empty() && !is_unrecorded {
+            return None;
+        }
         let mut found = None;
         row.before?.any(&mut |part| {
             let candidates = part.as_text().and_then(|text| owners.get(text.as_str())).into_iter().flatten();
@@ -184,11 +191,12 @@ impl<'a, 'b> Upstream<'a, 'b> {
             .iter()
             .take(MAX_RELAYS)
             .flat_map(|address| Vec::from_iter(self.remade(address).iter().copied().take(MAX_RELAYS)));
-        // Printed output records no dependencies.
-        let is_printed = self.inventory.stack.run.as_ref().is_some_and(|run| run.detail == Detail::Text);
-        let is_unknown = row.after.is_some_and(Value::has_unknown);
-        let any = if is_printed && is_unknown && dependencies.is_empty() { changes.len().min(MAX_RELAYS) } else { 0 };
-        let recorded = recorded.chain((0..any).filter(|&owner| self.former(owner).is_some()));
+        let holds_id_of = |owner: &usize| {
+            let id = self.former(*owner).and_then(|former| former.id.as_ref());
+            id.zip(row.before.and_then(Value::as_text)).is_some_and(|(id, text)| text.contains(id.as_str()))
+        };
+        let unrecorded = if is_unrecorded { changes.len().min(MAX_RELAYS) } else { 0 };
+        let recorded = recorded.chain((0..unrecorded).filter(holds_id_of));
         found.or_else(|| recorded.take(MAX_RELAYS).find(|owner| *owner != index && self.may_feed(*owner, &[], row)))
     }
 

@@ -153,6 +153,16 @@ fn printed_values_are_read_back() {
 }
 
 #[test]
+fn a_mark_may_stand_before_the_arrow() {
+    let stack = stack([
+        "  # a_b.c must be replaced\n-/+ resource \"a_b\" \"c\" {\n      ~ d = \"e\" # forces replacement -> (known after apply)\n    }\n",
+    ]);
+    let change = change(&stack, "a_b.c");
+    assert_eq!(change.replace_keys, [Path::key("d")]);
+    assert_eq!(change.old.as_ref().unwrap().property("d").and_then(Value::as_text).unwrap(), "e");
+}
+
+#[test]
 fn an_excerpt_is_never_complete() {
     let text = String::from_utf8(case("printed-forms/plan.txt")).unwrap();
     let stack = stack([&text[text.find("  # terraform_data").unwrap()..]]);

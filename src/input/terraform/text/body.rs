@@ -100,7 +100,7 @@ impl<'b> Reader<'_, 'b> {
             '-' => sides[1] = None,
             _ => {}
         }
-        if forces || closes_forcing {
+        if forces || closes_forcing || closing.contains(FORCES) {
             forcing = vec![Vec::new()];
         }
         let key = key.map(|key| self.literal(key).as_text().cloned().unwrap_or_else(|| self.file.share(key)));
@@ -116,7 +116,10 @@ impl<'b> Reader<'_, 'b> {
         if !matches!(text, "{" | "[" | "jsonencode(") || depth > MAX_DEPTH {
             let (old, rest) = text.split_at(literal_length(text, " -> "));
             let new = rest.strip_prefix(" -> ").unwrap_or(old);
-            return ([old, new].map(|side| Some(self.literal(side))), Vec::new(), "");
+            // The mark can also stand before the arrow.
+            let unmarked = old.strip_suffix(FORCES);
+            let sides = [unmarked.unwrap_or(old), new].map(|side| Some(self.literal(side)));
+            return (sides, Vec::from_iter(unmarked.map(|_| Vec::new())), "");
         }
         let (items, closing) = self.items(depth + 1);
         let (sides, forcing) = match text {
@@ -129,7 +132,9 @@ impl<'b> Reader<'_, 'b> {
 
     /// Each line has two columns for its symbol, which begin two columns to the right of the closing `EOT`.
     fn heredoc(&mut self) -> (Sides, &'b str) {
-        let is_end = |line: &str| matches!(split_line(line).1.split(" -> ").next(), Some("EOT"));
+        let is_end = |line: &str| {
+            line.trim().strip_prefix("EOT").is_some_and(|rest| matches!(rest.get(..2), None | Some(" -" | " #")))
+        };
         let body: Vec<&str> = std::iter::from_fn(|| self.lines.next_if(|line| !is_end(line))).collect();
         let closing = self.lines.next().unwrap_or_default();
         let margin = closing.len() - closing.trim_start().len() + 2;
