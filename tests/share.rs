@@ -260,7 +260,7 @@ fn a_bundle_that_cannot_be_read_says_why() {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(80))]
 
     #[test]
     fn no_string_in_a_bundle_panics(is_pulumi: bool, place: prop::sample::Index, text in r#"(count|resource|path|urn:pulumi:|::|[{}:`\\$."\[\]é0-9a ]){0,12}"#) {

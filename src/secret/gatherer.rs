@@ -104,6 +104,13 @@ impl Gatherer {
         }
     }
 
+    /// A stack can have tens of thousands, and one is of no use without the key, so only exact copies are looked for.
+    pub(super) fn add_ciphertext(&mut self, text: &str) {
+        if !looks::is_stand_in(text) {
+            self.patterns.add(text.as_bytes(), Reach::Everywhere);
+        }
+    }
+
     pub(super) fn spread(&mut self, text: &str, reach: Reach) {
         let text = text.trim();
         if text.len() < SHORTEST || looks::is_stand_in(text) {

@@ -199,7 +199,7 @@ impl<'a> Scan<'a, '_> {
         self.note_mark(key.text, 2);
         let decoded;
         let json = if part == Part::Ciphertext {
-            self.gatherer.spread(content, Reach::Everywhere);
+            self.gatherer.add_ciphertext(content);
             // The `b64` secrets provider does not encrypt.
             decoded = whole_base64_text(content);
             decoded.as_deref().unwrap_or_default()

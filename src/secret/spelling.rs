@@ -32,7 +32,7 @@ impl Folded {
     }
 
     fn read(text: &[u8], mut at: usize, unit: Unit) -> Self {
-        let (mut bytes, mut origins) = (Vec::new(), Vec::new());
+        let (mut bytes, mut origins) = (Vec::with_capacity(text.len() - at), Vec::with_capacity(text.len() - at));
         while at < text.len() {
             let end = at + unit(&text[at..], &mut bytes);
             origins.resize(bytes.len(), at..end);
