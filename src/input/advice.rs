@@ -86,7 +86,10 @@ pub(super) fn cut_off_export() -> Gap {
 }
 
 pub(super) fn plan_is_thin() -> Gap {
-    gap("A saved plan shows neither old values nor which property forces a replace.", PREVIEW)
+    gap(
+        "A saved plan has no old values, and does not mark the property that forces a replace: any named here is the likeliest.",
+        PREVIEW,
+    )
 }
 
 pub(super) fn summary_is_thin() -> Gap {

@@ -147,6 +147,7 @@ pub(crate) fn check_all(facts: &Facts<'_>) -> Vec<Finding> {
     let stack = facts.stack;
     let details = stack.run.iter().map(|run| run.detail).chain(stack.refresh.iter().map(|refresh| refresh.detail));
     let from_text = details.into_iter().any(|detail| detail == Detail::Text);
+    let is_saved_plan = stack.is_pulumi() && stack.run.as_ref().is_some_and(|run| run.detail == Detail::Actions);
     let findings =
         RULES.iter().flat_map(|rule| (rule.check)(facts).into_iter().map(|found| Finding { rule: rule.id, ..found }));
     findings
@@ -154,6 +155,9 @@ pub(crate) fn check_all(facts: &Facts<'_>) -> Vec<Finding> {
             Confidence::Certain if from_text => {
                 let reason = say!("{}, but it was read from text meant for people", &finding.confidence_reason);
                 finding.confidence(Confidence::Likely, reason)
+            }
+            Confidence::Certain if is_saved_plan && !finding.paths.is_empty() => {
+                finding.confidence(Confidence::Likely, "a saved plan shows what changed, but not what forces a replace")
             }
             _ => finding,
         })

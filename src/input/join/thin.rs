@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, immutable_inputs};
 use crate::model::{Action, Change, Detail, FileText, Map, Path, Progress, Resource, Role, Run, State, Value};
 
 /// These change beside anything, and all but never force a replace.
@@ -20,7 +20,7 @@ pub(super) fn complete(run: &mut Run, state: Option<&State>, catalog: &Catalog) 
             complete_from(entry, change);
         }
         if change.action == Action::Replace && change.replace_keys.is_empty() {
-            change.replace_keys = likely_forcing(change, run.detail, catalog);
+            change.replace_keys = likely_forcing(change, catalog);
         }
     }
 }
@@ -57,12 +57,16 @@ fn members(value: &Value) -> impl Iterator<Item = (FileText, Value)> {
     value.as_map().into_iter().flat_map(Map::iter).map(|(key, value)| (key.clone(), value.clone()))
 }
 
-/// Pulumi's thin forms list what changed, but not what forces the replace. The catalog may know. Failing that, a
-/// sole change is taken for the cause, but only in text, from which no finding is ever called certain.
-fn likely_forcing(change: &Change, detail: Detail, catalog: &Catalog) -> Vec<Path> {
+/// Pulumi's thin forms list what changed, but not what forces the replace. The catalog may know, and failing that a
+/// sole change is taken for the cause. No finding that rests on this is called certain.
+fn likely_forcing(change: &Change, catalog: &Catalog) -> Vec<Path> {
     let Some(new) = change.new.as_ref().filter(|new| new.pulumi().is_some()) else { return Vec::new() };
+    let immutable = immutable_inputs(&new.kind);
+    let is_listed = |path: &Path| {
+        immutable.iter().any(|known| known == path.root()) || catalog.forces_replace(&new.kind, path.as_str())
+    };
     let changed = || change.diff_keys.iter().cloned();
-    let listed: Vec<_> = changed().filter(|path| catalog.forces_replace(&new.kind, path.as_str())).collect();
+    let listed: Vec<_> = changed().filter(is_listed).collect();
     let others: Vec<_> = changed().filter(|path| !LABELS.contains(&path.root())).collect();
-    if listed.is_empty() && others.len() == 1 && detail == Detail::Text { others } else { listed }
+    if listed.is_empty() && others.len() == 1 { others } else { listed }
 }
