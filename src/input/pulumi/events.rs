@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use super::document::{Diagnostic, counts};
 use super::phase::Phase;
@@ -34,7 +33,6 @@ struct Event {
     #[serde(alias = "summary_event")]
     summary_event: Option<Bounds>,
     events: List<Event>,
-    continuation_token: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -91,7 +89,6 @@ impl Stream {
 
     fn add(&mut self, event: Event) {
         event.events.into_iter().flatten().for_each(|event| self.add(event));
-        self.has_gap |= event.continuation_token.is_some() && self.phase.counts.is_none();
         if let Some(prelude) = event.prelude_event {
             if self.has_start || !self.phase.steps.is_empty() {
                 self.end_phase();
