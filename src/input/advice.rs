@@ -1,5 +1,6 @@
 //! What is said of a file that cannot be used or cannot show everything, and the command that makes a better one.
 
+use super::file::MAX_PARTS;
 use super::json::MAX_NESTING;
 use crate::model::{Engine, FileKind, Gap, Sentence, say};
 
@@ -61,6 +62,10 @@ pub(super) fn unrelated_text() -> Gap {
     gap("It is text, but has no step and no error from Pulumi or Terraform.", PREVIEW)
 }
 
+pub(super) fn too_many_runs() -> Gap {
+    gap(say!("It holds more than {} runs or states. Give only the one in question.", MAX_PARTS), PREVIEW)
+}
+
 pub(super) fn history_record() -> Gap {
     gap("It is a record from the stack's history, which lists no resources.", EXPORT)
 }
@@ -82,7 +87,7 @@ pub(super) fn damaged(kind: FileKind, line: usize, column: usize) -> Gap {
 }
 
 pub(super) fn cut_off_export() -> Gap {
-    gap("The export is cut off, so the resources after the cut were not checked.", EXPORT)
+    gap("The export is not whole, so the resources that it lacks were not checked.", EXPORT)
 }
 
 pub(super) fn plan_is_thin() -> Gap {

@@ -8,6 +8,9 @@ use crate::catalog::{Catalog, Schema};
 use crate::model::{FileKind, FileReport, FileText, Gap, Quote, Sentence, say};
 use crate::secret::{Gatherer, Masker};
 
+/// The join compares each part with the run that it uses, so their number must stay small.
+pub(super) const MAX_PARTS: usize = 64;
+
 /// What a file was taken for, and what it says or why it cannot be used.
 type Outcome = (FileKind, Result<Vec<Part>, Gap>);
 
@@ -79,9 +82,18 @@ impl Reader {
     /// Also gives the text as it was read, which may have been cleaned.
     fn read_in_pieces(&mut self, text: &FileText) -> (FileText, Outcome) {
         let (text, pieces) = take_apart(text);
-        let outcome = match pieces {
-            Ok(pieces) => self.read_json(&text, &pieces).unwrap_or_else(|| self.read_text(&text, &pieces)),
-            Err(TooDeep) => (FileKind::Unknown, Err(advice::too_deep())),
+        let Ok(pieces) = pieces else { return (text, (FileKind::Unknown, Err(advice::too_deep()))) };
+        let outcome = match self.read_json(&text, &pieces) {
+            // A log can quote JSON that only looks like one of the forms.
+            Some(refusal @ (_, Err(_))) if pieces.values.first().is_some_and(|json| !starts_file(json, &text)) => {
+                read_text(&text).unwrap_or(refusal)
+            }
+            Some(outcome) => outcome,
+            None => read_excerpt(&pieces).or_else(|| read_text(&text)).unwrap_or_else(|| refuse(&text, &pieces)),
+        };
+        let outcome = match outcome {
+            (kind, Ok(parts)) if parts.len() > MAX_PARTS => (kind, Err(advice::too_many_runs())),
+            outcome => outcome,
         };
         (text, outcome)
     }
@@ -121,24 +133,45 @@ impl Reader {
         self.catalog.add_schema(schema);
         Ok(Vec::new())
     }
+}
 
-    /// `text` has no JSON of a known form, and is free of colours and line prefixes.
-    fn read_text(&mut self, text: &FileText, pieces: &Pieces) -> Outcome {
-        if let Some(reading) = terraform::read_text(text) {
-            return (FileKind::TerraformText, Ok(vec![Part::new(FileKind::TerraformText, reading)]));
-        }
-        let parts = text::read(text);
-        if let Some(kind) = parts.iter().map(|part| part.kind).max() {
-            return (kind, Ok(parts));
-        }
-        let problem =
-            match pieces.values.first().filter(|json| json.offset == text.len() - text.trim_ascii_start().len()) {
-                Some(json) if json.whole => advice::unrelated_json(),
-                Some(_) => advice::broken_json(),
-                None => advice::unrelated_text(),
-            };
-        (FileKind::Unknown, Err(problem))
+/// `text` is free of colours and line prefixes.
+fn read_text(text: &FileText) -> Option<Outcome> {
+    if let Some(reading) = terraform::read_text(text) {
+        return Some((FileKind::TerraformText, Ok(vec![Part::new(FileKind::TerraformText, reading)])));
     }
+    let parts = text::read(text);
+    Some((parts.iter().map(|part| part.kind).max()?, Ok(parts)))
+}
+
+fn read_excerpt(pieces: &Pieces) -> Option<Outcome> {
+    let mut parts = vec![pulumi::read_excerpt(&pieces.values)?];
+    add_prose(pieces, &mut parts);
+    Some((parts.first()?.kind, Ok(parts)))
+}
+
+/// A ticket may have printed output beside the JSON. Otherwise, what stands there is standard error.
+fn add_prose(pieces: &Pieces, parts: &mut Vec<Part>) {
+    let prose = FileText::from(pieces.prose.iter().map(FileText::as_str).collect::<Vec<_>>().join("\n"));
+    let printed = text::read(&prose);
+    if printed.iter().any(|part| part.reading.engine.is_some()) {
+        parts.extend(printed);
+    } else if let Some(last) = parts.last_mut() {
+        last.reading.add_failures(text::failures(&prose));
+    }
+}
+
+fn refuse(text: &str, pieces: &Pieces) -> Outcome {
+    let problem = match pieces.values.first().filter(|json| starts_file(json, text)) {
+        Some(json) if json.whole => advice::unrelated_json(),
+        Some(_) => advice::broken_json(),
+        None => advice::unrelated_text(),
+    };
+    (FileKind::Unknown, Err(problem))
+}
+
+fn starts_file(json: &Json, text: &str) -> bool {
+    json.offset == text.len() - text.trim_ascii_start().len()
 }
 
 /// The usual large file, one sound export or preview, is read in a single pass.
@@ -181,12 +214,14 @@ fn read_pulumi(text: &FileText, pieces: &Pieces) -> Option<Outcome> {
         let column = before.chars().rev().take_while(|&letter| letter != '\n').count();
         advice::damaged(kind, before.bytes().filter(|&byte| byte == b'\n').count() + 1, column + 1)
     });
-    let Some(last) = parts.last_mut() else { return Some((kind, Err(damage.unwrap_or_else(advice::history_record)))) };
+    let Some(last) = parts.last_mut() else {
+        let problem = damage.or_else(|| (kind == FileKind::PulumiHistory).then(advice::history_record))?;
+        return Some((kind, Err(problem)));
+    };
     if let Some(damage) = damage {
         last.reading.note = Some(damage.text.then("It was read as far as it could be."));
     }
-    let failures = pieces.prose.iter().flat_map(text::failures).collect();
-    last.reading.add_failures(failures);
+    add_prose(pieces, &mut parts);
     Some((kind, Ok(parts)))
 }
 

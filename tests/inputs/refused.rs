@@ -17,7 +17,7 @@ fn nested_export(levels: usize) -> String {
 fn each_refusal_names_its_cause() {
     let mut corrupt = gzip(case("rename/export.json").as_bytes());
     corrupt[200..260].fill(0xff);
-    let refusals: [(Vec<u8>, &str); 13] = [
+    let refusals: [(Vec<u8>, &str); 15] = [
         (vec![], "empty"),
         ("\u{feff} \r\n".into(), "empty"),
         ((0..=255).cycle().take(2000).collect(), "binary"),
@@ -29,6 +29,8 @@ fn each_refusal_names_its_cause() {
         ("Dear zebra,\nsee you at 10:30 tomorrow.".into(), "no step and no error"),
         (r#"{"kind": "update", "startTime": 1, "environment": {"a": "zebra"}}"#.into(), "history"),
         ("{\"deployment\": {\n\"resources\": \"zebra\"}}".into(), "line 2, column 14"),
+        (r#"{"events": [{"onClickEvent": "zebra"}]}"#.into(), "It is JSON, but not"),
+        (case("no-changes/preview.json").repeat(65).into(), "more than 64 runs"),
         ("[".repeat(100_000).into(), "256 levels"),
         (nested_export(300).into(), "256 levels"),
     ];

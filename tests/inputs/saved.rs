@@ -87,7 +87,9 @@ fn two_files_pasted_as_one_are_both_read() {
 
 #[test]
 fn a_cut_off_file_is_never_an_all_clear() {
-    let plan = recorded("terraform/no-changes/plan.json");
+    let plan = r#"{"format_version": "1.2", "terraform_version": "1.9.0", "planned_values": {"root_module": {}},
+        "configuration": {"root_module": {}}, "applyable": false, "complete": true, "errored": false}"#
+        .to_owned();
     for whole in [
         case("plain-update/preview.json"),
         case("no-changes/events.jsonl"),
@@ -139,4 +141,21 @@ fn a_large_document_is_read_alike_with_or_without_noise() {
     let wanted = alone(case("rename/preview.json"));
     assert_same_diagnosis(&alone(preview.clone()), &wanted, "plain");
     assert_same_diagnosis(&alone(preview + "{\"level\": \"info\"}"), &wanted, "followed by a log line");
+}
+
+#[test]
+fn steps_and_entries_copied_out_of_their_document_are_read() {
+    let steps = &crate::json(&case("rename/preview.json"))["steps"];
+    let got = alone(format!("These two:\n{:#},\n{:#},\n", steps[1], steps[2]));
+    assert!(got.has("renamed") && got.files[0].note.is_some());
+    let export = case("unknown-type-export-only/export.json");
+    let got = alone(&export[export.find("\"resources\"").unwrap() + 20..]);
+    assert_eq!(got.rules(), ["type-not-in-provider"]);
+}
+
+#[test]
+fn printed_output_and_json_may_share_a_ticket() {
+    let (export, log) = (case("refresh-unknown-type/export.json"), case("refresh-unknown-type/error.log"));
+    assert_same_diagnosis(&alone(format!("{log}\nOur state:\n{export}")), &diagnose(&[&export, &log]), "");
+    assert!(alone(format!("{log}\n{{\"deployment\": \"blue\"}}\n")).has("type-not-in-provider"));
 }

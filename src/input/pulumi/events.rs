@@ -61,7 +61,6 @@ pub(super) struct Stream {
     /// The steps of each URN that have begun and not ended.
     running: HashMap<FileText, Vec<usize>>,
     has_start: bool,
-    has_events: bool,
     has_gap: bool,
     result: Option<FileText>,
 }
@@ -69,7 +68,6 @@ pub(super) struct Stream {
 impl Stream {
     /// A damaged event is skipped, and its phase is then never complete.
     pub(super) fn add_json(&mut self, json: &Json) -> Result<(), Stop> {
-        self.has_events = true;
         let events = match () {
             () if json.is_list() => wire::parse(&json.text),
             () if json.whole || json.has("events") => wire::parse(&json.text).map(|event| vec![event]),
@@ -81,7 +79,11 @@ impl Stream {
     }
 
     pub(super) fn finish(mut self) -> Vec<Reading> {
-        if self.has_events {
+        if self.has_start
+            || self.phase.counts.is_some()
+            || !self.phase.steps.is_empty()
+            || !self.phase.failures.is_empty()
+        {
             self.end_phase();
         }
         self.readings
@@ -147,7 +149,7 @@ impl Stream {
 
     fn end_phase(&mut self) {
         let readings = std::mem::take(&mut self.readings);
-        let ended = std::mem::replace(self, Self { readings, has_events: true, ..Self::default() });
+        let ended = std::mem::replace(self, Self { readings, ..Self::default() });
         let mut phase = ended.phase;
         let result = ended.result.as_deref();
         let has_ended = result.map_or_else(|| phase.steps.iter().any(Step::is_root), |result| result == "succeeded");

@@ -3,6 +3,7 @@
 mod document;
 mod entry;
 mod events;
+mod excerpt;
 mod fold;
 mod phase;
 mod plan;
@@ -12,6 +13,7 @@ mod values;
 mod wire;
 
 pub(super) use entry::{bare, facts};
+pub(super) use excerpt::read as read_excerpt;
 pub(super) use phase::Phase;
 pub(super) use step::{Op, Step};
 

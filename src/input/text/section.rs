@@ -62,8 +62,7 @@ impl<'a> Section<'a> {
             }
             Frame::TableHeader { applied } => {
                 self.applied = applied;
-                self.rows.clear();
-                self.places.clear();
+                (self.rows, self.places) = Default::default();
             }
             Frame::RefreshHint => self.is_refresh = self.is_refresh.or(Some(true)),
             Frame::Counts => self.counts = frame::counts(lines).or(self.counts.take()),
