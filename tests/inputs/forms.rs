@@ -26,7 +26,10 @@ fn each_form_of_the_state_gives_the_same_diagnosis() {
         ("pulumi-checkpoint", gzip(&printed_bytes("rename-checkpoint.json.zst"))),
         ("pulumi-checkpoint", printed_bytes("rename-checkpoint.json.zst")),
         ("pulumi-checkpoint", json!({ "target": "dev", "latest": deployment }).to_string().into()),
-        ("pulumi-export", json!({ "version": 4, "features": ["taint"], "deployment": deployment }).to_string().into()),
+        (
+            "pulumi-export",
+            json!({ "version": 4.0, "features": ["taint"], "deployment": deployment }).to_string().into(),
+        ),
         ("pulumi-export", deployment.to_string().into()),
     ];
     for (place, (kind, bytes)) in forms.into_iter().enumerate() {

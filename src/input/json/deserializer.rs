@@ -1,4 +1,4 @@
-//! Feeds derived structs from JSON, and hands them the values that they leave unparsed as text.
+//! Feeds derived structs from JSON, and hands them the values that they leave unparsed as text, numbers among them.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -106,7 +106,7 @@ impl<'a> de::Deserializer<'a> for &mut Cursor<'a> {
         }
         match self.take(literal_end(self.text.as_bytes(), self.at)?) {
             flag @ ("true" | "false") => visitor.visit_bool(flag == "true"),
-            number => visitor.visit_u64(number.parse().map_err(|_| UNPLACED)?),
+            _ => Err(UNPLACED),
         }
     }
 

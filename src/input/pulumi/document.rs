@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::phase::Phase;
 use super::step::{Op, Step};
-use super::wire::{self, List, Members, Raw, Text, filled};
+use super::wire::{self, Count, List, Members, Raw, Text, filled};
 use crate::input::json::Stop;
 use crate::input::{Json, Reading, advice};
 use crate::model::{Detail, Progress, say};
@@ -18,7 +18,7 @@ struct Document {
     steps: List<Step>,
     diagnostics: List<Diagnostic>,
     #[serde(alias = "summary")]
-    change_summary: Option<Members<usize>>,
+    change_summary: Option<Members<Count>>,
     maybe_corrupt: Option<bool>,
     result: Option<Text>,
 }
@@ -44,8 +44,8 @@ impl Diagnostic {
     }
 }
 
-pub(super) fn counts(summary: Option<Members<usize>>) -> Option<Vec<(Op, usize)>> {
-    summary.map(|summary| summary.0.into_iter().map(|(op, number)| (Op::named(&op), number)).collect())
+pub(super) fn counts(summary: Option<Members<Count>>) -> Option<Vec<(Op, usize)>> {
+    summary.map(|summary| summary.0.into_iter().map(|(op, Count(number))| (Op::named(&op), number)).collect())
 }
 
 pub(super) fn read_preview(json: &Json) -> Result<Reading, Stop> {

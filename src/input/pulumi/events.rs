@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::document::{Diagnostic, counts};
 use super::phase::Phase;
 use super::step::{Op, Step};
-use super::wire::{self, List, Members, Raw, Text};
+use super::wire::{self, Count, List, Members, Raw, Text};
 use crate::input::json::Stop;
 use crate::input::{Json, Reading};
 use crate::model::{Detail, FileText, Progress, Role};
@@ -47,7 +47,7 @@ struct StepEvent {
 struct Bounds {
     config: Option<Raw>,
     #[serde(alias = "resource_changes")]
-    resource_changes: Option<Members<usize>>,
+    resource_changes: Option<Members<Count>>,
     #[serde(alias = "maybe_corrupt")]
     maybe_corrupt: Option<bool>,
     result: Option<Text>,

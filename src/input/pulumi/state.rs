@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::entry::Entry;
-use super::wire::{self, List, Raw, Text, filled, texts};
+use super::wire::{self, Count, List, Raw, Text, filled, texts};
 use crate::input::json::Stop;
 use crate::input::{Json, Reading, advice};
 use crate::model::pulumi::{PendingOperation, PulumiState};
@@ -24,7 +24,7 @@ const KNOWN_FEATURES: [&str; 8] = [
 /// A deployment, or any of the wrappers around one.
 #[derive(Default, Deserialize)]
 struct Layer {
-    version: Option<usize>,
+    version: Option<Count>,
     features: List<Text>,
     #[serde(alias = "deployment", alias = "checkpoint", alias = "latest")]
     inner: Option<Box<Layer>>,
@@ -44,7 +44,7 @@ struct Pending {
 pub(super) fn read(json: &Json) -> Result<Reading, Stop> {
     let mut layer: Layer = wire::parse(&json.text)?;
     let features = texts(layer.features.take());
-    let is_newer = layer.version > Some(NEWEST_VERSION)
+    let is_newer = layer.version.as_ref().is_some_and(|version| version.0 > NEWEST_VERSION)
         || features.iter().any(|feature| !KNOWN_FEATURES.contains(&feature.as_str()));
     while let Some(inner) = layer.inner {
         layer = *inner;

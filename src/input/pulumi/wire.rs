@@ -85,6 +85,17 @@ impl<'de> Deserialize<'de> for Raw {
     }
 }
 
+/// A whole number. Tools that rewrite JSON also spell one as `3.0` or `"3"`.
+pub(super) struct Count(pub(super) usize);
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        let Raw(text) = Raw::deserialize(json)?;
+        let text = text.trim_matches('"');
+        text.strip_suffix(".0").unwrap_or(text).parse().map(Self).map_err(serde::de::Error::custom)
+    }
+}
+
 /// An object's members, in file order.
 pub(super) struct Members<T>(pub(super) Vec<(FileText, T)>);
 
