@@ -97,8 +97,6 @@ pub(crate) enum Progress {
 pub(crate) struct PathDiff {
     pub(crate) path: Path,
     pub(crate) forces_replace: bool,
-    /// The old value was taken from the inputs, not the outputs.
-    pub(crate) against_inputs: bool,
 }
 
 #[derive(Clone, Debug)]

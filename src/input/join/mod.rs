@@ -81,8 +81,7 @@ fn drop_mended_failures(parts: &mut [Part]) {
         part.reading.refresh.as_ref().filter(|_| part.reading.run.is_none()).map(|refresh| refresh.completeness)
     };
     let update = |part: &Part| part.reading.run.as_ref().filter(|run| run.applied).map(|run| run.completeness);
-    let commands: [&dyn Fn(&Part) -> Option<Completeness>; 3] = [&dry_run, &refresh, &update];
-    for command in commands {
+    for command in [dry_run, refresh, update] {
         let succeeded = parts.iter().filter(|part| command(part) == Some(Completeness::Complete));
         let latest = succeeded.map(|part| part.drop).max();
         for part in parts.iter_mut().filter(|part| command(part).is_some() && Some(part.drop) < latest) {

@@ -103,8 +103,6 @@ struct Fields {
 struct Diff {
     #[serde(alias = "diffKind", alias = "diff_kind")]
     kind: Text,
-    #[serde(alias = "input_diff")]
-    input_diff: Option<bool>,
 }
 
 impl From<Fields> for Step {
@@ -114,7 +112,6 @@ impl From<Fields> for Step {
         let path_diff = |(path, diff): (FileText, Diff)| PathDiff {
             path: Path::parse(path),
             forces_replace: diff.kind.0.ends_with("-replace"),
-            against_inputs: diff.input_diff == Some(true),
         };
         // A step is recorded before it runs, so a new side without outputs has not got them yet.
         let new_side = |mut side: Side| {

@@ -256,7 +256,7 @@ fn add_block(block: Block<'_>, urn: FileText, phase: &mut Phase) {
     if old_provider != new_provider && printed.changed.is_empty() && op != Op::Update {
         step.keys = vec![Path::key("provider")];
     }
-    let diff = |path| PathDiff { path, forces_replace: false, against_inputs: !is_verdict };
+    let diff = |path| PathDiff { path, forces_replace: false };
     step.diffs = printed.changed.iter().map(|path| path.truncated(1)).collect();
     step.diffs.dedup();
     step.detailed = is_verdict.then(|| printed.changed.into_iter().map(diff).collect());
