@@ -25,7 +25,9 @@ v1:
   role:
     type: aws:iam/role:Role
     parent: app
-    in: {assumeRolePolicy: {$json: {Statement: [{Effect: Allow, Action: "sts:AssumeRole"}]}}, description: "one\\ntwo\\n"}
+    in:
+      assumeRolePolicy: {$json: {Statement: [{Effect: Allow, Action: "sts:AssumeRole"}]}}
+      description: "one\\ntwo\\n"
   vpc: {type: aws:ec2/vpc:Vpc, in: {cidrBlock: 10.0.0.0/20, tags: {cost.center: "7"}}}
   private: {type: aws:ec2/subnet:Subnet, in: {vpcId: $(vpc.id), cidrBlock: 10.0.1.0/24}}
   images: {type: aws:ecr/repository:Repository, protect: true, in: {name: shop, tags: {a: b}}}
@@ -34,7 +36,9 @@ v1:
 v2:
   jobs: {in: {visibilityTimeoutSeconds: 60, tags: {team: null, owner: 'b => "c"'}}}
   role:
-    in: {assumeRolePolicy: {$json: {Statement: [{Effect: Deny, Action: "sts:AssumeRole"}]}}, description: "one\\n2\\n"}
+    in:
+      assumeRolePolicy: {$json: {Statement: [{Effect: Deny, Action: "sts:AssumeRole"}]}}
+      description: "one\\n2\\n"
   vpc: {in: {cidrBlock: 10.0.0.0/16, tags: {cost.center: "8"}}}
   images: {in: {tags: null}}
   logs: {name: api-logs}
