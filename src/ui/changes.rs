@@ -157,5 +157,5 @@ fn detail(selected: Option<&(ChangeRow, Option<Diff>)>, total: usize) -> Html {
     };
     let values =
         values.as_ref().map_or_else(|| words("p", "hint", "There are no values to compare for this change."), diff);
-    element("div", "change-detail", [resource("p", &row.resource), rich("p", "", &row.summary), values])
+    element("div", "change-detail", [resource("p", &row.resource), rich("p", "hint", &row.summary), values])
 }

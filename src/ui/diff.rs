@@ -1,9 +1,12 @@
 //! Values before and after.
 
-use whyreplace::report::view::{Diff, DiffRow};
+use whyreplace::report::view::{Diff, DiffRow, Style, plain};
 use yew::prelude::*;
 
 use super::text::{counted, element, number, runs, table, words};
+
+/// Longer values go one above the other, where they line up.
+const SHORT_VALUE: usize = 18;
 
 pub(super) fn diff(diff: &Diff) -> Html {
     let left_out = [
@@ -16,10 +19,17 @@ pub(super) fn diff(diff: &Diff) -> Html {
 }
 
 fn row(row: &DiffRow) -> Html {
-    let cells = [
-        element("td", "path", [words("span", "", &row.path), " ".into(), words("small", "", &row.label)]),
-        element("td", "before", [runs(&row.before)]),
-        element("td", "after", [runs(&row.after)]),
-    ];
-    element("tr", if row.forces { "forces" } else { "" }, cells)
+    let path = element("td", "path", [words("span", "", &row.path), " ".into(), words("small", "", &row.label)]);
+    let values = |tag| [element(tag, "before", [runs(&row.before)]), element(tag, "after", [runs(&row.after)])];
+    let wide = |class: &'static str, content: Html| html! { <td colspan="2" {class}>{ content }</td> };
+    // Two chips can read the same and still stand for different values.
+    let is_same = row.before == row.after && !row.forces && row.before.iter().all(|run| run.0 != Style::Chip);
+    let values = if is_same {
+        wide("same", runs(&row.before))
+    } else if plain(&row.before).len().max(plain(&row.after).len()) > SHORT_VALUE {
+        wide("stacked", Html::from_iter(values("div")))
+    } else {
+        Html::from_iter(values("td"))
+    };
+    element("tr", if row.forces { "forces" } else { "" }, [path, values])
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { copyFileSync, readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import * as app from "./support.js";
@@ -93,7 +93,8 @@ test("a newer preview, saved over the old one, shows what cleared", async (t) =>
   assert.equal(await app.outcomeOf(page), "destroys");
   assert.equal(await page.locator(".comparison").count(), 0);
 
-  copyFileSync(app.tempFile(t, "after.json", '{"steps": [], "duration": 1, "changeSummary": {"same": 3}}'), preview);
+  const { steps, ...rest } = JSON.parse(readFileSync(preview, "utf8"));
+  writeFileSync(preview, JSON.stringify({ ...rest, steps: steps.filter(({ op }) => op === "same"), changeSummary: { same: 3 } }));
   await app.drop(page, [preview]);
   await page.locator("[data-outcome=no-changes]").waitFor();
   assert.match(await page.locator(".comparison").textContent(), /[1-9] cleared.*0 remaining.*0 new/s);
