@@ -8,7 +8,7 @@ TRUNK := env -u NO_COLOR trunk
 WASM := --target wasm32-unknown-unknown --features web --lib --bin app --bin worker
 SHELL_SCRIPTS = $(shell grep -rlE '^.!/(usr/)?bin/(env )?(ba)?sh' .ci scripts tests/engine tools)
 
-.PHONY: catalog run build page page-tools dist screenshot test lint lint-rust lint-js lint-scripts lint-workflows test-native test-page
+.PHONY: catalog run build page page-tools dist manual bench screenshot test lint lint-rust lint-js lint-scripts lint-workflows test-native test-page
 
 run: page-tools
 	$(TRUNK) serve --release
@@ -21,6 +21,15 @@ page: page-tools
 
 dist: page
 	scripts/archive
+
+manual: page
+	$(INSTALL) mdbook
+	mdbook build docs
+	cp -R dist target/manual/app
+
+bench: build
+	$(INSTALL) chromium
+	node tools/bench/run.js
 
 screenshot: page
 	$(INSTALL) chromium
@@ -61,7 +70,7 @@ test-native:
 	python3 -B -m unittest discover --start-directory tools/catalog
 
 test-page: page
-	$(INSTALL) chromium firefox
+	$(INSTALL) chromium firefox mdbook
 	node --test --test-concurrency=1 tests/browser/*.test.js
 
 # Run by hand after editing tools/catalog/releases.toml. Its output is committed.

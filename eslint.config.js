@@ -5,7 +5,7 @@ export default [
   { ignores: ["dist", "target", "tests/cases"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
-  { files: ["scripts/**", "tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["scripts/**", "tests/**", "tools/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
     files: ["web/**"],
     languageOptions: { globals: globals.browser },

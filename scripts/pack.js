@@ -64,6 +64,7 @@ const outputs = {
       return part;
     }),
   "whyreplace.js": readFileSync("web/module.js", "utf8").replace('"./core.js"', '"./whyreplace-core.js"'),
+  "report.schema.json": readFileSync("docs/report.schema.json", "utf8"),
   "whyreplace.d.ts": readFileSync("web/whyreplace.d.ts", "utf8"),
   "whyreplace-core.js": await bundleScript("web/core.js", { staging, format: "esm", text: workerWasm }),
 };

@@ -1,0 +1,87 @@
+//! House rules for the source tree.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Each Rust file below `folder`, with its text up to its unit tests.
+fn sources(folder: &str) -> Vec<(PathBuf, String)> {
+    let mut pending = vec![root().join(folder)];
+    let mut files = Vec::new();
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("tests.rs") {
+            let text = fs::read_to_string(&path).unwrap();
+            files.push((path, text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned()));
+        }
+    }
+    files
+}
+
+/// The table in the architecture page: each folder, and those that it may import.
+fn layers() -> Vec<(String, Vec<String>)> {
+    let page = fs::read_to_string(root().join("docs/architecture.md")).unwrap();
+    let names = |cell: &str| cell.split('`').skip(1).step_by(2).map(String::from).collect::<Vec<_>>();
+    let rows = page.lines().filter(|line| line.starts_with("| `")).map(|line| line.split('|').collect::<Vec<_>>());
+    rows.map(|cells| (names(cells[1]).remove(0), names(cells[3]))).collect()
+}
+
+#[test]
+fn imports_flow_one_way() {
+    let layers = layers();
+    for (place, (layer, allowed)) in layers.iter().enumerate() {
+        assert!(allowed.iter().all(|import| layers[..place].iter().any(|(above, _)| above == import)), "{layer}");
+        for (path, text) in sources(&format!("src/{layer}")) {
+            for rest in text.split("crate::").skip(1).chain(text.split("whyreplace::").skip(1)) {
+                let import = rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap();
+                assert!(
+                    import == layer || allowed.iter().any(|name| name == import),
+                    "{} imports {import:?}",
+                    path.display()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_folder_is_on_the_map() {
+    let folders =
+        fs::read_dir(root().join("src")).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
+    for folder in folders.filter(|folder| !folder.ends_with("bin")) {
+        assert!(layers().iter().any(|(layer, _)| folder.ends_with(layer)), "{}", folder.display());
+    }
+}
+
+#[test]
+fn the_core_does_no_input_or_output() {
+    for (path, text) in sources("src").into_iter().filter(|(path, _)| !path.starts_with(root().join("src/bin"))) {
+        for banned in ["std::fs", "std::net", "std::env", "std::process", "println!"] {
+            assert!(!text.contains(banned), "{} uses {banned}", path.display());
+        }
+    }
+}
+
+#[test]
+fn only_the_repair_reads_a_quote_unmasked() {
+    let users: Vec<_> =
+        sources("src").into_iter().filter(|(_, text)| text.contains(".unmasked_for_repair()")).collect();
+    assert!(!users.is_empty() && users.iter().all(|(path, _)| path.starts_with(root().join("src/repair"))));
+}
+
+#[test]
+fn every_rule_has_a_page_and_a_test() {
+    let tests: String = sources("tests/rules").into_iter().map(|(_, text)| text).collect();
+    for (id, page) in whyreplace::rule_pages() {
+        assert!(page.starts_with("# ") && page.contains("\n## "), "the page of {id} needs a title and advice");
+        assert!(
+            root().join(format!("src/rules/{}.md", id.replace('-', "_"))).exists(),
+            "{id} is not named like its file"
+        );
+        assert!(tests.contains(&format!("\"{id}\"")), "no test in tests/rules names {id}");
+    }
+}
