@@ -35,10 +35,9 @@ pub(crate) fn generated_name(resource: &Resource) -> Option<Path> {
         let mark = metadata.get("annotations").and_then(|annotations| annotations.get("pulumi.com/autonamed"));
         return mark.and_then(Value::as_bool).unwrap_or(false).then(|| Path::parse("metadata.name"));
     }
-    let lists_defaults = inputs.get("__defaults").is_some();
-    let candidates = inputs.as_map()?.properties().filter(|(key, _)| !lists_defaults || is_defaulted(inputs, key));
-    let mut texts = candidates.filter_map(|(key, value)| Some((key, value.as_text()?)));
-    if let Some((key, _)) = texts.find(|(_, text)| has_random_suffix(text, logical)) {
+    let texts = inputs.as_map()?.properties().filter_map(|(key, value)| Some((key, value.as_text()?)));
+    let mut suffixed = texts.filter(|(_, text)| has_random_suffix(text, logical));
+    if let Some((key, _)) = suffixed.find(|(key, _)| inputs.get("__defaults").is_none() || is_defaulted(inputs, key)) {
         return Some(Path::key(key));
     }
     // A stack can set its own naming pattern, and some types get a UUID. Then only the provider's marks tell.

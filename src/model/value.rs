@@ -2,6 +2,7 @@
 
 use serde_json::Number;
 
+use super::pulumi::is_reserved_key;
 use super::{FileText, Likeness, Path, Secret, Segment};
 
 #[derive(Clone, Debug, Default)]
@@ -26,7 +27,12 @@ pub(crate) struct Map(Vec<(FileText, Value)>);
 
 impl Map {
     pub(crate) fn get(&self, key: &str) -> Option<&Value> {
-        let at = self.0.binary_search_by(|(other, _)| other.as_str().cmp(key)).ok()?;
+        // Most keys differ in length, which is quicker to compare than their order.
+        const SEARCHED_IN_TURN: usize = 48;
+        let at = match self.0.len() {
+            ..=SEARCHED_IN_TURN => self.0.iter().position(|(other, _)| other == key)?,
+            _ => self.0.binary_search_by(|(other, _)| other.as_bytes().cmp(key.as_bytes())).ok()?,
+        };
         self.0.get(at).map(|(_, value)| value)
     }
 
@@ -40,7 +46,7 @@ impl Map {
 
     /// The members without the `__` keys in which providers keep their own notes.
     pub(crate) fn properties(&self) -> impl Iterator<Item = (&FileText, &Value)> {
-        self.iter().filter(|(key, _)| !super::pulumi::is_reserved_key(key))
+        self.iter().filter(|(key, _)| !(key.as_bytes().starts_with(b"__") && is_reserved_key(key)))
     }
 
     /// Each property of either map, once, with its value on both sides.
@@ -48,20 +54,27 @@ impl Map {
         &'a self,
         other: &'a Self,
     ) -> impl Iterator<Item = (&'a FileText, Option<&'a Value>, Option<&'a Value>)> {
-        let added = other.properties().filter(|(key, _)| self.get(key).is_none());
-        self.properties()
-            .map(|(key, value)| (key, Some(value), other.get(key)))
-            .chain(added.map(|(key, value)| (key, None, Some(value))))
+        let (mut left, mut right) = (self.properties().peekable(), other.properties().peekable());
+        std::iter::from_fn(move || {
+            let order = match (left.peek(), right.peek()) {
+                (Some((a, _)), Some((b, _))) => a.cmp(b),
+                (a, b) => b.is_some().cmp(&a.is_some()),
+            };
+            let (a, b) = (left.next_if(|_| order.is_le()), right.next_if(|_| order.is_ge()));
+            Some((a.or(b)?.0, a.map(|(_, value)| value), b.map(|(_, value)| value)))
+        })
     }
 }
 
 impl FromIterator<(FileText, Value)> for Map {
     fn from_iter<I: IntoIterator<Item = (FileText, Value)>>(members: I) -> Self {
         let mut members: Vec<_> = members.into_iter().collect();
-        // As in the engines' own JSON readers, the last of two equal keys wins.
-        members.reverse();
-        members.sort_by(|a, b| a.0.cmp(&b.0));
-        members.dedup_by(|a, b| a.0 == b.0);
+        // The engines write keys in order. If not, the last of two equal keys wins, as in their own readers.
+        if !members.is_sorted_by(|a, b| a.0 < b.0) {
+            members.reverse();
+            members.sort_by(|a, b| a.0.cmp(&b.0));
+            members.dedup_by(|a, b| a.0 == b.0);
+        }
         Self(members)
     }
 }

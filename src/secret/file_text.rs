@@ -24,6 +24,13 @@ impl FileText {
         }
     }
 
+    /// Quicker than [`FileText::as_str`], which checks both ends for character boundaries.
+    #[inline]
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        self.source.as_bytes().get(self.range.clone()).unwrap_or_default()
+    }
+
+    #[inline]
     pub(crate) fn as_str(&self) -> &str {
         self.source.get(self.range.clone()).unwrap_or_default()
     }
@@ -63,19 +70,20 @@ impl Borrow<str> for FileText {
 
 impl PartialEq for FileText {
     fn eq(&self, other: &Self) -> bool {
-        self.as_str() == other.as_str()
+        self.range.len() == other.range.len() && self.as_bytes() == other.as_bytes()
     }
 }
 
 impl PartialEq<str> for FileText {
+    #[inline]
     fn eq(&self, other: &str) -> bool {
-        self.as_str() == other
+        self.range.len() == other.len() && self.as_bytes() == other.as_bytes()
     }
 }
 
 impl PartialEq<&str> for FileText {
     fn eq(&self, other: &&str) -> bool {
-        self.as_str() == *other
+        *self == **other
     }
 }
 
@@ -89,7 +97,7 @@ impl PartialOrd for FileText {
 
 impl Ord for FileText {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.as_str().cmp(other)
+        self.as_bytes().cmp(other.as_bytes())
     }
 }
 

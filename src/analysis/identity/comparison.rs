@@ -1,5 +1,7 @@
 //! Sorts the inputs of an old and a new resource into those that match and those that differ.
 
+use std::cell::LazyCell;
+
 use super::candidate::Place;
 use super::fingerprint::{Fingerprint, is_unset};
 use crate::analysis::naming::generated_name;
@@ -27,7 +29,8 @@ impl<'a> Comparison<'a> {
         let (Some(before), Some(after)) = (old.inputs.as_map(), new.inputs.as_map()) else { return comparison };
         let renamed = successor(&old.kind, &new.kind).map(|successor| successor.renamed).unwrap_or_default();
         let generated = generated_name(new);
-        let places = (Place::of(old), Place::of(new));
+        let prints = |by_name: bool| [old, new].map(|side| Fingerprint::new(side, by_name.then(|| Place::of(side))));
+        let (exact, named) = (LazyCell::new(|| prints(false)), LazyCell::new(|| prints(true)));
         for (key, before_value, after_value) in before.zip(after) {
             let former = renamed.iter().find(|(_, now)| key == *now).map(|(former, _)| *former);
             let before_value = former.map_or(before_value, |former| before.get(former));
@@ -52,22 +55,20 @@ impl<'a> Comparison<'a> {
                 Likeness::Same if new.is_configured(key) == Some(false) && new.terraform().is_some() => continue,
                 Likeness::Same => &mut comparison.same,
                 _ => {
-                    let alike = |by_name: bool| {
-                        let print = |resource, place, value| {
-                            Fingerprint::new(resource, by_name.then_some(place)).of_property(key, value, after_value)
-                        };
-                        print(old, places.0, before_value) == print(new, places.1, after_value)
+                    let alike = |[before, after]: &[Fingerprint<'_>; 2]| {
+                        before.of_property(key, before_value, after_value)
+                            == after.of_property(key, after_value, after_value)
                     };
                     let is_secret = |value: Option<&Value>| matches!(value, Some(Value::Secret(_)));
                     match after_value {
                         _ if is_secret(before_value) || is_secret(after_value) => continue,
                         // Within a Terraform block, an unknown member is most often one that the provider computes.
                         Some(Value::Unknown) => &mut comparison.unknown,
-                        Some(value) if alike(false) && value.has_unknown() && new.pulumi().is_some() => {
+                        Some(value) if alike(&exact) && value.has_unknown() && new.pulumi().is_some() => {
                             &mut comparison.unknown
                         }
-                        _ if alike(false) => &mut comparison.same,
-                        _ if alike(true) => &mut comparison.follow_name,
+                        _ if alike(&exact) => &mut comparison.same,
+                        _ if alike(&named) => &mut comparison.follow_name,
                         _ => &mut comparison.different,
                     }
                 }

@@ -1,6 +1,8 @@
 //! Hashes inputs so that equal ones fall into one bucket. A hash is never shown or stored.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::FixedState;
 
 use super::candidate::Place;
 use crate::analysis::diff::is_zero;
@@ -12,9 +14,7 @@ use crate::model::{Resource, Value};
 const MIN_NAME_LENGTH: usize = 3;
 
 pub(super) fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    FixedState::default().hash_one(value)
 }
 
 pub(super) fn is_unset(resource: &Resource, value: &Value) -> bool {
