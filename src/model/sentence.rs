@@ -60,6 +60,12 @@ impl Sentence {
         Self(spans)
     }
 
+    /// The rest of the sentence, if it opens with these words.
+    pub(crate) fn after(&self, opening: &str) -> Option<Self> {
+        let (Span::Words(words), rest) = self.0.split_first()? else { return None };
+        Some(Self([Span::Words(words.strip_prefix(opening)?)].into_iter().chain(rest.iter().cloned()).collect()))
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

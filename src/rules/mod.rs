@@ -62,6 +62,8 @@ pub(crate) enum Part {
     Accident,
     /// Explains one that may be intended, so the card can lead with making it succeed, if nothing is lost by that.
     Cause,
+    /// Says only that the code dropped a resource, so a hazard beside it speaks and advises for itself.
+    Removal,
     /// Knows a deeper reason for what another finding reports, so its fix leads.
     Insight,
     /// Joins the card of its first resource, or else has its own.
@@ -105,7 +107,7 @@ pub(crate) const RULES: &[Rule] = &[
     rule!("import-mismatch", import_mismatch, Accident),
     rule!("replace-cascade", replace_cascade, Cause),
     rule!("unexplained-replace", unexplained_replace, Cause),
-    rule!("removed", removed, Cause),
+    rule!("removed", removed, Removal),
     // Will fail or destroy.
     rule!("run-failed", run_failed, Other),
     rule!("shared-physical-id", shared_physical_id, Other),

@@ -18,9 +18,14 @@ impl Card {
             _ if fix.risk == Risk::Destructive => 5,
             Part::Insight if fix.risk < Risk::Downtime || may_proceed => 0,
             Part::Other if may_proceed && finding.outcome == Some(Outcome::Fails) => 1,
-            Part::Other if fix.kind == FixKind::StateEdit && finding.outcome == Some(Outcome::Destroys) => 1,
+            Part::Other
+                if cause.part() == Part::Removal
+                    && finding.outcome.is_some_and(|outcome| outcome <= Outcome::Fails) =>
+            {
+                1
+            }
             _ if finding.rule == cause.rule => 2,
-            Part::Accident | Part::Cause => 3,
+            Part::Accident | Part::Cause | Part::Removal => 3,
             Part::Insight | Part::Other => 4,
         };
         let mut merged: Vec<Merged> = Vec::new();
@@ -30,7 +35,13 @@ impl Card {
         for (finding, (place, fix)) in
             offered.filter(|(finding, (_, fix))| finding.root.is_none() || !fix.steps.is_empty())
         {
-            match merged.iter_mut().find(|known| known.fix.kind == fix.kind && known.rule == finding.rule) {
+            // Two fixes of one kind in one finding are alternatives.
+            let earlier = finding.fixes.iter().take(place).filter(|other| other.kind == fix.kind).count();
+            match merged
+                .iter_mut()
+                .filter(|known| known.fix.kind == fix.kind && known.rule == finding.rule)
+                .nth(earlier)
+            {
                 Some(known) => known.add(fix),
                 None => merged.push(Merged {
                     fix: fix.clone(),
@@ -41,13 +52,13 @@ impl Card {
             }
         }
         merged.sort_by_key(|merged| merged.rank);
-        // A hazard often repeats the cause's way out in its own words.
+        // Rules often give the same way out, each in its own words.
         let is_cause = |rule: &str| self.findings.iter().any(|finding| finding.rule == rule && finding.is_cause());
-        let mut kinds: Vec<_> = merged.iter().filter(|own| own.rule == cause.rule).map(|own| own.fix.kind).collect();
+        let mut offered = Vec::new();
         merged.retain(|other| {
-            let is_repeat = kinds.contains(&other.fix.kind) && !is_cause(other.rule) && other.rule != cause.rule;
-            kinds.push(other.fix.kind);
-            !is_repeat
+            let is_repeat = offered.iter().any(|&(kind, rule)| kind == other.fix.kind && rule != other.rule);
+            offered.push((other.fix.kind, other.rule));
+            !is_repeat || is_cause(other.rule) && other.fix.kind != FixKind::RevertInput
         });
         merged.into_iter().map(Merged::finish).collect()
     }

@@ -36,7 +36,7 @@ impl Finding {
 
     /// Whether it says why a resource is replaced or deleted.
     pub(crate) fn is_cause(&self) -> bool {
-        matches!(self.part(), Part::Accident | Part::Cause)
+        matches!(self.part(), Part::Accident | Part::Cause | Part::Removal)
     }
 }
 
@@ -96,20 +96,33 @@ fn headline(findings: &[Finding]) -> Option<Sentence> {
     let worst = worst.filter(|worst| cause.outcome.is_none_or(|own| Some(own) > worst.outcome));
     let followers = findings.iter().filter(|finding| finding.root.is_some() && finding.is_cause()).count();
     Some(match worst {
-        Some(hazard) if !cause.is_cause() || hazard.is_cause() => hazard.title(),
-        Some(hazard) if hazard.resources.first().is_some_and(|resource| cause.resources.contains(resource)) => {
+        Some(hazard) if !cause.is_cause() || hazard.is_cause() && hazard.pairs.is_empty() => hazard.title(),
+        Some(hazard) if cause.part() == Part::Removal && !hazard.because.is_empty() => hazard.title(),
+        Some(hazard)
+            if hazard.resources.len() == 1
+                && hazard.resources.iter().all(|resource| cause.resources.contains(resource)) =>
+        {
             Finding { headline: hazard.headline.clone(), ..cause.clone() }.title()
         }
-        Some(hazard) if cause.because.is_empty() => {
-            say!("{}, because {}", &hazard.headline, cause.headline.mid_sentence())
-        }
-        Some(hazard) => say!("{}, because {}: {}", &hazard.headline, cause.headline.mid_sentence(), &cause.because),
+        Some(hazard) => say!("{}, because {}", &hazard.headline, with_subject(cause)),
         None if followers == 0 => cause.title(),
         None => {
             let along = count(followers, "other resource", "other resources");
             Finding { headline: say!("{}, and {} with it", &cause.headline, along), ..cause.clone() }.title()
         }
     })
+}
+
+/// The reason of a cause, for a sentence that began with another resource.
+fn with_subject(cause: &Finding) -> Sentence {
+    let subject = cause.resources.first();
+    match (cause.because.after("it "), cause.because.after("its ")) {
+        _ if cause.because.is_empty() => cause.headline.mid_sentence(),
+        (Some(rest), _) => say!("{} {}", subject, rest),
+        (_, Some(rest)) => say!("{}'s {}", subject, rest),
+        _ if !cause.pairs.is_empty() || cause.part() == Part::Removal => cause.because.clone(),
+        _ => say!("{}: {}", cause.headline.mid_sentence(), &cause.because),
+    }
 }
 
 fn merge_like(cards: Vec<Card>) -> Vec<Card> {

@@ -28,7 +28,7 @@ pub(super) fn fixes(facts: &Facts<'_>, pair: &Pair<'_>, family: &[&Pair<'_>], ou
     let inheriting = members().count() - steps.len() > usize::from(pair.new.kind == STACK_TYPE);
     let title = match &steps[..] {
         [Step::SetOptions { target, .. }] => say!("Add an alias to {}", &target.resource),
-        several => say!("Add an alias to each of {} resources", several.len()),
+        several => say!("Add aliases to {} resources", several.len()),
     };
     let unsure = matches!(pair.basis, Basis::SimilarInputs | Basis::Inputs | Basis::LogicalName | Basis::Children);
     let alias = Fix::new(FixKind::Alias, Risk::Safe, title)

@@ -87,8 +87,12 @@ fn harm(facts: &Facts<'_>, pair: &Pair<'_>, descendants: usize) -> Finding {
     let headline = say!("{} {} deleted and created again", &old, removal.will_be());
     match pair.new.role {
         Role::Managed if name_is_held && facts.stack.is_pulumi() && creation.progress != Progress::Done => {
-            let fails = if creation.progress == Progress::Failed { "failed" } else { "will fail" };
-            Finding::new(Severity::Error, say!("Creating {} {} on a name that it already holds", &new, fails))
+            let fails = if creation.progress == Progress::Failed {
+                "was created again and failed"
+            } else {
+                "will be created again and fail"
+            };
+            Finding::new(Severity::Error, say!("{} {} on its own name", &old, fails))
                 .outcome(Outcome::Fails)
                 .effect("Pulumi creates before it deletes, so the run stops with an error that the object exists. Do not import it: the state owns it already.")
         }
@@ -172,7 +176,7 @@ fn tied(facts: &Facts<'_>, tie: &Tie<'_>) -> Finding {
     };
     let deleted = list(tie.old.iter().map(|old| old.quote()));
     Finding::new(Severity::Warning, say!("{} will be deleted and {} created", deleted, count(tie.new.len(), "look-alike", "look-alikes")))
-        .because("they seem to have been renamed, but the files do not show which is which")
+        .because("of what looks like a rename, though the files do not show which resource became which")
         .effect("The old objects are deleted with whatever they hold.")
         .why("Their inputs are the same, and no name in the cloud tells them apart. A wrong match would bind your code to the wrong object, so none is given.")
         .about(tie.old.iter().chain(&tie.new).map(|resource| resource.quote()))
