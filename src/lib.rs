@@ -13,6 +13,7 @@ mod rules;
 mod secret;
 mod session;
 mod share;
+mod sort;
 mod triage;
 
 #[cfg(fuzzing)]
@@ -28,5 +29,5 @@ pub use session::{Session, diagnose};
 /// Each rule's id and its page, in Markdown.
 #[doc(hidden)]
 pub fn rule_pages() -> impl Iterator<Item = (&'static str, &'static str)> {
-    rules::RULES.iter().map(|rule| (rule.id, rule.page))
+    rules::PAGES.iter().copied()
 }

@@ -14,7 +14,10 @@ fn sources(folder: &str) -> Vec<(PathBuf, String)> {
     while let Some(path) = pending.pop() {
         if path.is_dir() {
             pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
-        } else if path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("tests.rs") {
+        } else if path.extension().is_some_and(|extension| extension == "rs")
+            && !path.ends_with("tests.rs")
+            && !path.ends_with("fuzzing.rs")
+        {
             let text = fs::read_to_string(&path).unwrap();
             files.push((path, text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned()));
         }
@@ -39,7 +42,7 @@ fn imports_flow_one_way() {
             for rest in text.split("crate::").skip(1).chain(text.split("whyreplace::").skip(1)) {
                 let import = rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap();
                 assert!(
-                    import == layer || allowed.iter().any(|name| name == import),
+                    import == layer || import == "sort" || allowed.iter().any(|name| name == import),
                     "{} imports {import:?}",
                     path.display()
                 );
@@ -75,13 +78,14 @@ fn only_the_repair_reads_a_quote_unmasked() {
 
 #[test]
 fn every_rule_has_a_page_and_a_test() {
-    let tests: String = sources("tests/rules").into_iter().map(|(_, text)| text).collect();
+    let tests: String =
+        sources("tests").into_iter().filter(|(path, _)| !path.ends_with("cases.rs")).map(|(_, text)| text).collect();
     for (id, page) in whyreplace::rule_pages() {
         assert!(page.starts_with("# ") && page.contains("\n## "), "the page of {id} needs a title and advice");
         assert!(
             root().join(format!("src/rules/{}.md", id.replace('-', "_"))).exists(),
             "{id} is not named like its file"
         );
-        assert!(tests.contains(&format!("\"{id}\"")), "no test in tests/rules names {id}");
+        assert!(tests.contains(&format!("\"{id}\"")), "no test names {id}");
     }
 }

@@ -7,6 +7,7 @@ use super::inventory::provider_urn;
 use super::upstream::Upstream;
 use super::{Cosmetic, Diff, Feed, Identity, Inventory, Row};
 use crate::model::{Action, Change, FileText, Likeness, Path, Reason, ReplaceOrder, Resource, Role, Segment, Value};
+use crate::sort::Sort;
 
 /// More first causes than this are not tracked for one resource.
 const MAX_ROOTS: usize = 4;
@@ -235,7 +236,7 @@ impl<'a> Explainer<'a, '_> {
                     };
                     sources.extend(new.dependencies.iter().filter(is_late).cloned());
                 }
-                sources.sort();
+                sources.order();
                 sources.dedup();
                 Cause::Unknown { paths, sources }
             }
@@ -341,7 +342,7 @@ fn find_roots(causes: &mut [Vec<Cause>]) {
 
 fn merged<'a>(lists: impl Iterator<Item = &'a [usize]>) -> Vec<usize> {
     let mut roots = lists.flatten().copied().collect::<Vec<_>>();
-    roots.sort_unstable();
+    roots.order();
     roots.dedup();
     roots.truncate(MAX_ROOTS);
     roots

@@ -1,6 +1,7 @@
 //! Recognises two spellings of what may be one value.
 
 use crate::model::{Likeness, Path, Segment, Value};
+use crate::sort::Sort;
 
 /// Mildest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +56,7 @@ impl Cosmetic {
             Value::List(items) => {
                 let mut items: Vec<_> = items.iter().map(|item| self.spell(item)).collect::<Option<_>>()?;
                 if self >= Self::Order {
-                    items.sort_unstable();
+                    items.order();
                 }
                 format!("[{}]", items.join(","))
             }

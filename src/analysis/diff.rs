@@ -2,6 +2,7 @@
 
 use super::naming::generated_name;
 use crate::model::{Action, Change, Likeness, Path, Resource, Segment, Value};
+use crate::sort::Sort;
 
 /// Pulumi lists these among the replace reasons, although they are no properties.
 const ENGINE_REASONS: [&str; 5] = ["id", "provider", "replaceWith", "deletedWith", "#initerror"];
@@ -64,7 +65,7 @@ impl<'a> Diff<'a> {
             mark_regenerated_name(old, new, &mut paths);
         }
         let mut rows: Vec<_> = paths.into_iter().map(|(path, role)| Row::new(old, new, path, role)).collect();
-        rows.sort_by_key(|row| row.role);
+        rows.order_by_key(|row| row.role);
         let inputs = new.inputs.as_map().into_iter().flat_map(|map| map.properties());
         let set = inputs.filter(|(_, value)| !value.is_empty() && !matches!(value, Value::Unknown));
         let unchanged = set.filter(|(key, _)| !rows.iter().any(|row| *key == row.path.root())).count();

@@ -5,6 +5,7 @@ use semver::Version;
 use super::Catalog;
 use super::package::{Group, Member, Package, Releases, newest};
 use super::token::Token;
+use crate::sort::Sort;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kinship {
@@ -67,7 +68,7 @@ impl Catalog {
             found.extend(linked.filter_map(|other| Token::parse(other)).map(Token::folded));
         }
         found.retain(|other| *other != own);
-        found.sort();
+        found.order();
         found.dedup();
         found
     }

@@ -12,6 +12,7 @@ mod tests;
 mod token;
 mod vocabulary;
 
+use crate::sort::Sort;
 pub(crate) use kinship::Kinship;
 use package::{Family, Package};
 pub(crate) use presence::{Equivalent, Presence, Span};
@@ -53,7 +54,7 @@ impl Catalog {
         let bundled = family(token).into_iter().flat_map(|family| family.secret_outputs.split_whitespace());
         let mut names: Vec<_> = bundled.map(String::from).collect();
         names.extend(self.schemas.iter().flat_map(|schema| schema.secret_outputs(token)).map(String::from));
-        names.sort();
+        names.order();
         names.dedup();
         names
     }

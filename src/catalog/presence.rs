@@ -5,6 +5,7 @@ use semver::Version;
 use super::Catalog;
 use super::package::{Package, Releases};
 use super::token::Token;
+use crate::sort::Sort;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Presence {
@@ -157,7 +158,7 @@ impl Package {
                 (rank, std::cmp::Reverse(other.api_version), other.to_string(), self.aliases(*member, own, near))
             })
             .collect();
-        found.sort();
+        found.order();
         found.dedup();
         let asked = token.to_string();
         found

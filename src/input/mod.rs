@@ -23,6 +23,7 @@ use crate::model::{
     Completeness, Engine, Failure, FileKind, FileText, Gap, Quote, Refresh, Run, Sentence, Stack, State,
 };
 use crate::secret::Masker;
+use crate::sort::Sort;
 use json::Json;
 
 /// The most that one file may hold, after inflating.
@@ -101,7 +102,8 @@ impl Part {
 
 pub(crate) fn read(files: Vec<InputFile>) -> Input {
     // Every later tie goes to the first, so this is what makes the order of the files not matter.
-    let files = sorted(files.into_iter().enumerate(), |(_, a), (_, b)| a.rank() <= b.rank());
+    let mut files: Vec<_> = files.into_iter().enumerate().collect();
+    files.order_by(|(_, a), (_, b)| a.rank().cmp(&b.rank()));
 
     reserve_heap(files.iter().map(|(_, file)| file.bytes().len()).sum());
     let mut reader = file::Reader::default();
@@ -114,19 +116,11 @@ pub(crate) fn read(files: Vec<InputFile>) -> Input {
     }
     let (masker, catalog) = reader.finish();
     let mut input = join::join(&mut parts, &catalog);
-    let reports =
-        reports.into_iter().map(|(report, range)| file::conclude(report, parts.get(range).unwrap_or_default()));
-    input.stack.files = sorted(reports, |a, b| a.name <= b.name);
-    Input { masker, catalog, ..input }
-}
-
-/// For the few files there are. The standard sort adds several kilobytes of code for each type.
-fn sorted<T>(items: impl Iterator<Item = T>, precedes: impl Fn(&T, &T) -> bool) -> Vec<T> {
-    let mut sorted = Vec::new();
-    for item in items {
-        sorted.insert(sorted.partition_point(|other| precedes(other, &item)), item);
+    for (report, range) in reports {
+        input.stack.files.push(file::conclude(report, parts.get(range).unwrap_or_default()));
     }
-    sorted
+    input.stack.files.order_by(|a, b| a.name.cmp(&b.name));
+    Input { masker, catalog, ..input }
 }
 
 /// In WebAssembly the allocator asks for memory 64 kB at a time, and each request is slow. What it has once been

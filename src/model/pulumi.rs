@@ -29,7 +29,7 @@ pub(crate) struct RareOptions {
     pub(crate) ignore_changes: Vec<Path>,
     pub(crate) replace_on_changes: Vec<Path>,
     pub(crate) replacement_trigger: Bag,
-    pub(crate) init_errors: Vec<FileText>,
+
     /// Only a saved plan shows this option.
     pub(crate) delete_before_replace: Option<bool>,
     pub(crate) view_of: Option<FileText>,

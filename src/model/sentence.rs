@@ -22,14 +22,15 @@ macro_rules! say {
     ($template:literal $(, $part:expr)* $(,)?) => {{
         // Has the compiler count the holes.
         let _ = || { let _ = format_args!($template $(, { let _ = stringify!($part); "" })*); };
-        $crate::model::Sentence::fill($template, vec![$($crate::model::Sentence::from($part)),*])
+        $crate::model::Sentence::fill($template, &mut [$($crate::model::Sentence::from($part)),*])
     }};
 }
 pub(crate) use say;
 
 impl Sentence {
-    pub(crate) fn fill(template: &'static str, parts: Vec<Self>) -> Self {
-        let mut parts = parts.into_iter();
+    #[inline(never)]
+    pub(crate) fn fill(template: &'static str, parts: &mut [Self]) -> Self {
+        let mut parts = parts.iter_mut().map(std::mem::take);
         let mut spans = Vec::new();
         for words in template.split("{}") {
             spans.extend((!words.is_empty()).then_some(Span::Words(words)));

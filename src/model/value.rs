@@ -4,6 +4,7 @@ use serde_json::Number;
 
 use super::pulumi::is_reserved_key;
 use super::{FileText, Likeness, Path, Secret, Segment};
+use crate::sort::Sort;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) enum Value {
@@ -72,7 +73,7 @@ impl FromIterator<(FileText, Value)> for Map {
         // The engines write keys in order. If not, the last of two equal keys wins, as in their own readers.
         if !members.is_sorted_by(|a, b| a.0 < b.0) {
             members.reverse();
-            members.sort_by(|a, b| a.0.cmp(&b.0));
+            members.order_by(|a, b| a.0.cmp(&b.0));
             members.dedup_by(|a, b| a.0 == b.0);
         }
         Self(members)

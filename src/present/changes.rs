@@ -8,6 +8,7 @@ use super::Presenter;
 use crate::model::{ReplaceOrder, Sentence, list, say};
 use crate::report::view::{self, ChangePage, ChangeQuery, ChangeRow};
 use crate::rules::{RowRole, Severity};
+use crate::sort::Sort;
 use crate::triage::ChangeSummary;
 
 const MAX_KINDS: usize = 100;
@@ -41,7 +42,7 @@ impl Presenter<'_> {
         let mut counts = HashMap::<&str, usize>::new();
         names.iter().for_each(|kind| *counts.entry(kind).or_default() += 1);
         let mut kinds: Vec<_> = counts.keys().copied().collect();
-        kinds.sort_unstable_by_key(|kind| (Reverse(counts[kind]), *kind));
+        kinds.order_by_key(|kind| (Reverse(counts[kind]), *kind));
         let places: HashMap<_, _> = kinds.iter().copied().zip(0..).collect();
         let entries = changes.iter().zip(&names).enumerate().map(|(index, (change, kind))| Entry {
             index,
@@ -50,7 +51,7 @@ impl Presenter<'_> {
             searched: OnceCell::new(),
         });
         let mut entries: Vec<_> = entries.collect();
-        entries.sort_by_key(|entry| changes[entry.index].action);
+        entries.order_by_key(|entry| changes[entry.index].action);
         ChangeList { entries, kinds: kinds.into_iter().map(String::from).collect() }
     }
 

@@ -1,7 +1,5 @@
 //! Draws an old and a new value side by side, with the parts that differ marked.
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
-
 use super::wording::{Wording, push};
 use crate::model::{Datum, Path, Value};
 use crate::report::view::{Rich, Run, Style};
@@ -10,7 +8,7 @@ use crate::report::view::{Rich, Run, Style};
 const MAX_VALUE_CHARS: usize = 600;
 const CONTEXT_CHARS: usize = 40;
 /// More differing words than this are marked as one stretch.
-const MAX_COMPARED_WORDS: usize = 1_500;
+const MAX_COMPARED_WORDS: usize = 1_000;
 
 pub(super) fn pair(wording: Wording<'_>, before: &Datum, after: &Datum) -> (Rich, Rich) {
     match (chip(before), chip(after)) {
@@ -78,10 +76,7 @@ pub(super) fn marked(before: &str, after: &str) -> (Rich, Rich) {
     if old_middle.len() + new_middle.len() > MAX_COMPARED_WORDS {
         stretches.push((Style::Marked, old_middle, new_middle));
     } else {
-        stretches.extend(capture_diff_slices(Algorithm::Myers, old_middle, new_middle).iter().map(|step| {
-            let style = if step.tag() == DiffTag::Equal { Style::Plain } else { Style::Marked };
-            (style, &old_middle[step.old_range()], &new_middle[step.new_range()])
-        }));
+        stretches.extend(aligned(old_middle, new_middle));
     }
     stretches.push((Style::Plain, &old[old.len() - tail..], &new[new.len() - tail..]));
     let (mut before, mut after) = (Rich::new(), Rich::new());
@@ -90,6 +85,32 @@ pub(super) fn marked(before: &str, after: &str) -> (Rich, Rich) {
         push(&mut after, style, &new.concat());
     }
     (shortened(before), shortened(after))
+}
+
+type Words<'a> = &'a [&'a str];
+
+/// A longest common subsequence, a word at a time. A diff crate would add 25 kB to the wasm for this.
+fn aligned<'a>(old: Words<'a>, new: Words<'a>) -> Vec<(Style, Words<'a>, Words<'a>)> {
+    let width = new.len() + 1;
+    let mut common = vec![0_u16; (old.len() + 1) * width];
+    for (row, column) in (0..old.len()).rev().flat_map(|row| (0..new.len()).rev().map(move |column| (row, column))) {
+        let at = row * width + column;
+        common[at] =
+            if old[row] == new[column] { common[at + width + 1] + 1 } else { common[at + width].max(common[at + 1]) };
+    }
+    let (mut row, mut column, mut stretches) = (0, 0, Vec::new());
+    while row < old.len() || column < new.len() {
+        let at = row * width + column;
+        let (style, rows, columns) = match (old.get(row), new.get(column)) {
+            (a, b) if a == b => (Style::Plain, 1, 1),
+            (Some(_), Some(_)) if common[at + width] >= common[at + 1] => (Style::Marked, 1, 0),
+            (Some(_), None) => (Style::Marked, 1, 0),
+            _ => (Style::Marked, 0, 1),
+        };
+        stretches.push((style, &old[row..row + rows], &new[column..column + columns]));
+        (row, column) = (row + rows, column + columns);
+    }
+    stretches
 }
 
 /// Runs of letters and digits, and each other character by itself.

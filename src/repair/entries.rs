@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::entry::Entry;
 use super::splice::{self, Object};
 use crate::model::pulumi::{ProviderReference, STACK_TYPE, Urn};
+use crate::sort::Sort;
 
 /// Puts each entry after those that it refers to, and otherwise keeps the order. A cycle stays as it is.
 pub(super) fn reorder(entries: &mut Vec<Entry<'_>>) {
@@ -24,7 +25,7 @@ pub(super) fn reorder(entries: &mut Vec<Entry<'_>>) {
         }
     }
     let mut placed: Vec<_> = places.into_iter().zip(entries.drain(..)).collect();
-    placed.sort_by_key(|(place, _)| *place);
+    placed.order_by_key(|(place, _)| *place);
     entries.extend(placed.into_iter().map(|(_, entry)| entry));
 }
 
@@ -40,7 +41,7 @@ fn prerequisites(entries: &[Entry<'_>]) -> Vec<Vec<usize>> {
         let provider = provider.as_deref().and_then(ProviderReference::parse);
         let provider = provider.and_then(|reference| by_id.get(&(reference.urn, reference.id)).copied());
         let mut needs: Vec<_> = urns.iter().filter_map(|urn| by_urn.get(&**urn).copied()).chain(provider).collect();
-        needs.sort_unstable();
+        needs.order();
         needs
     };
     entries.iter().map(needs).collect()

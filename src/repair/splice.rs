@@ -1,5 +1,6 @@
 //! Edits JSON as text. Values are never decoded, so whatever is not edited keeps its bytes.
 
+use crate::sort::Sort;
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
@@ -70,7 +71,7 @@ pub(super) fn encode(text: &str) -> String {
 
 /// Puts new text in place of slices of `text`, which must not overlap.
 pub(super) fn replace(text: &str, mut patches: Vec<(&str, String)>) -> String {
-    patches.sort_by_key(|(old, _)| old.as_ptr());
+    patches.order_by_key(|(old, _)| old.as_ptr());
     let mut result = String::with_capacity(text.len());
     let mut done = 0;
     for (old, new) in &patches {

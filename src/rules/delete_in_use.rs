@@ -9,6 +9,7 @@ use crate::catalog::{ErrorKind, KnownError, blocking_properties};
 use crate::fix::{Command, Fix, FixKind, ResourceOption, Risk, Step};
 use crate::model::terraform::Address;
 use crate::model::{Action, Failure, Progress, Quote, ReplaceOrder, Resource, Role, Value, list, say};
+use crate::sort::Sort;
 
 /// Outputs by which another object can refer to this one, beside its id.
 const HANDLES: [&str; 4] = ["arn", "selfLink", "self_link", "name"];
@@ -137,7 +138,7 @@ fn users<'a>(
             let mentions = mentions.get_or_init(|| index_mentions(facts));
             let lists = handles.iter().filter_map(|handle| mentions.get(&handle.to_ascii_lowercase()));
             let mut found: Vec<_> = lists.flatten().copied().filter(|user| user.address != old.address).collect();
-            found.sort_by_key(|user| &user.address);
+            found.order_by_key(|user| &user.address);
             found.dedup_by_key(|user| &user.address);
             found
         }

@@ -1,53 +1,11 @@
 //! Facts to findings. Rules never see or silence each other.
 
-mod already_exists;
-mod broken_state;
-mod cli_downgrade;
-mod cloud_filled_value;
-mod cosmetic_replace;
-mod data_loss;
-mod delete_in_use;
-mod deletion_guard;
-mod empty_state;
 mod finding;
-mod forced_replace;
-mod harmless_drift;
 mod hazard;
 mod identity;
-mod import_mismatch;
-mod index_changed;
-mod inline_child_conflict;
-mod inputs_mismatch;
-mod known_bug;
-mod name_collision;
-mod nested_template_delete;
-mod pending_delete;
-mod pending_operations;
-mod pending_replacement;
-mod perpetual_diff;
-mod project_renamed;
-mod protected_delete;
-mod provider_changed;
-mod provider_downgrade;
-mod provider_major_upgrade;
-mod real_drift;
 mod rejected_types;
-mod removed;
-mod renamed;
-mod reparented;
 mod replace;
-mod replace_cascade;
-mod replace_requested;
-mod run_failed;
-mod shared_physical_id;
-mod stale_credentials;
-mod state_upgrade_failed;
-mod type_changed;
-mod type_not_in_provider;
-mod unexplained_replace;
-mod unknown_replace;
 mod version_advice;
-mod wrong_provider;
 
 pub(crate) use crate::analysis::RowRole;
 pub(crate) use finding::{Confidence, DiffRow, Evidence, Finding, Link, Outcome, Severity};
@@ -73,73 +31,73 @@ pub(crate) enum Part {
 pub(crate) struct Rule {
     pub(crate) id: &'static str,
     pub(crate) part: Part,
-    pub(crate) page: &'static str,
     check: fn(&Facts<'_>) -> Vec<Finding>,
 }
 
-/// `<module>.rs` has `pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding>`, and `<module>.md` is the rule's page.
-macro_rules! rule {
-    ($id:literal, $module:ident, $part:ident) => {
-        Rule {
-            id: $id,
-            part: Part::$part,
-            page: include_str!(concat!(stringify!($module), ".md")),
-            check: $module::check,
-        }
+/// Each line has a rule's id, its module and its [`Part`]. `<module>.rs` has
+/// `pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding>`, and `<module>.md` is the rule's page.
+macro_rules! rules {
+    ($($id:literal $module:ident $part:ident,)*) => {
+        $(mod $module;)*
+
+        const RULES: &[Rule] = &[$(Rule { id: $id, part: Part::$part, check: $module::check }),*];
+
+        /// Apart from the rules, so that the worker's wasm does not carry them.
+        pub(crate) const PAGES: &[(&str, &str)] = &[$(($id, include_str!(concat!(stringify!($module), ".md")))),*];
     };
 }
 
-/// Among findings that are equally bad, the earlier rule comes first.
-pub(crate) const RULES: &[Rule] = &[
+// Among findings that are equally bad, the earlier rule comes first.
+rules! {
     // One object, seen as a delete plus a create.
-    rule!("project-renamed", project_renamed, Accident),
-    rule!("type-changed", type_changed, Accident),
-    rule!("reparented", reparented, Accident),
-    rule!("index-changed", index_changed, Accident),
-    rule!("renamed", renamed, Accident),
+    "project-renamed" project_renamed Accident,
+    "type-changed" type_changed Accident,
+    "reparented" reparented Accident,
+    "index-changed" index_changed Accident,
+    "renamed" renamed Accident,
     // Why a replace or delete.
-    rule!("forced-replace", forced_replace, Cause),
-    rule!("cosmetic-replace", cosmetic_replace, Accident),
-    rule!("cloud-filled-value", cloud_filled_value, Accident),
-    rule!("unknown-replace", unknown_replace, Cause),
-    rule!("replace-requested", replace_requested, Cause),
-    rule!("provider-changed", provider_changed, Accident),
-    rule!("import-mismatch", import_mismatch, Accident),
-    rule!("replace-cascade", replace_cascade, Cause),
-    rule!("unexplained-replace", unexplained_replace, Cause),
-    rule!("removed", removed, Removal),
+    "forced-replace" forced_replace Cause,
+    "cosmetic-replace" cosmetic_replace Accident,
+    "cloud-filled-value" cloud_filled_value Accident,
+    "unknown-replace" unknown_replace Cause,
+    "replace-requested" replace_requested Cause,
+    "provider-changed" provider_changed Accident,
+    "import-mismatch" import_mismatch Accident,
+    "replace-cascade" replace_cascade Cause,
+    "unexplained-replace" unexplained_replace Cause,
+    "removed" removed Removal,
     // Will fail or destroy.
-    rule!("run-failed", run_failed, Other),
-    rule!("shared-physical-id", shared_physical_id, Other),
-    rule!("data-loss", data_loss, Other),
-    rule!("protected-delete", protected_delete, Other),
-    rule!("deletion-guard", deletion_guard, Other),
-    rule!("name-collision", name_collision, Other),
-    rule!("empty-state", empty_state, Other),
-    rule!("already-exists", already_exists, Other),
-    rule!("nested-template-delete", nested_template_delete, Other),
-    rule!("delete-in-use", delete_in_use, Other),
+    "run-failed" run_failed Other,
+    "shared-physical-id" shared_physical_id Other,
+    "data-loss" data_loss Other,
+    "protected-delete" protected_delete Other,
+    "deletion-guard" deletion_guard Other,
+    "name-collision" name_collision Other,
+    "empty-state" empty_state Other,
+    "already-exists" already_exists Other,
+    "nested-template-delete" nested_template_delete Other,
+    "delete-in-use" delete_in_use Other,
     // Types and versions.
-    rule!("type-not-in-provider", type_not_in_provider, Other),
-    rule!("wrong-provider", wrong_provider, Other),
-    rule!("state-upgrade-failed", state_upgrade_failed, Other),
-    rule!("known-bug", known_bug, Insight),
-    rule!("provider-downgrade", provider_downgrade, Other),
-    rule!("provider-major-upgrade", provider_major_upgrade, Other),
-    rule!("cli-downgrade", cli_downgrade, Other),
+    "type-not-in-provider" type_not_in_provider Other,
+    "wrong-provider" wrong_provider Other,
+    "state-upgrade-failed" state_upgrade_failed Other,
+    "known-bug" known_bug Insight,
+    "provider-downgrade" provider_downgrade Other,
+    "provider-major-upgrade" provider_major_upgrade Other,
+    "cli-downgrade" cli_downgrade Other,
     // State.
-    rule!("inputs-mismatch", inputs_mismatch, Other),
-    rule!("broken-state", broken_state, Other),
-    rule!("pending-operations", pending_operations, Other),
-    rule!("pending-delete", pending_delete, Other),
-    rule!("pending-replacement", pending_replacement, Cause),
-    rule!("stale-credentials", stale_credentials, Other),
+    "inputs-mismatch" inputs_mismatch Other,
+    "broken-state" broken_state Other,
+    "pending-operations" pending_operations Other,
+    "pending-delete" pending_delete Other,
+    "pending-replacement" pending_replacement Cause,
+    "stale-credentials" stale_credentials Other,
     // Drift.
-    rule!("inline-child-conflict", inline_child_conflict, Other),
-    rule!("real-drift", real_drift, Other),
-    rule!("harmless-drift", harmless_drift, Other),
-    rule!("perpetual-diff", perpetual_diff, Other),
-];
+    "inline-child-conflict" inline_child_conflict Other,
+    "real-drift" real_drift Other,
+    "harmless-drift" harmless_drift Other,
+    "perpetual-diff" perpetual_diff Other,
+}
 
 pub(crate) fn find(id: &str) -> Option<&'static Rule> {
     RULES.iter().find(|rule| rule.id == id)

@@ -7,6 +7,7 @@ use crate::analysis::versions::Move;
 use crate::catalog::{Catalog, ErrorKind, KnownError, Presence, Token};
 use crate::fix::{Alias, Command, Fix, FixKind, ResourceOption, Risk, Step, Target};
 use crate::model::{Action, Failure, Quote, Resource, Sentence, count, list, say};
+use crate::sort::Sort;
 
 /// Earlier releases take `--run-program`, but still send the provider a type that an alias has replaced.
 const RUN_PROGRAM_WITH_ALIASES: Version = Version::new(3, 175, 0);
@@ -96,7 +97,7 @@ pub(super) fn equivalent_in(catalog: &Catalog, token: &str, version: &Version) -
     let folded = |token: &str| Token::parse(token).map(|token| token.folded());
     let mut others: Vec<_> = others.iter().filter_map(|other| folded(&other.token)).collect();
     others.retain(|other| Some(other) != folded(&best.token).as_ref());
-    others.sort();
+    others.order();
     others.dedup();
     let also = (!others.is_empty()).then(|| say!("It may also be {}.", list(others.into_iter().map(Quote::type_name))));
     say!("In {} the same resource is {}.", Quote::version(version), Quote::type_name(best.token.as_str())).then(also)
@@ -106,7 +107,7 @@ impl Move<'_> {
     /// The stored types, each once.
     pub(super) fn kinds(&self) -> Vec<&str> {
         let mut kinds: Vec<_> = self.resources.iter().map(|(resource, _)| resource.kind.as_str()).collect();
-        kinds.sort_unstable();
+        kinds.order();
         kinds.dedup();
         kinds
     }

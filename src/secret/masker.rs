@@ -5,6 +5,7 @@ use std::ops::{Deref, Range};
 use super::patterns::{Patterns, Reach};
 use super::spelling::{Folded, base64_text, word_starts};
 use super::{Quote, QuoteKind, looks, shapes};
+use crate::sort::Sort;
 
 /// What stands where a secret was.
 pub(crate) const MASK: &str = "[secret]";
@@ -24,7 +25,7 @@ impl Masker {
     pub(crate) fn show(&self, quote: &Quote) -> Shown {
         let text = quote.text.as_str();
         let mut holes = self.holes(text, quote.kind, 0);
-        holes.sort_unstable_by_key(|hole| hole.start);
+        holes.order_by_key(|hole| hole.start);
         let (mut shown, mut done) = (String::with_capacity(text.len()), 0);
         for hole in holes {
             if hole.start > done || shown.is_empty() {

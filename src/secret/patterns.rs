@@ -1,5 +1,6 @@
 //! Finds every copy of many strings at once, in a fraction of an automaton's code and memory.
 
+use crate::sort::Sort;
 use std::ops::Range;
 
 /// Shorter strings turn up by chance.
@@ -39,7 +40,7 @@ impl Patterns {
     }
 
     pub(super) fn index(mut self) -> Self {
-        self.entries.sort_unstable_by(|a, b| b.cmp(a));
+        self.entries.order_by(|a, b| b.cmp(a));
         self.entries.dedup_by(|narrower, wider| narrower.0 == wider.0);
         self.entries.reverse();
         self.starts = vec![false; (self.entries.len() * 64).next_power_of_two().clamp(1 << 12, 1 << 22)];

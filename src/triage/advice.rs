@@ -4,6 +4,7 @@ use super::Card;
 use crate::fix::{Fix, FixKind, Risk, Step};
 use crate::model::say;
 use crate::rules::{Finding, Outcome, Part};
+use crate::sort::Sort;
 
 impl Card {
     /// The recommended fix, then the alternatives. Like fixes of several findings become one.
@@ -51,7 +52,7 @@ impl Card {
                 }),
             }
         }
-        merged.sort_by_key(|merged| merged.rank);
+        merged.order_by_key(|merged| merged.rank);
         // Rules often give the same way out, each in its own words.
         let is_cause = |rule: &str| self.findings.iter().any(|finding| finding.rule == rule && finding.is_cause());
         let mut offered = Vec::new();

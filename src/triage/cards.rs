@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::model::{Quote, Sentence, count, say};
 use crate::rules::{self, Finding, Outcome, Part, Severity};
+use crate::sort::Sort;
 
 /// This many cards that say the same about different resources become one.
 const MIN_LIKE_CARDS: usize = 3;
@@ -49,7 +50,7 @@ pub(super) fn group(findings: Vec<Finding>) -> Vec<Card> {
     }
     let cards = groups.into_iter().filter_map(|findings| Some(Card { headline: headline(&findings)?, findings }));
     let mut cards = merge_like(cards.collect());
-    cards.sort_by_cached_key(|card| {
+    cards.order_by_key(|card| {
         let hazard = card.outcome().filter(|outcome| *outcome <= Outcome::Fails);
         let explains = card.findings.iter().any(Finding::is_cause);
         (hazard.unwrap_or(Outcome::NoChanges), card.severity(), !explains, usize::MAX - card.findings.len())
@@ -137,7 +138,7 @@ fn merge_like(cards: Vec<Card>) -> Vec<Card> {
             // A hazard calls for other advice, so only cards with the same ones are alike.
             let mut hazards: Vec<_> =
                 card.findings.iter().filter(|found| !found.is_cause()).map(|found| found.rule).collect();
-            hazards.sort_unstable();
+            hazards.order();
             hazards.dedup();
             let sureness = cause.map(|cause| cause.confidence as u8);
             advice.map_or(place, |advice| {

@@ -8,6 +8,7 @@ use crate::analysis::diff::is_zero;
 use crate::analysis::{Cosmetic, Facts};
 use crate::catalog::lists_children;
 use crate::model::{Detail, Drift, Likeness, Path, Resource, Role, Segment, Value};
+use crate::sort::Sort;
 
 /// Words in the names of attributes that the cloud moves by itself.
 const BOOKKEEPING: [&str; 10] =
@@ -64,7 +65,7 @@ fn changed_properties(drift: &Drift, found: &Resource) -> Vec<Path> {
     let members = bags.into_iter().filter_map(|(a, b)| a.as_map().zip(b.as_map())).flat_map(|(a, b)| a.zip(b));
     let changed = members.filter(|(_, before, after)| differs(*before, *after)).map(|(key, ..)| key.as_str());
     let mut keys: Vec<_> = changed.chain(drift.paths.iter().map(Path::root)).collect();
-    keys.sort_unstable();
+    keys.order();
     keys.dedup();
     keys.into_iter().map(Path::key).collect()
 }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::objects::scalar;
 use crate::analysis::diff::is_zero;
 use crate::model::{Resource, Value};
+use crate::sort::Sort;
 
 /// Members that identify an entry outright.
 const NAMES: [&str; 3] = ["id", "name", "key"];
@@ -30,7 +31,7 @@ impl<'a> Lineup<'a> {
     /// The children that own any of these entries, in their own order.
     pub(crate) fn owners(&self, entries: &[&Value]) -> Vec<&'a Resource> {
         let mut places: Vec<_> = entries.iter().flat_map(|entry| self.places(entry)).collect();
-        places.sort_unstable();
+        places.order();
         places.dedup();
         places.into_iter().filter_map(|place| self.children.get(place).copied()).collect()
     }
@@ -83,7 +84,7 @@ fn entries(value: Option<&Value>) -> Vec<&Value> {
 fn marks(entry: &Value) -> impl Iterator<Item = String> {
     let name = entry.get("name").and_then(Value::as_text).filter(|name| !name.is_empty());
     let mut values = leaves(entry);
-    values.sort_unstable();
+    values.order();
     name.map(|name| ["name\n", name].concat()).into_iter().chain([values.join("\n")])
 }
 

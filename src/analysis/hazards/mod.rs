@@ -24,6 +24,7 @@ pub(crate) use template::{Nesting, nesting};
 pub(crate) use twins::twins;
 
 use super::Facts;
+use crate::sort::Sort;
 
 #[derive(Default)]
 pub(crate) struct Hazards<'a> {
@@ -43,7 +44,7 @@ impl<'a> Hazards<'a> {
     pub(super) fn find(facts: &Facts<'a>) -> Self {
         let mut claims = claims::predict(facts);
         let unowned = logged::reconcile(facts, &mut claims);
-        claims.sort_by_key(|claim| claim.index);
+        claims.order_by_key(|claim| claim.index);
         let inline = children::find(facts);
         let drifted = drift::judge(facts, &inline);
         Self { removals: removals::find(facts), claims, unowned, inline, drifted }

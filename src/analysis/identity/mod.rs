@@ -23,6 +23,7 @@ pub(crate) use moves::Move;
 use super::{Diff, Inventory, Versions};
 use crate::catalog::{Catalog, Kinship};
 use crate::model::Resource;
+use crate::sort::Sort;
 
 /// What settled a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +90,7 @@ impl<'a> Identity<'a> {
         passes::run(&mut matcher);
         let ties = ties::find(&matcher);
         pairs.extend(matcher.into_pairs());
-        pairs.sort_by_key(|pair| pair.new_index);
+        pairs.order_by_key(|pair| pair.new_index);
         let mut identity = Self {
             by_old: pairs.iter().enumerate().map(|(place, pair)| (pair.old_index, place)).collect(),
             by_new: pairs.iter().enumerate().map(|(place, pair)| (pair.new_index, place)).collect(),

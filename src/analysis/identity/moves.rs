@@ -6,6 +6,7 @@ use crate::analysis::Inventory;
 use crate::model::Resource;
 use crate::model::pulumi::STACK_TYPE;
 use crate::model::terraform::Address;
+use crate::sort::Sort;
 
 /// When several parts changed, the first of these names the move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +39,7 @@ impl Move {
 pub(super) fn classify(identity: &mut Identity<'_>, inventory: &Inventory<'_>) {
     // A parent's URN has fewer ancestors than its children's, so it is classified first.
     let mut order: Vec<_> = (0..identity.pairs.len()).collect();
-    order.sort_by_cached_key(|&place| {
+    order.order_by_key(|&place| {
         let new = identity.pairs[place].new;
         (new.kind != STACK_TYPE, Place::of(new).ancestors.len())
     });

@@ -8,6 +8,7 @@ use super::inputs::{Refinement, equal_inputs, inputs_agree};
 use super::matcher::{Bucket, Matcher, within_family};
 use super::{Move, Tie};
 use crate::analysis::naming::fixed_name;
+use crate::sort::Sort;
 
 pub(super) fn find<'a>(matcher: &Matcher<'a, '_>) -> Vec<Tie<'a>> {
     let mut listed = vec![false; matcher.old.len()];
@@ -40,6 +41,6 @@ pub(super) fn find<'a>(matcher: &Matcher<'a, '_>) -> Vec<Tie<'a>> {
     for blank_names in [false, true] {
         add(equal_inputs(matcher, blank_names, Refinement::None), &|old, new| inputs_agree(matcher, old, new));
     }
-    ties.sort_by_key(|tie| tie.old.first().map(|old| &old.address));
+    ties.order_by_key(|tie| tie.old.first().map(|old| &old.address));
     ties
 }

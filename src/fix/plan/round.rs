@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::entry::{Entry, edits_program, touches_state};
 use crate::fix::{Command, Fix, FixKind, ResourceOption, Step};
 use crate::model::Quote;
+use crate::sort::Sort;
 
 /// With more entries of one kind than this, they become one.
 const MAX_ALIKE: usize = 5;
@@ -24,7 +25,7 @@ enum Phase {
 }
 
 pub(super) fn merge(mut entries: Vec<Entry>) -> Vec<Fix> {
-    entries.sort_by_cached_key(phase);
+    entries.order_by_key(phase);
     let mut entries = one_repair(entries);
     keep_last_refresh(&mut entries);
     let entries = group_alike(without_repeats(entries));
@@ -157,7 +158,7 @@ fn add_options(block: &mut Vec<ResourceOption>, options: Vec<ResourceOption>) {
         match (option, ignored) {
             (ResourceOption::IgnoreChanges(more), Some(paths)) => {
                 paths.extend(more);
-                paths.sort();
+                paths.order();
                 paths.dedup();
             }
             (option, _) => block.push(option),

@@ -36,8 +36,7 @@ pub(super) struct Fields {
     ignore_changes: List<Text>,
     replace_on_changes: List<Text>,
     replacement_trigger: Option<Raw>,
-    #[serde(alias = "init_errors")]
-    init_errors: List<Text>,
+
     view_of: Option<Text>,
     /// This and the next two are a saved plan's.
     delete_before_replace: Option<bool>,
@@ -80,8 +79,7 @@ impl From<Fields> for Entry {
 
 impl Fields {
     fn take_rare_options(&mut self) -> Option<Box<RareOptions>> {
-        let lists =
-            [&self.replace_with, &self.aliases, &self.ignore_changes, &self.replace_on_changes, &self.init_errors];
+        let lists = [&self.replace_with, &self.aliases, &self.ignore_changes, &self.replace_on_changes];
         let any = lists.into_iter().flatten().any(|list| !list.is_empty())
             || [&self.deleted_with, &self.import_id, &self.view_of].into_iter().any(Option::is_some)
             || self.replacement_trigger.is_some()
@@ -95,7 +93,7 @@ impl Fields {
                 ignore_changes: paths(self.ignore_changes.take()),
                 replace_on_changes: paths(self.replace_on_changes.take()),
                 replacement_trigger: self.replacement_trigger.take().map(Raw::bag).unwrap_or_default(),
-                init_errors: texts(self.init_errors.take()),
+
                 delete_before_replace: self.delete_before_replace,
                 view_of: filled(self.view_of.take()),
             })

@@ -5,6 +5,7 @@ use super::state::Reader;
 use super::values::{gather_outputs, members};
 use super::wire::Raw;
 use crate::model::{Bag, FileText, Resource, Value};
+use crate::sort::Sort;
 
 /// Below this depth, the rest of a flattened key stays one key.
 const MAX_DEPTH: usize = 32;
@@ -67,7 +68,7 @@ fn nest(mut flat: Vec<(&str, &Value)>, depth: usize) -> Value {
         return Value::Map(flat.into_iter().map(|(key, value)| (key.into(), value.clone())).collect());
     }
     let head = |key: &str| key.split('.').next().unwrap_or_default().to_owned();
-    flat.sort_by_cached_key(|(key, _)| (head(key).len(), head(key)));
+    flat.order_by_key(|(key, _)| (head(key).len(), head(key)));
     let nested = flat.chunk_by(|a, b| head(a.0) == head(b.0)).filter_map(|group| {
         let (key, value) = group.first()?;
         let below: Vec<_> = group.iter().filter_map(|(key, value)| Some((key.split_once('.')?.1, *value))).collect();

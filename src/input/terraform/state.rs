@@ -8,6 +8,7 @@ use super::{Reading, legacy};
 use crate::model::terraform::TerraformState;
 use crate::model::{Bag, FileText, Map, Resource, State, StateFacts, Value, parse_version};
 use crate::secret::Gatherer;
+use crate::sort::Sort;
 
 /// Reads the resources of one file, and gathers their secrets on the way.
 pub(super) struct Reader<'a> {
@@ -173,7 +174,7 @@ fn mask_of(value: &Value, mut paths: Vec<&[Value]>) -> Value {
     if paths.iter().any(|path| path.is_empty()) {
         return Value::Bool(true);
     }
-    paths.sort_by_cached_key(|path| step_name(path));
+    paths.order_by_key(|path| step_name(path));
     let below = paths.chunk_by(|a, b| step_name(a) == step_name(b)).map(|group| {
         let rest: Vec<&[Value]> = group.iter().filter_map(|path| path.get(1..)).collect();
         (group.first().and_then(|path| step_name(path)), rest)

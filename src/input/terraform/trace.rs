@@ -8,6 +8,7 @@ use super::entry::edit_facts;
 use super::values::members;
 use crate::model::terraform::{Address, Instance, split_instance};
 use crate::model::{FileText, PropertyDependency, Resource, Role, Value};
+use crate::sort::Sort;
 
 /// A trail through more variables and outputs than this counts as lost.
 const MAX_HOPS: usize = 100;
@@ -90,7 +91,7 @@ impl<'a> Tracer<'a> {
         let rows = followed.map(|(key, trail)| PropertyDependency { property: (*key).clone(), sources: spell(trail) });
         resource.property_dependencies = Some(rows.collect());
         resource.dependencies.extend(spell(&wiring.all));
-        resource.dependencies.sort();
+        resource.dependencies.order();
         resource.dependencies.dedup();
     }
 

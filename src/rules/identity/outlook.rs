@@ -5,6 +5,7 @@ use crate::analysis::{Comparison, Facts, Pair};
 use crate::catalog::{immutable_inputs, physical_name};
 use crate::model::pulumi::Urn;
 use crate::model::{Likeness, Path, Sentence, Value, list, say};
+use crate::sort::Sort;
 
 pub(super) struct Outlook {
     /// What the next preview shows.
@@ -59,7 +60,7 @@ fn forcing_paths(facts: &Facts<'_>, pair: &Pair<'_>, changed: &[Path]) -> Vec<Pa
         changed.iter().any(|changed| changed.covers(path))
             && Value::compare(old.inputs.at(path), new.inputs.at(path)) == Likeness::Different
     });
-    paths.sort_by(|a, b| a.as_str().cmp(b.as_str()));
+    paths.order_by(|a, b| a.as_str().cmp(b.as_str()));
     paths.dedup();
     paths
 }

@@ -11,6 +11,7 @@ use crate::model::{Quote, Resource, say};
 use crate::rules::rejected_types::Rejection;
 use crate::rules::version_advice::{rebind_fixes, release, subject, urn_alias, use_package};
 use crate::rules::{Confidence, Evidence, Finding, Outcome, Severity};
+use crate::sort::Sort;
 
 pub(super) fn pulumi(facts: &Facts, gap: &Gap) -> Vec<Fix> {
     let having = release_with_type(facts, gap);
@@ -154,7 +155,7 @@ fn more_files(facts: &Facts, gap: &Gap) -> Option<Fix> {
 pub(super) fn terraform(facts: &Facts, kind: &str, rejection: &Rejection) -> Finding {
     let stored = facts.stack.state.iter().flat_map(|state| &state.resources).filter(|resource| resource.kind == kind);
     let mut resources: Vec<_> = stored.map(Resource::quote).chain(rejection.resources.iter().cloned()).collect();
-    resources.sort();
+    resources.order();
     resources.dedup();
     let in_state = rejection.failure.message.contains("reading state")
         || facts.stack.state.iter().flat_map(|state| &state.resources).any(|resource| resource.kind == kind);
