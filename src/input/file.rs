@@ -111,7 +111,7 @@ impl Reader {
     }
 
     fn read_terraform(&mut self, text: &FileText, pieces: &Pieces) -> Option<Outcome> {
-        let marks = ["format_version", "lineage", "serial", "encrypted_data", "backend"];
+        let marks = ["format_version", "resource_changes", "lineage", "serial", "encrypted_data", "backend"];
         let documents = pieces.values.iter().filter(|json| marks.iter().any(|key| json.has(key)));
         let read = documents.filter_map(|json| terraform::read_json(&json.text, !json.whole, &mut self.gatherer));
         let (mut parts, mut refusal) = (Vec::new(), None);

@@ -6,7 +6,8 @@ use crate::model::{Bag, Engine, EngineFacts, FileText, Resource, Role};
 
 pub(super) fn resource(address: FileText, kind: FileText, mode: &str, attributes: Bag) -> Resource {
     let mut resource = Resource::new(address, kind, EngineFacts::Terraform(TerraformFacts::default()));
-    resource.role = if matches!(mode, "managed" | "") { Role::Managed } else { Role::External };
+    resource.role =
+        if matches!(mode.trim_end_matches('.'), "data" | "ephemeral") { Role::External } else { Role::Managed };
     resource.inputs = attributes.clone();
     resource.outputs = attributes;
     resource

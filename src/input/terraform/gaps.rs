@@ -62,6 +62,10 @@ pub(super) fn unknown_action() -> Gap {
     }
 }
 
+pub(super) fn no_change_list() -> Gap {
+    gap("The plan has resources but no `resource_changes`, so it was edited. Save it again, whole.", SAVE_PLAN)
+}
+
 pub(super) fn targeted() -> Gap {
     gap("The plan covers only part of the configuration, as with `-target`. A full plan may change more.", SAVE_PLAN)
 }

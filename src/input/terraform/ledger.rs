@@ -9,6 +9,8 @@ use crate::model::{Action, Change, Completeness, Detail, Failure, FileText, Prog
 /// What a summary line counts: creates, updates and deletes, with a replace as one create and one delete.
 pub(super) type Totals = [u64; 3];
 
+pub(super) const TARGETING_WARNING: &str = "Resource targeting is in effect";
+
 #[derive(Default)]
 pub(super) struct Ledger {
     entries: Vec<Entry>,
@@ -17,6 +19,8 @@ pub(super) struct Ledger {
     pub(super) failures: Vec<Failure>,
     pub(super) totals: Option<Totals>,
     pub(super) applied: bool,
+    /// The engine warned that it looked at only some resources.
+    pub(super) targeted: bool,
 }
 
 struct Entry {
@@ -133,7 +137,9 @@ impl Ledger {
         let unfinished = |change: &Change| change.progress == Progress::Started;
         let completeness = match self.totals {
             _ if !self.failures.is_empty() => Completeness::Failed,
-            Some(totals) if totals == counted && !changes.iter().any(unfinished) => Completeness::Complete,
+            Some(totals) if totals == counted && !self.targeted && !changes.iter().any(unfinished) => {
+                Completeness::Complete
+            }
             _ => Completeness::Partial,
         };
         let shows_run = !changes.is_empty() || self.totals.is_some();

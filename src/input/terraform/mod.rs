@@ -39,7 +39,8 @@ pub(super) fn read_json(
     let is_plan = [document.planned_values, document.resource_changes, document.configuration, document.variables]
         .iter()
         .any(Option::is_some);
-    let is_shown = document.format_version.is_some();
+    // People cut a plan down to its changes before they pass it on.
+    let is_shown = document.format_version.or(document.resource_changes).is_some();
     let is_stored = document.version.is_some()
         && (document.lineage.is_some() || document.serial.is_some())
         && (document.resources.or(document.modules).is_some() || document.terraform_version.is_some());

@@ -48,10 +48,14 @@ impl Reader<'_> {
         let version = document.terraform_version.as_deref().and_then(parse_version);
         let mut reading = Reading { engine: Some(self.engine(document, version.as_ref())), ..Reading::default() };
         let left_out = leaves_out(&changes, &resources);
+        let plans_objects = document.planned_values.is_some_and(|values| values.get().contains("\"managed\""));
         let (completeness, gap) = match document.errored {
             Some(true) => (Completeness::Failed, None),
             _ if self.source.cut_off => (Completeness::Partial, None),
             _ if changes.len() < planned.len() => (Completeness::Partial, Some(gaps::unknown_action())),
+            _ if planned.is_empty() && !left_out && plans_objects => {
+                (Completeness::Partial, Some(gaps::no_change_list()))
+            }
             _ if planned.is_empty() => (Completeness::Complete, left_out.then(gaps::refresh_only)),
             _ if left_out || document.complete == Some(false) => (Completeness::Partial, Some(gaps::targeted())),
             _ => (Completeness::Complete, None),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::entry::resource_at;
-use super::ledger::{Ledger, bare_change};
+use super::ledger::{Ledger, TARGETING_WARNING, bare_change};
 use super::plan::reason_of;
 use super::text::failure;
 use super::values::gather_outputs;
@@ -37,6 +37,7 @@ pub(super) fn read(text: &FileText, gatherer: &mut Gatherer) -> Option<Reading> 
     }
     let Stream { mut reading, ledger, drifts, .. } = stream;
     reading.engine?;
+    reading.gaps.extend(ledger.targeted.then(gaps::targeted));
     (reading.run, reading.failures) = ledger.finish(Detail::Actions);
     let completeness = reading.run.as_ref().map_or(Completeness::Partial, |run| run.completeness);
     let refresh = Refresh { drifts, completeness, detail: Detail::Actions, ..Refresh::default() };
@@ -84,6 +85,7 @@ impl Stream {
                 let address = text(message, "diagnostic.address").map(FileText::as_str);
                 self.ledger.failures.push(failure(parts, address, word(message, "diagnostic.snippet.context")));
             }
+            "diagnostic" => self.ledger.targeted |= word(message, "diagnostic.summary") == TARGETING_WARNING,
             _ => {}
         }
         Some(())

@@ -205,6 +205,26 @@ fn a_plan_that_leaves_objects_out_is_not_complete() {
 }
 
 #[test]
+fn an_edited_or_targeted_plan_gives_no_all_clear() {
+    let without_changes =
+        edited("already-exists-log/plan.json", |plan| plan["resource_changes"] = serde_json::Value::Null);
+    let printed =
+        "No changes. Your infrastructure matches the configuration.\n│ Warning: Resource targeting is in effect\n";
+    for file in [&without_changes, printed] {
+        assert_eq!(completeness(&stack([file])), Completeness::Partial);
+    }
+}
+
+#[test]
+fn the_list_of_changes_alone_is_read() {
+    let only_changes = edited("rename-table/plan.json", |plan| {
+        plan.as_object_mut().unwrap().retain(|key, _| key == "resource_changes");
+        plan["resource_changes"][0]["mode"] = "unheard of".into();
+    });
+    assert_eq!(stack([only_changes]).changes().len(), 2);
+}
+
+#[test]
 fn each_wrong_file_gets_the_command_for_the_right_one() {
     for (name, command) in [
         ("binary.tfplan", "terraform show -json tfplan > plan.json"),

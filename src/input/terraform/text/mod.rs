@@ -8,7 +8,7 @@ pub(super) use errors::failure;
 
 use std::iter::Peekable;
 
-use super::ledger::{Ledger, Totals};
+use super::ledger::{Ledger, TARGETING_WARNING, Totals};
 use super::{Reading, gaps};
 use crate::model::terraform::split_address;
 use crate::model::{Action, Completeness, Detail, Drift, Engine, FileText, Progress, Refresh, parse_version};
@@ -41,6 +41,7 @@ pub(super) fn read(text: &FileText) -> Option<Reading> {
             reading.engine = Some(engine);
             reading.running_cli = reading.running_cli.or(rest.strip_prefix('v').and_then(parse_version));
         }
+        ledger.targeted |= trimmed.ends_with(TARGETING_WARNING);
         refresh_only |= trimmed.starts_with("This is a refresh-only plan");
     }
     if !recognised && ledger.is_empty() && drifts.is_empty() {
@@ -48,6 +49,7 @@ pub(super) fn read(text: &FileText) -> Option<Reading> {
     }
     ledger.failures = failures;
     reading.engine.get_or_insert(Engine::Terraform);
+    reading.gaps.extend(ledger.targeted.then(gaps::targeted));
     (reading.run, reading.failures) = ledger.finish(Detail::Text);
     if !drifts.is_empty() {
         // An ordinary plan prints only the drift that may have caused one of its changes.
