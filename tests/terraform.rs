@@ -21,6 +21,7 @@ fn one_block_moves_a_whole_module() {
     let report = plan("module-renamed");
     let blocks: Vec<_> = report.all("reparented").into_iter().map(code).collect();
     assert_eq!(blocks, ["moved {\n  from = module.web\n  to   = module.frontend\n}"; 3]);
+    assert_eq!(code(report.only("shared-physical-id")), blocks[0]);
 }
 
 #[test]

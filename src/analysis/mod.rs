@@ -14,7 +14,7 @@ pub(crate) use causes::{Cause, Request};
 pub(crate) use cosmetic::Cosmetic;
 pub(crate) use diff::{Diff, Row, RowRole};
 use hazards::Hazards;
-pub(crate) use identity::{Basis, Comparison, Identity, Move, Pair, Tie};
+pub(crate) use identity::{Basis, Comparison, Identity, Move, Pair, Tie, Whole};
 pub(crate) use inventory::Inventory;
 pub(crate) use upstream::Feed;
 use versions::Versions;

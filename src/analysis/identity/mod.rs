@@ -14,11 +14,13 @@ mod moves;
 mod passes;
 mod shift;
 mod ties;
+mod wholes;
 
 use std::collections::{HashMap, HashSet};
 
 pub(crate) use comparison::Comparison;
 pub(crate) use moves::Move;
+pub(crate) use wholes::Whole;
 
 use super::{Diff, Inventory, Versions};
 use crate::catalog::{Catalog, Kinship};
@@ -58,6 +60,8 @@ pub(crate) struct Pair<'a> {
     /// The pair of its parent, and of its topmost matched ancestor, as places in [`Identity::pairs`].
     pub(crate) parent: Option<usize>,
     pub(crate) top: Option<usize>,
+    /// The Terraform module or block that it moves with. A move of its own beside that one would be an error.
+    pub(crate) whole: Option<Whole<'a>>,
 }
 
 /// Deletes and creates that look alike, with nothing to say which is which.
@@ -99,6 +103,7 @@ impl<'a> Identity<'a> {
             ties,
         };
         moves::classify(&mut identity, inventory);
+        wholes::mark(&mut identity.pairs, inventory);
         identity
     }
 
@@ -136,6 +141,7 @@ impl<'a> Pair<'a> {
             kind: Move::Name,
             parent: None,
             top: None,
+            whole: None,
         }
     }
 }

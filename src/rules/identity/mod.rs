@@ -4,7 +4,6 @@ mod alias;
 mod moved;
 mod outlook;
 pub(super) mod shifted;
-mod wholes;
 
 use super::{Confidence, DiffRow, Evidence, Finding, Link, Outcome, RowRole, Severity};
 use crate::analysis::{Basis, Comparison, Facts, Move, Pair, Tie};
@@ -27,13 +26,13 @@ pub(super) fn findings(facts: &Facts<'_>, kind: Move, word: fn(&Facts<'_>, &Pair
     }
     let mut families = vec![Vec::new(); pairs.len()];
     pairs.iter().for_each(|pair| pair.top.into_iter().for_each(|top| families[top].push(pair)));
-    let (shifts, wholes) = (shifted::Shifts::new(facts), wholes::Wholes::new(facts));
+    let shifts = shifted::Shifts::new(facts);
     let matched = pairs.iter().zip(&families).filter(|(pair, _)| pair.kind == kind).map(|(pair, family)| {
         let comparison = Comparison::of(pair.old, pair.new);
         let outlook = outlook::after_fix(facts, pair, &comparison);
         let fixes = match pair.new.pulumi() {
             Some(_) => alias::fixes(facts, pair, family, &outlook),
-            None => vec![shifts.fix(facts, pair).unwrap_or_else(|| moved::fix(facts, pair, &wholes, &outlook))],
+            None => vec![shifts.fix(facts, pair).unwrap_or_else(|| moved::fix(facts, pair, &outlook))],
         };
         let follows = pair.parent.filter(|parent| pairs[*parent].kind == kind);
         let wording = match follows.and(pair.top).map(|top| &pairs[top]) {
@@ -45,10 +44,9 @@ pub(super) fn findings(facts: &Facts<'_>, kind: Move, word: fn(&Facts<'_>, &Pair
             },
             _ => word(facts, pair),
         };
-        let root = pair
-            .top
-            .map(|top| pairs[top].new.quote())
-            .or_else(|| shifts.first_of(pair).or_else(|| wholes.first_of(pair)));
+        let root = pair.top.map(|top| pairs[top].new.quote()).or_else(|| shifts.first_of(pair)).or_else(|| {
+            pair.whole.filter(|whole| whole.first.address != pair.new.address).map(|whole| whole.first.quote())
+        });
         let link = pair.parent.map(|parent| Link { upstream: pairs[parent].new.quote(), path: None, inferred: false });
         let finding = harm(facts, pair, family.len()).because(wording.because).why(wording.why).why(outlook.warning);
         // A mistaken `moved` block has the plan delete it under a third address.
@@ -67,7 +65,7 @@ pub(super) fn rejoin(facts: &Facts<'_>, pair: &Pair<'_>) -> Option<Fix> {
     match pair.new.pulumi() {
         Some(_) => alias::fixes(facts, pair, &[], &outlook).into_iter().next(),
         None if pair.shifted => shifted::summary(pair),
-        None => Some(moved::fix(facts, pair, &wholes::Wholes::default(), &outlook)),
+        None => Some(moved::fix(facts, pair, &outlook)),
     }
 }
 

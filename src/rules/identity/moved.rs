@@ -1,18 +1,17 @@
 //! Terraform's ways of keeping an object whose address changes.
 
 use super::outlook::Outlook;
-use super::wholes::{Whole, Wholes};
-use crate::analysis::{Basis, Facts, Pair};
+use crate::analysis::{Basis, Facts, Pair, Whole};
 use crate::catalog::curated::{Successor, successor};
 use crate::fix::{Block, Fix, FixKind, Risk};
 use crate::model::{Quote, Reason, say};
 
-pub(super) fn fix(facts: &Facts<'_>, pair: &Pair<'_>, wholes: &Wholes<'_>, outlook: &Outlook) -> Fix {
+pub(super) fn fix(facts: &Facts<'_>, pair: &Pair<'_>, outlook: &Outlook) -> Fix {
     let across_types = pair.old.kind != pair.new.kind;
     if let Some(successor) = successor(&pair.old.kind, &pair.new.kind).filter(|successor| !successor.movable) {
         return hand_over(pair, &successor);
     }
-    let (from, to, expect) = match wholes.of(pair) {
+    let (from, to, expect) = match pair.whole {
         Some(Whole { from, to, pairs, .. }) => {
             let to = Quote::resource(to);
             (Quote::resource(from), to.clone(), say!("The {} objects move to {} instead of being deleted.", pairs, to))
