@@ -8,7 +8,7 @@ TRUNK := env -u NO_COLOR trunk
 WASM := --target wasm32-unknown-unknown --features web --lib --bin app --bin worker
 SHELL_SCRIPTS = $(shell grep -rlE '^.!/(usr/)?bin/(env )?(ba)?sh' .ci scripts tests/engine tools)
 
-.PHONY: catalog run build page page-tools dist manual bench screenshot test lint lint-rust lint-js lint-scripts lint-workflows test-native test-page
+.PHONY: catalog run build page page-tools dist manual bench screenshot test lint lint-rust lint-js lint-scripts lint-workflows test-native test-page test-engine
 
 run: page-tools
 	$(TRUNK) serve --release
@@ -78,3 +78,8 @@ test-page: page
 catalog:
 	python3 -B tools/catalog/generate.py
 	python3 -B tools/catalog/vocabulary.py
+
+test-engine:
+	cargo build --locked
+	tests/engine/pulumi/prove
+	tests/engine/terraform/prove

@@ -1,0 +1,133 @@
+"""One proof: break a stack, diagnose it, follow the report, and hold the engine to what the fix promises."""
+
+import json
+from pathlib import Path
+
+from lab.cloud import Json
+from lab.engine import SETTINGS, Lab, LabError
+from lab.languages import LANGUAGES, Sample
+from lab.scenario import UP, Scenario, actions
+from lab.user import Dialect, Tool, User
+
+
+def destructive(preview: str) -> list[str]:
+    """What a preview replaces or deletes. The root stack's entry has no object, so it may come and go."""
+    changes = actions(preview).items()
+    return [urn for urn, op in changes if op in ("replace", "delete") and "::pulumi:pulumi:Stack::" not in urn]
+
+
+def chosen_fixes(findings: list[Json], claim: Json) -> list[Json]:
+    """The first fix of each finding under the claim's rules, or its alternative of the claim's kind."""
+    rules = [claim["rule"]] if isinstance(claim["rule"], str) else claim["rule"]
+    fixes: list[Json] = []
+    for finding in (f for f in findings if f["rule"] in rules and f["fixes"]):
+        candidates = finding["fixes"]
+        if claim.get("alternative"):
+            candidates = [fix for fix in candidates[1:] if fix["kind"] == claim["fix"]]
+        fixes += [fix for fix in candidates[:1] if fix not in fixes]
+    if not fixes or any(fix["kind"] != claim["fix"] for fix in fixes):
+        offered = [(f["rule"], [fix["kind"] for fix in f["fixes"]]) for f in findings]
+        raise LabError(f"expected {claim['fix']} under {rules}, but the report has {offered}")
+    return fixes
+
+
+class Proof:
+    def __init__(self, lab: Lab, spec: Json, cli: Path) -> None:
+        self.lab, self.spec, self.cli = lab, spec, cli
+        self.scenario = Scenario(lab, spec)
+        self.samples: list[Sample] = []
+
+    def play(self) -> None:
+        scenario, spec = self.scenario, self.spec
+        for step in spec.get("setup", [{"up": "v1"}]):
+            scenario.step(step)
+        self.lab.use(scenario.current)
+        names = spec.get("files", ["export.json", "preview.json"])
+        for name in names:
+            if name not in scenario.files and name != "error.log":
+                scenario.capture(name)
+        self.show_the_problem()
+        tool = Tool(self.cli, self.lab.root / "dropped", {name: scenario.files[name] for name in names})
+        for claim in spec["prove"]:
+            self.prove(tool, claim)
+
+    def show_the_problem(self) -> None:
+        """Without it, a fix that did nothing would pass."""
+        preview = self.scenario.files.get("preview.json")
+        if "fails" in self.spec or "loses" in self.spec:
+            self.scenario.confirm()
+        elif not self.spec.get("harmless") and not destructive(preview or self.lab.check("preview", "--json")):
+            raise LabError("nothing is wrong to begin with")
+
+    def prove(self, tool: Tool, claim: Json) -> None:
+        fixes = chosen_fixes(tool.findings(Dialect()), claim)
+        self.follow(tool, claim, Dialect())
+        if any(step.get("language") == "python" for fix in fixes for step in fix["steps"]):
+            self.follow(tool, claim, Dialect(language="typescript"))
+            self.collect_samples(tool, claim)
+        if claim.get("powershell"):
+            self.follow(tool, claim, Dialect(shell="powershell"))
+
+    def follow(self, tool: Tool, claim: Json, dialect: Dialect) -> None:
+        lab, stack, env = self.lab, self.lab.stack, dict(self.lab.env)
+        user = User(self.scenario, tool, dialect, claim)
+        fixes = chosen_fixes(tool.findings(dialect), claim)
+        with lab.trial():
+            try:
+                before = (lab.births(), self.owners(self.scenario.programs["v1"]))
+                for fix in fixes:
+                    user.follow(fix)
+                if user.by_hand:
+                    raise LabError(f"the fix has no step for {user.by_hand}")
+                self.check_preview(user, claim)
+                # The other dialects must lead to the same preview, so one deploy speaks for all.
+                if dialect == Dialect():
+                    self.check_deploy(user, claim, *before)
+                for lab.stack in claim.get("alsoIn", []):
+                    self.check_preview(user, claim)
+            except LabError as error:
+                steps = json.dumps([fix["steps"] for fix in fixes], indent=1)
+                raise LabError(f"{claim['fix']} in {dialect}, stack {lab.stack}: {error}\n{steps}") from error
+            finally:
+                lab.stack, lab.env = stack, env
+
+    def check_preview(self, user: User, claim: Json) -> None:
+        user.save()
+        preview = self.lab.check("preview", "--json")
+        if (left := destructive(preview)) != sorted(self.scenario.urns(*claim.get("leaves", []))):
+            raise LabError(f"the preview replaces or deletes {left}")
+        if claim.get("unchanged") and (changes := actions(preview)):
+            raise LabError(f"the preview still has {changes}")
+
+    def check_deploy(self, user: User, claim: Json, births: set[str], owners: dict[str, str]) -> None:
+        """The deploy works, and every object is still there for the declaration that had it."""
+        self.lab.check(*UP)
+        for step in claim.get("after", []):
+            self.scenario.step(step)
+        if json.loads(self.lab.checkpoint.read_text())["checkpoint"]["latest"].get("pending_operations"):
+            raise LabError("the state still has pending operations")
+        if lost := self.lab.lost():
+            raise LabError(f"these entries have no cloud object: {lost}")
+        doomed = {reference.split(".")[1] for reference in claim.get("leaves", [])}
+        gone = births - self.lab.births()
+        if len(gone) != claim.get("deletes", len(doomed & owners.keys())):
+            raise LabError(f"{len(gone)} cloud objects were deleted")
+        now = self.owners(user.program)
+        if swapped := [h for h in owners.keys() & now.keys() - doomed if owners[h] != now[h]]:
+            raise LabError(f"these declarations stand for another object now: {swapped}")
+
+    def owners(self, program: Json) -> dict[str, str]:
+        """Handle -> the mark of its cloud object."""
+        objects = self.lab.objects()
+        urns = {handle: self.scenario.urn(program, handle) for handle in program if handle not in SETTINGS}
+        return {handle: objects[urn] for handle, urn in urns.items() if objects.get(urn)}
+
+    def collect_samples(self, tool: Tool, claim: Json) -> None:
+        """Keep each block of options that the engine has accepted, in every language."""
+        steps = {
+            language: [step for fix in chosen_fixes(tool.findings(Dialect(language)), claim) for step in fix["steps"]]
+            for language in LANGUAGES
+        }
+        for index, step in enumerate(steps["python"]):
+            if step.get("code", "").startswith("opts="):
+                self.samples.append(Sample(step["resource"], {name: steps[name][index]["code"] for name in LANGUAGES}))

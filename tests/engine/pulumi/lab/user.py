@@ -1,0 +1,125 @@
+"""A user who follows a report to the letter: pastes each snippet and runs each command as it is given."""
+
+import json
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from lab.cloud import Json, merge
+from lab.engine import HOME, OFFLINE, SETTINGS, LabError
+from lab.scenario import Scenario
+
+SHELLS = {"sh": ["sh", "-ec"], "powershell": ["pwsh", "-NoProfile", "-NonInteractive", "-Command"]}
+INSTALL = re.compile(r"(?:pip|npm) install .*pulumi[-/]([a-z-]+?)(?:==|>=|@\^?)(\d+\.\d+\.\d+)")
+INPUT = re.compile(r"(Set|Remove) `(.+?)` (?:of|from the arguments of) ")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    language: str = "python"
+    shell: str = "posix"
+
+
+class Tool:
+    """The whyreplace CLI, on the files of one scenario."""
+
+    def __init__(self, cli: Path, folder: Path, files: dict[str, str]) -> None:
+        folder.mkdir(exist_ok=True)
+        for name, text in files.items():
+            (folder / name).write_text(text)
+        self.cli, self.files = cli, [folder / name for name in files]
+
+    def call(self, verb: str, *flags: str | Path) -> str:
+        done = subprocess.run([self.cli, verb, *self.files, *flags], text=True, capture_output=True)
+        if done.returncode:
+            raise LabError(f"whyreplace {verb} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
+        return done.stdout
+
+    def findings(self, dialect: Dialect) -> list[Json]:
+        report = self.call("diagnose", "--format", "json", "--language", dialect.language, "--shell", dialect.shell)
+        return list(json.loads(report)["findings"])
+
+
+def segments(path: str) -> list[Any]:
+    """The keys and indexes of a property path."""
+    pieces = re.findall(r'\[(\d+)\]|\["(.*?)"\]|([^.\[]+)', path)
+    return [int(index) if index else quoted or bare for index, quoted, bare in pieces]
+
+
+class User:
+    def __init__(self, scenario: Scenario, tool: Tool, dialect: Dialect, claim: Json) -> None:
+        self.scenario, self.lab, self.tool, self.dialect = scenario, scenario.lab, tool, dialect
+        self.program: Json = json.loads(json.dumps(scenario.current))  # a copy in which nothing is shared
+        self.by_hand: list[Json | None] = list(claim.get("byHand", []))
+        self.edits: list[str] = ["--edits", claim["edits"]] if "edits" in claim else []
+
+    def follow(self, fix: Json) -> None:
+        for step in fix["steps"]:
+            if step.get("language") in SHELLS:
+                self.run(step["language"], step["code"])
+            elif "resource" in step:
+                self.edit(step)
+            elif self.by_hand:
+                self.act(self.by_hand.pop(0) or {})
+
+    def act(self, action: Json) -> None:
+        """What the proof says that a step without code comes to: a patch to the program, and steps of the lab."""
+        self.program = merge(self.program, action.get("patch", {}))
+        for step in action.get("steps", []):
+            self.save()
+            self.scenario.step(step)
+
+    def edit(self, step: Json) -> None:
+        declaration = self.declaration(step["resource"])
+        change = INPUT.match(step["text"])
+        if "code" in step:
+            if step["language"] != self.dialect.language:
+                raise LabError(f"a snippet is not in {self.dialect.language}: {step}")
+            snippet = {"code": step["code"]} | ({"path": segments(change[2])} if change else {})
+            declaration.setdefault("snippets", []).append(snippet)
+        elif change and change[1] == "Remove":
+            *way, last = segments(change[2])
+            holder = declaration["in"]
+            for key in way:
+                holder = holder[key]
+            del holder[last]
+        else:
+            raise LabError(f"a step names a declaration but no edit: {step}")
+
+    def declaration(self, urn: str) -> Json:
+        for handle in self.program:
+            if handle not in SETTINGS and self.scenario.urn(self.program, handle) == urn:
+                declaration: Json = self.program[handle]
+                return declaration
+        raise LabError(f"a step edits {urn}, which the program does not declare")
+
+    def run(self, shell: str, code: str) -> None:
+        # The stand-in provider is in no registry.
+        if install := INSTALL.match(code):
+            self.program = merge(self.program, {"versions": {install[1]: install[2]}})
+            return
+        self.save()
+        if "repaired.json" in code:
+            (self.lab.project / "repaired.json").unlink(missing_ok=True)
+            self.tool.call("repair", "--out", self.lab.project / "repaired.json", *self.edits)
+        answers = {"PULUMI_SKIP_CONFIRMATIONS": "true", "PULUMI_STACK": self.lab.stack}
+        env = self.lab.env | answers | OFFLINE
+        done = subprocess.run(
+            [*SHELLS[shell], code], cwd=self.lab.project, env=env, text=True, capture_output=True, input=""
+        )
+        if done.returncode:
+            raise LabError(f"`{code}` failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+        if code.startswith("pulumi config"):
+            settings = yaml.safe_load((self.lab.project / f"Pulumi.{self.lab.stack}.yaml").read_text())
+            self.program["config"] = settings["config"]
+
+    def save(self) -> None:
+        """Make the edited program the one that the engine runs."""
+        self.lab.use(self.program)
+        host = HOME / "lab" / "node-host" if self.dialect.language == "typescript" else shutil.which("python3")
+        self.lab.env["PULUMI_PYTHON_CMD"] = str(host)
