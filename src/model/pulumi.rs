@@ -89,6 +89,11 @@ impl<'a> Urn<'a> {
             .concat()
     }
 
+    /// Whether an alias that leaves the engine to build a URN under this parent misses: it cuts at the last `::`.
+    pub(crate) fn misleads_aliases(&self) -> bool {
+        self.name.contains("::") || self.name.starts_with(':')
+    }
+
     /// The engine goes by the name alone, so a user's `default-west` counts too.
     pub(crate) fn is_default_provider(&self) -> bool {
         self.kind.starts_with(PROVIDER_TYPE_PREFIX) && self.name.starts_with("default")

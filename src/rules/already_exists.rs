@@ -126,7 +126,7 @@ fn import(facts: &Facts<'_>, unowned: &Unowned<'_>) -> Fix {
         .caution(
             example.map(|form| say!("The provider's documentation gives the id's form as {}.", Quote::value(form))),
         )
-        .expect(say!("The {} no longer creates it, and at most updates it.", facts.stack.engine.preview_word()))
+        .expect(say!("The {} no longer creates it. If it shows a replace, your code differs from the object in a property that cannot be updated: do not deploy until that is settled.", facts.stack.engine.preview_word()))
 }
 
 /// The command needs the parent and the provider to be in the state already; the option does not.

@@ -260,3 +260,11 @@ fn a_removed_component_takes_its_children_along() {
     let roots: Vec<_> = report.all("removed").iter().filter_map(|finding| finding.root.clone()).collect();
     assert_eq!(roots, [old[0].urn(), old[0].urn(), old[0].urn()]);
 }
+
+#[test]
+fn under_a_parent_with_colons_in_its_name_the_alias_is_the_whole_urn() {
+    let site = component("acme:web:Site", "eu::site");
+    let queue = |name| resource(QUEUE, name, json!({ "name": "shop-jobs" })).under(&site);
+    let report = moved(&[&queue("jobs")], &[&queue("work")]);
+    assert!(code(report.only("renamed")).contains("acme:web:Site$aws:sqs/queue:Queue::jobs"));
+}

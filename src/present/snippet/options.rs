@@ -59,10 +59,8 @@ fn alias_form(alias: &Alias, dialect: Dialect<'_>) -> AliasForm {
             let parent = dialect.wording.show(parent);
             match Urn::parse(&parent) {
                 Some(urn) if urn.kind == STACK_TYPE => Some(Parent::None),
-                // The engine cuts a parent's URN at the last `::`. YAML cannot put the stack's name into one.
-                Some(urn)
-                    if !urn.name.contains("::") && !urn.name.starts_with(':') && dialect.language != Language::Yaml =>
-                {
+                // YAML cannot put the stack's name into a URN.
+                Some(urn) if !urn.misleads_aliases() && dialect.language != Language::Yaml => {
                     Some(Parent::Urn(in_any_stack(&parent, dialect)))
                 }
                 _ => return whole(),

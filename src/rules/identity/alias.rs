@@ -80,8 +80,11 @@ fn step(facts: &Facts<'_>, pair: &Pair<'_>) -> Option<Step> {
     let differs = |old: &str, new: &str, quote: fn(String) -> Quote| (old != new).then(|| quote(old.to_owned()));
     let old_parent = pair.old.parent().filter(|_| !old.ancestors.is_empty()).map(Quote::resource);
     let cli = facts.versions.cli();
-    let needs_whole_urn =
-        !old.ancestors.is_empty() && (old_parent.is_none() || cli.is_some_and(|cli| LOSES_PARENTS.contains(cli)));
+    let mut own_parents = [pair.old, pair.new].into_iter().filter_map(|side| Urn::parse(side.parent()?));
+    let needs_whole_urn = !old.ancestors.is_empty()
+        && (old_parent.is_none()
+            || cli.is_some_and(|cli| LOSES_PARENTS.contains(cli))
+            || own_parents.any(|parent| parent.misleads_aliases()));
     let whole = Alias { old_urn: pair.old.quote(), name: None, kind: None, parent: None, project: None };
     let alias = match needs_whole_urn {
         true => whole,

@@ -56,7 +56,6 @@ class User:
         self.scenario, self.lab, self.tool, self.dialect = scenario, scenario.lab, tool, dialect
         self.program: Json = json.loads(json.dumps(scenario.current))  # a copy in which nothing is shared
         self.by_hand: list[Json | None] = list(claim.get("byHand", []))
-        self.edits: list[str] = ["--edits", claim["edits"]] if "edits" in claim else []
 
     def follow(self, fix: Json) -> None:
         for step in fix["steps"]:
@@ -106,7 +105,7 @@ class User:
         self.save()
         if "repaired.json" in code:
             (self.lab.project / "repaired.json").unlink(missing_ok=True)
-            self.tool.call("repair", "--out", self.lab.project / "repaired.json", *self.edits)
+            self.tool.call("repair", "--out", self.lab.project / "repaired.json")
         answers = {"PULUMI_SKIP_CONFIRMATIONS": "true", "PULUMI_STACK": self.lab.stack}
         env = self.lab.env | answers | OFFLINE
         done = subprocess.run(

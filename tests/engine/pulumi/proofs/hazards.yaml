@@ -1,6 +1,5 @@
 # Runs that fail or destroy something.
 templates:
-  record: &record {type: gcp:dns/recordSet:RecordSet, in: {managedZone: public, name: api.example.com., type: A, ttl: 300, rrdatas: [192.0.2.10]}}
   logs: &logs {type: aws:cloudwatch/logGroup:LogGroup, in: {name: /shop/api}}
   # Leaves an object in the cloud that the stack dev does not own.
   elsewhere: &elsewhere [{stack: old}, {up: v1}, {stack: dev}, {up: v2}]
@@ -20,10 +19,11 @@ cases:
     prove: [{rule: name-collision, fix: alias, unchanged: true}]
 
   dns-record-exists-outside-state:
-    prove: [{rule: already-exists, fix: import, powershell: true}]
+    v3: {api: {type: gcp:dns/recordSet:RecordSet, in: {managedZone: public, name: api.example.com., type: A, ttl: 60, rrdatas: [192.0.2.10]}}}
+    prove: [{rule: already-exists, fix: import}]
 
   exists-under-a-component-and-provider:
-    v1: {project: shop, west: {type: pulumi:providers:aws, in: {region: us-west-2}}, app: {type: acme:app:App}, logs: &placed {<<: *logs, name: -it's, parent: app, provider: west}}
+    v1: {project: shop, jobs: {type: aws:sqs/queue:Queue}, west: {type: pulumi:providers:aws, in: {region: us-west-2}}, app: {type: acme:app:App}, logs: &placed {<<: *logs, name: -it's, parent: app, provider: west}}
     v2: {logs: null}
     v3: {logs: *placed}
     setup: *elsewhere

@@ -148,5 +148,7 @@ cases:
       new: {type: acme:data:Store, name: "eu::store"}
       assets: {type: *bucket, parent: old, in: {bucket: acme-assets}}
       jobs: {type: *queue, parent: old, in: {name: shop-jobs}}
-    v2: {assets: {parent: new}, jobs: {name: work}}
+      api: {type: acme:app:Service, name: "eu::api"}
+      logs: {type: *logs, name: "eu::api-logs", parent: api, in: {name: /shop/api}}
+    v2: {assets: {parent: new}, jobs: {name: work}, api: {name: "eu::web"}, logs: {name: "eu::web-logs"}}
     prove: [{rule: *moves, fix: alias, unchanged: true}]

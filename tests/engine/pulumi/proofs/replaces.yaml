@@ -12,7 +12,9 @@ cases:
   order-only-replace:
     prove: [{rule: cosmetic-replace, fix: revert-input, unchanged: true}]
   case-only-replace:
-    prove: [{rule: cosmetic-replace, fix: ignore-changes, unchanged: true}]
+    prove:
+      - {rule: cosmetic-replace, fix: revert-input, unchanged: true}
+      - {rule: cosmetic-replace, fix: ignore-changes, alternative: true, unchanged: true}
   provider-region-change: {prove: *revert}
 
   added-input:
