@@ -39,12 +39,7 @@ pub(crate) enum Command {
         resource: Quote,
         force: bool,
     },
-    /// Pulumi's `state rename`.
-    StateRename {
-        resource: Quote,
-        name: Quote,
-    },
-    /// Terraform's `state mv`.
+    /// Terraform's `state mv`. Pulumi can change only the name.
     StateMove {
         from: Quote,
         to: Quote,

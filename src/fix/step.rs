@@ -49,7 +49,6 @@ pub(crate) enum ResourceOption {
     IgnoreChanges(Vec<Quote>),
     /// Pulumi's import option, with the id.
     Import(Quote),
-    RetainOnDelete,
     /// Pulumi's `protect`, or `prevent_destroy`.
     Protect(bool),
 }

@@ -72,7 +72,6 @@ impl format::Step {
                 self.paths.iter().map(|path| trust::quote(QuoteKind::Path, path)).collect(),
             ),
             "import-option" => ResourceOption::Import(id()),
-            "retain-on-delete" => ResourceOption::RetainOnDelete,
             "protect" => ResourceOption::Protect(self.switch()?),
             _ => return None,
         };
@@ -156,7 +155,6 @@ impl format::Step {
                 provider: self.resource("provider"),
             },
             "state-remove" => Command::StateRemove { resource: resource?, force: self.is("force") },
-            "state-rename" => Command::StateRename { resource: resource?, name: self.name("to")? },
             "state-move" => Command::StateMove { from: self.resource("from")?, to: self.resource("to")? },
             "state-repair" => Command::StateRepair,
             "unprotect" => Command::Unprotect(resource?),

@@ -78,7 +78,6 @@ impl Writer<'_> {
                 format::Step { paths: self.quotes(paths), ..self.step("ignore-changes", &[]) }
             }
             ResourceOption::Import(_) => self.step("import-option", &[]),
-            ResourceOption::RetainOnDelete => self.step("retain-on-delete", &[]),
             ResourceOption::Protect(on) => self.step("protect", &[]).set("switch", on),
         };
         self.aimed(step, target)
@@ -138,9 +137,6 @@ impl Writer<'_> {
             }
             Command::StateRemove { resource, force } => {
                 self.step("state-remove", &[("resource", resource)]).flag("force", *force)
-            }
-            Command::StateRename { resource, name } => {
-                self.step("state-rename", &[("resource", resource), ("to", name)])
             }
             Command::StateMove { from, to } => self.step("state-move", &[("from", from), ("to", to)]),
             Command::StateRepair => self.step("state-repair", &[]),

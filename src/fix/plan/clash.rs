@@ -72,7 +72,6 @@ fn claims(step: &Step) -> Vec<Claim<'_>> {
         Step::Run(Command::StateRemove { resource, .. }) => {
             vec![(Matter::Entry(resource), Choice::Forgotten)]
         }
-        Step::Run(Command::StateRename { resource, name }) => vec![(Matter::Entry(resource), Choice::Named(name))],
         Step::Run(Command::SetConfig { key, value }) => vec![(Matter::Setting(key), Choice::Named(value))],
         Step::EditState(edits) => edits.iter().flat_map(edit_claims).collect(),
         _ => Vec::new(),
@@ -95,7 +94,7 @@ fn option_claims<'a>(resource: &'a Quote, option: &'a ResourceOption) -> Vec<Cla
         ResourceOption::DeleteBeforeReplace => vec![(Matter::Order(resource), Choice::Flag(false))],
         ResourceOption::CreateBeforeDestroy(on) => vec![(Matter::Order(resource), Choice::Flag(*on))],
         ResourceOption::Protect(on) => vec![(Matter::Protection(resource), Choice::Flag(*on))],
-        ResourceOption::IgnoreChanges(_) | ResourceOption::RetainOnDelete => Vec::new(),
+        ResourceOption::IgnoreChanges(_) => Vec::new(),
     }
 }
 

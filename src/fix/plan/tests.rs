@@ -103,14 +103,14 @@ fn one_repaired_export_is_imported_before_any_state_command() {
 
 #[test]
 fn no_deploy_runs_until_every_fix_has_made_its_edit() {
-    let keep = |name| options(name, vec![ResourceOption::RetainOnDelete]);
+    let lift = |name| options(name, vec![ResourceOption::Protect(false)]);
     let remove = |name| Step::from(say!("Remove {}.", Quote::name(name)));
-    let retain =
-        |name| Fix::new(FixKind::RetainOnDelete, Risk::Care, "Retain").steps([keep(name), DEPLOY, remove(name)]);
+    let unprotect =
+        |name| Fix::new(FixKind::Unprotect, Risk::Care, "Unprotect").steps([lift(name), DEPLOY, remove(name)]);
     let aliased = options("d", vec![alias_to("c")]);
     assert_eq!(
-        steps(&[retain("a"), retain("b"), alias("c", "d")]),
-        [BACK_UP, keep("a"), keep("b"), aliased, PREVIEW, DEPLOY, remove("a"), remove("b"), PREVIEW]
+        steps(&[unprotect("a"), unprotect("b"), alias("c", "d")]),
+        [BACK_UP, lift("a"), lift("b"), aliased, PREVIEW, DEPLOY, remove("a"), remove("b"), PREVIEW]
     );
 }
 

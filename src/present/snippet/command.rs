@@ -69,8 +69,10 @@ fn spell(command: &Command, dialect: Dialect<'_>) -> (Sentence, Line) {
             say!("Remove {} from the state. Its object stays.", resource),
             Line::new("pulumi state delete").plain(if *force { "--force" } else { "" }).word(text(resource)),
         ),
-        Command::StateRename { resource, name } => rename(resource, text(name), dialect),
-        Command::StateMove { from, to } => rename(from, Text::masked(&dialect.wording.resource(to).name), dialect),
+        Command::StateMove { from, to } => (
+            say!("Rename {} in the state. This needs Pulumi 3.26 or later.", from),
+            Line::new("pulumi state rename").operands([text(from), Text::masked(&dialect.wording.resource(to).name)]),
+        ),
         Command::StateRepair => fixed(
             "Have Pulumi reorder the state and drop dangling references. This needs Pulumi 3.136 or later.",
             "pulumi state repair",
@@ -115,13 +117,6 @@ fn import(
     let shown = dialect.wording.show(resource);
     let (kind, name) = Urn::parse(&shown).map_or(("", &*shown), |urn| (urn.kind, urn.name));
     line.operands([Text::masked(kind), Text::masked(name), dialect.text(id)])
-}
-
-fn rename(resource: &Quote, name: Text, dialect: Dialect<'_>) -> (Sentence, Line) {
-    (
-        say!("Rename {} in the state. This needs Pulumi 3.26 or later.", resource),
-        Line::new("pulumi state rename").operands([dialect.text(resource), name]),
-    )
 }
 
 fn rename_stack(project: &Quote, stack: &Quote, dialect: Dialect<'_>) -> (Sentence, Line) {

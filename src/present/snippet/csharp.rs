@@ -12,7 +12,6 @@ impl Syntax for CSharp {
             Setting::DeleteBeforeReplace(on) => format!("DeleteBeforeReplace = {on}"),
             Setting::IgnoreChanges(paths) => format!("IgnoreChanges = {}", braced(paths.iter().map(string))),
             Setting::Import(id) => format!("ImportId = {}", string(id)),
-            Setting::RetainOnDelete => "RetainOnDelete = true".to_owned(),
             Setting::Protect(on) => format!("Protect = {on}"),
         });
         format!("new {}ResourceOptions {}", if is_component { "Component" } else { "Custom" }, braced(members))

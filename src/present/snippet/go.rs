@@ -16,7 +16,6 @@ impl Syntax for Go {
                 format!("pulumi.IgnoreChanges([]string{}),", braced(paths.iter().map(string)))
             }
             Setting::Import(id) => format!("pulumi.Import(pulumi.ID({})),", string(id)),
-            Setting::RetainOnDelete => "pulumi.RetainOnDelete(true),".to_owned(),
             Setting::Protect(on) => format!("pulumi.Protect({on}),"),
         })
     }

@@ -18,7 +18,6 @@ impl Syntax for Java {
             Setting::DeleteBeforeReplace(on) => format!(".deleteBeforeReplace({on})"),
             Setting::IgnoreChanges(paths) => format!(".ignoreChanges({})", joined(paths, ", ", string)),
             Setting::Import(id) => format!(".importId({})", string(id)),
-            Setting::RetainOnDelete => ".retainOnDelete(true)".to_owned(),
             Setting::Protect(on) => format!(".protect({on})"),
         });
         format!(

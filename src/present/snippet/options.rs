@@ -28,10 +28,6 @@ pub(super) fn render(target: &Target, options: &[ResourceOption], dialect: Diale
                 notes = notes.then(import_notes(id, dialect));
                 settings.push(Setting::Import(dialect.text(id)));
             }
-            ResourceOption::RetainOnDelete => {
-                notes = notes.then("Keeping the object needs Pulumi 3.25 or later.");
-                settings.push(Setting::RetainOnDelete);
-            }
             ResourceOption::Protect(on) => settings.push(Setting::Protect(*on)),
         }
     }

@@ -16,7 +16,6 @@ impl Syntax for Python {
             Setting::DeleteBeforeReplace(on) => format!("delete_before_replace={}", boolean(*on)),
             Setting::IgnoreChanges(paths) => format!("ignore_changes={}", list(paths.iter().map(string))),
             Setting::Import(id) => format!("import_={}", string(id)),
-            Setting::RetainOnDelete => "retain_on_delete=True".to_owned(),
             Setting::Protect(on) => format!("protect={}", boolean(*on)),
         });
         enclosed("opts=pulumi.ResourceOptions(", arguments, ")")

@@ -24,7 +24,6 @@ pub(super) enum Setting {
     DeleteBeforeReplace(bool),
     IgnoreChanges(Vec<Text>),
     Import(Text),
-    RetainOnDelete,
     Protect(bool),
 }
 

@@ -163,7 +163,8 @@ fn commands_are_quoted_for_each_shell() {
 
 #[test]
 fn a_name_like_a_flag_is_not_read_as_one() {
-    let rename = Command::StateRename { resource: Quote::resource(SITE), name: Quote::name("--force") };
+    let rename =
+        Command::StateMove { from: Quote::resource(SITE), to: Quote::resource(SITE.replace("::site", "::--force")) };
     assert_eq!(code(&rename.into(), Language::Go), format!("pulumi state rename '--' '{SITE}' '--force'"));
 }
 

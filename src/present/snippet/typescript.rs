@@ -12,7 +12,6 @@ impl Syntax for TypeScript {
             Setting::DeleteBeforeReplace(on) => format!("deleteBeforeReplace: {on}"),
             Setting::IgnoreChanges(paths) => format!("ignoreChanges: {}", array(paths.iter().map(string))),
             Setting::Import(id) => format!("import: {}", string(id)),
-            Setting::RetainOnDelete => "retainOnDelete: true".to_owned(),
             Setting::Protect(on) => format!("protect: {on}"),
         }))
     }

@@ -12,7 +12,6 @@ impl Syntax for Yaml {
             Setting::DeleteBeforeReplace(on) => format!("deleteBeforeReplace: {on}"),
             Setting::IgnoreChanges(paths) => format!("ignoreChanges: [{}]", joined(paths, ", ", string)),
             Setting::Import(id) => format!("import: {}", string(id)),
-            Setting::RetainOnDelete => "retainOnDelete: true".to_owned(),
             Setting::Protect(on) => format!("protect: {on}"),
         });
         format!("options:\n  {lines}")

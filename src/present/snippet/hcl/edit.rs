@@ -47,7 +47,6 @@ fn as_block(target: &Target, option: &ResourceOption, dialect: Dialect<'_>) -> v
     let resource = target.resource.clone();
     match option {
         ResourceOption::Import(id) => blocks::render(&[Block::Import { to: resource, id: id.clone() }], dialect),
-        ResourceOption::RetainOnDelete => blocks::render(&[Block::Removed { from: resource }], dialect),
         _ => pulumi_only(dialect),
     }
 }

@@ -10,7 +10,7 @@ cases:
 
   provider-downgrade:
     harmless: true
-    prove: [{rule: provider-downgrade, fix: upgrade-provider}]
+    prove: [{rule: provider-downgrade, fix: pin-provider}]
 
   delete-after-provider-downgrade:
     prove: [{rule: type-not-in-provider, fix: upgrade-provider, leaves: [v1.record]}]

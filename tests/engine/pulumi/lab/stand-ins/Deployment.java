@@ -61,7 +61,6 @@ class Alias extends JsonObject<Alias> {
 class ResourceOptions<Self> extends JsonObject<Self> {
     Self aliases(Alias... all) { return put("aliases", Arrays.toString(all)); }
     Self ignoreChanges(String... paths) { return put("ignoreChanges", Arrays.stream(paths).map(JsonObject::quote).toList()); }
-    Self retainOnDelete(boolean on) { return put("retainOnDelete", on); }
     Self protect(boolean on) { return put("protect", on); }
 }
 

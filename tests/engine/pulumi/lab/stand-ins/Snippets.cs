@@ -26,7 +26,6 @@ namespace Pulumi
     {
         public List<Alias> Aliases { get; } = new();
         public List<string> IgnoreChanges { get; } = new();
-        public bool? RetainOnDelete { get; set; }
         public bool? Protect { get; set; }
     }
 

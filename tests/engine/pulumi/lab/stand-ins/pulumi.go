@@ -48,7 +48,6 @@ func Aliases(all []Alias) ResourceOption          { return ResourceOption{"alias
 func DeleteBeforeReplace(on bool) ResourceOption  { return ResourceOption{"deleteBeforeReplace", on} }
 func IgnoreChanges(paths []string) ResourceOption { return ResourceOption{"ignoreChanges", paths} }
 func Import(id IDInput) ResourceOption            { return ResourceOption{"import", id} }
-func RetainOnDelete(on bool) ResourceOption       { return ResourceOption{"retainOnDelete", on} }
 func Protect(on bool) ResourceOption              { return ResourceOption{"protect", on} }
 
 func Show(options ...ResourceOption) {
