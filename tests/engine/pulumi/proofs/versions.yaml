@@ -28,4 +28,4 @@ cases:
     v2: {versions: {azure-native: 3.8.0}}
     previewFails: true
     fails: not found
-    prove: [{rule: type-not-in-provider, fix: pin-provider}]
+    prove: [{rule: type-not-in-provider, fix: pin-provider, alternative: true}]
