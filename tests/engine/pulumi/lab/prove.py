@@ -22,7 +22,7 @@ TOOLS = ("pulumi", "node", "go", "javac", "pwsh")
 
 def load(folder: str) -> dict[str, Json]:
     """Every case in a folder, each with the types that its file adds."""
-    cases = {}
+    cases: dict[str, Json] = {}
     for path in sorted((HOME / folder).glob("*.yaml")):
         document = yaml.safe_load(path.read_text())
         cases |= {name: {"types": document.get("types", {})} | case for name, case in document["cases"].items()}
