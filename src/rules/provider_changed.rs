@@ -52,6 +52,15 @@ fn other_provider(facts: &Facts<'_>, change: Replace<'_>) -> Finding {
     }
     let urn = |resource: &'_ Resource| Some(ProviderReference::parse(resource.provider.as_ref()?)?.urn.to_owned());
     let (before, after) = (urn(old).unwrap_or_default(), urn(new).unwrap_or_default());
+    if before.is_empty() || after.is_empty() {
+        let look = Fix::new(FixKind::RecheckFiles, Risk::Safe, "Add the files that name both providers")
+            .steps([Command::SaveState, Command::SavePreview]);
+        return base
+            .because("its provider changed")
+            .why(WHY)
+            .fix(keep(say!("Undo the change to its provider, or to that provider's settings.")))
+            .fix(look);
+    }
     let is_default = |urn: &str| Urn::parse(urn).is_none_or(|urn| urn.is_default_provider());
     let name = |urn: &str| {
         if is_default(urn) { say!("the default provider") } else { say!("the provider {}", Quote::resource(urn)) }

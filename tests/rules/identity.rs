@@ -268,3 +268,11 @@ fn under_a_parent_with_colons_in_its_name_the_alias_is_the_whole_urn() {
     let report = moved(&[&queue("jobs")], &[&queue("work")]);
     assert!(code(report.only("renamed")).contains("acme:web:Site$aws:sqs/queue:Queue::jobs"));
 }
+
+#[test]
+fn a_form_without_inputs_lists_a_create_of_the_same_type_as_a_candidate() {
+    let report = diagnose_case("pulumi/rename-with-input-change", &["error.log"]);
+    let finding = report.only("renamed");
+    assert!(finding.pairs.is_empty() && !report.has("removed"));
+    assert_eq!(fix_kinds(finding), ["recheck-files"]);
+}

@@ -319,3 +319,9 @@ fn an_export_of_another_moment_is_a_mismatch() {
     }
     assert_eq!(run(&[&old], &steps).verdict.outcome, Outcome::InPlace);
 }
+
+#[test]
+fn a_provider_change_is_not_guessed_at_when_the_file_names_no_provider() {
+    let report = diagnose_case("pulumi/default-to-explicit-provider", &["error.log"]);
+    assert!(report.only("provider-changed").title.ends_with("because its provider changed"));
+}

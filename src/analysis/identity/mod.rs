@@ -70,6 +70,8 @@ pub(crate) struct Tie<'a> {
     pub(crate) old: Vec<&'a Resource>,
     pub(crate) new: Vec<&'a Resource>,
     pub(crate) kind: Move,
+    /// False when the files hold no inputs, so that only the type is alike.
+    pub(crate) compared: bool,
 }
 
 #[derive(Debug, Default)]

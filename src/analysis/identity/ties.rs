@@ -8,13 +8,14 @@ use super::inputs::{Refinement, equal_inputs, inputs_agree};
 use super::matcher::{Bucket, Matcher, within_family};
 use super::{Move, Tie};
 use crate::analysis::naming::fixed_name;
+use crate::model::{Detail, Role};
 use crate::sort::Sort;
 
 pub(super) fn find<'a>(matcher: &Matcher<'a, '_>) -> Vec<Tie<'a>> {
     let mut listed = vec![false; matcher.old.len()];
     let mut ties = Vec::new();
-    let mut add = |buckets: Vec<Bucket>, alike: &dyn Fn(&Candidate<'a>, &Candidate<'a>) -> bool| {
-        for bucket in buckets.iter().filter(|bucket| bucket.old.len() + bucket.new.len() > 2) {
+    let mut add = |buckets: Vec<Bucket>, compared: bool, alike: &dyn Fn(&Candidate<'a>, &Candidate<'a>) -> bool| {
+        for bucket in buckets.iter().filter(|bucket| !compared || bucket.old.len() + bucket.new.len() > 2) {
             let (old, new) = (&matcher.old[bucket.old[0]], &matcher.new[bucket.new[0]]);
             if bucket.old.iter().any(|&place| listed[place]) || !alike(old, new) {
                 continue;
@@ -29,6 +30,7 @@ pub(super) fn find<'a>(matcher: &Matcher<'a, '_>) -> Vec<Tie<'a>> {
                 old: resources(&bucket.old, &matcher.old),
                 new: resources(&bucket.new, &matcher.new),
                 kind,
+                compared,
             });
         }
     };
@@ -36,11 +38,17 @@ pub(super) fn find<'a>(matcher: &Matcher<'a, '_>) -> Vec<Tie<'a>> {
         let print = Fingerprint::new(candidate.resource, None);
         Some(print.of_property("", fixed_name(candidate.resource)?.first()?.1, None))
     });
-    add(named, &|old, new| !are_distinct(matcher, old.resource, new.resource));
-    add(of_one_type(matcher), &|old, new| hold_the_same(matcher, old, new));
+    add(named, true, &|old, new| !are_distinct(matcher, old.resource, new.resource));
+    add(of_one_type(matcher), true, &|old, new| hold_the_same(matcher, old, new));
     for blank_names in [false, true] {
-        add(equal_inputs(matcher, blank_names, Refinement::None), &|old, new| inputs_agree(matcher, old, new));
+        add(equal_inputs(matcher, blank_names, Refinement::None), true, &|old, new| inputs_agree(matcher, old, new));
     }
+    let is_thin =
+        matcher.inventory.stack.run.as_ref().is_some_and(|run| matches!(run.detail, Detail::Actions | Detail::Text));
+    let has_values = |side: &Candidate<'a>| !side.resource.inputs.is_empty();
+    let of_a_family =
+        within_family(matcher, |candidate, _| (is_thin && candidate.resource.role == Role::Managed).then_some(()));
+    add(of_a_family, false, &|old, new| !has_values(old) || !has_values(new));
     ties.order_by_key(|tie| tie.old.first().map(|old| &old.address));
     ties
 }

@@ -8,7 +8,7 @@ pub(super) mod shifted;
 use super::{Confidence, DiffRow, Evidence, Finding, Link, Outcome, RowRole, Severity};
 use crate::analysis::{Basis, Comparison, Facts, Move, Pair, Tie};
 use crate::catalog::{Duplicate, Kinship};
-use crate::fix::{Fix, FixKind, Risk};
+use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::{Path, Progress, Resource, Role, Sentence, count, list, say};
 
 /// How one rule words its move.
@@ -173,6 +173,20 @@ fn tied(facts: &Facts<'_>, tie: &Tie<'_>) -> Finding {
         false => (FixKind::MovedBlock, "a `moved` block from its old address"),
     };
     let deleted = list(tie.old.iter().map(|old| old.quote()));
+    if !tie.compared {
+        let created = list(tie.new.iter().map(|new| new.quote()));
+        let look = Fix::new(FixKind::RecheckFiles, Risk::Safe, "Add the file that shows their inputs")
+            .step(Command::SavePreview);
+        return Finding::new(Severity::Warning, say!("{} will be deleted", deleted))
+            .because(say!("of what may be a rename to {}", created))
+            .why(say!(
+                "They have one type, but these files hold no inputs to compare. If it is a rename, it needs {}.",
+                remedy
+            ))
+            .about(tie.old.iter().chain(&tie.new).map(|resource| resource.quote()))
+            .confidence(Confidence::Possible, "only the type is known to be the same")
+            .fix(look);
+    }
     Finding::new(Severity::Warning, say!("{} will be deleted and {} created", deleted, count(tie.new.len(), "look-alike", "look-alikes")))
         .because("of what looks like a rename, though the files do not show which resource became which")
         .effect("The old objects are deleted with whatever they hold.")
