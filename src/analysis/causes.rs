@@ -213,11 +213,18 @@ impl<'a> Explainer<'a, '_> {
 
     fn of_paths(&self, index: usize, old: &'a Resource, new: &'a Resource, diff: &Diff<'a>) -> Option<Cause> {
         let mut feeds = Vec::new();
-        let mut own = Vec::new();
+        let mut own: Vec<(Own, Path)> = Vec::new();
         for row in diff.forcing() {
             match self.upstream.feed(index, row) {
                 Some(feed) => feeds.push(feed),
-                None => own.push(self.own_cause(old, new, row)),
+                // Judging an item reads its whole list, so that is done once for all the items.
+                None => match own.last() {
+                    Some((_, place)) if place.covers(&row.path) => {}
+                    Some((Own::Edited, last)) if last.root() == row.path.root() => {
+                        own.push((Own::Edited, row.path.clone()))
+                    }
+                    _ => own.push(self.own_cause(old, new, row)),
+                },
             }
         }
         let Some(&(strongest, _)) = own.iter().min_by_key(|(kind, _)| *kind) else { return cascade(feeds, false) };

@@ -6,7 +6,8 @@ use super::Presenter;
 use super::wording::{capitalised, clipped};
 use crate::model::{Quote, say};
 use crate::report::view::{self, ChainLink};
-use crate::rules::{Finding, Link};
+use crate::rules::{Finding, Link, Severity};
+use crate::sort::Sort;
 use crate::triage::Card;
 
 /// Further findings of one rule are a line each.
@@ -19,8 +20,10 @@ pub(super) const MAX_STEPS: usize = 60;
 impl Presenter<'_> {
     pub(super) fn card(self, card: &Card) -> Option<view::Card> {
         let (cause, others) = card.findings.split_first()?;
+        let mut others: Vec<_> = others.iter().collect();
+        others.order_by_key(|finding| if finding.is_cause() { Severity::Error } else { finding.severity });
         let mut shown = HashMap::new();
-        let (attached, listed): (Vec<_>, Vec<_>) = others.iter().partition(|finding| {
+        let (attached, listed): (Vec<_>, Vec<_>) = others.into_iter().partition(|finding| {
             let only_follows = finding.rule == cause.rule || finding.is_cause() && finding.root.is_some();
             !only_follows
                 && *shown.entry(finding.rule).and_modify(|times| *times += 1).or_insert(0) < SHOWN_IN_FULL_PER_RULE
@@ -65,6 +68,8 @@ fn in_tree_order<'a>(cause: &'a Finding, listed: &[&'a Finding]) -> Vec<(usize, 
     let mut pending = Vec::new();
     for (place, finding) in all.iter().enumerate().rev() {
         let upstream = finding.link.as_ref().map(|link| &link.upstream).into_iter().chain(&finding.root);
+        // A hazard stands below the resource that it is about.
+        let upstream = upstream.chain(finding.resources.first().filter(|_| !finding.is_cause()));
         match upstream.filter_map(|resource| places.get(resource)).find(|above| **above != place && place > 0) {
             Some(&above) => below[above].push(place),
             None => pending.push((0, place)),
