@@ -35,6 +35,10 @@ impl Gatherer {
     /// Records a string inside an object or block that is marked as a whole. Most such strings are ordinary.
     pub(crate) fn add_member(&mut self, key: &str, text: &str) {
         self.member(KeyClass::of(key), text);
+        // Such a map can also go from tokens to their owners.
+        if looks::is_random(key) {
+            self.credential(key);
+        }
     }
 
     pub(crate) fn finish(self) -> Masker {
@@ -58,6 +62,15 @@ impl Gatherer {
             KeyClass::Credential => self.credential(text),
             KeyClass::Ambiguous | KeyClass::Probable if looks::is_random(text) => self.credential(text),
             _ => self.spread(text, Reach::Values),
+        }
+    }
+
+    /// What follows a short flag, or `--user`, in a list of arguments.
+    pub(super) fn argument(&mut self, flag: &str, text: &str) {
+        match text.split_once(':').filter(|_| matches!(flag, "-u" | "--user")) {
+            Some((_, password)) if looks::is_unlike_prose(password) => self.credential(password),
+            None if looks::is_mixed(text.as_bytes()) => self.credential(text),
+            _ => {}
         }
     }
 

@@ -28,9 +28,9 @@ pub(crate) enum KeyClass {
 const CREDENTIAL_ENDINGS: &str = "password passwords passwd passphrase passcode secret token credential credentials \
     apikey apikeys accesskey accesskeys secretkey privatekey accountkey sharedkey masterkey authkey licensekey \
     connectionstring connectionstrings connstr connstring ciphertext encryptedkey dockerconfigjson dockercfg \
-    privkey securevalue securestring bcrypthash webhookurl sasurl sasuri keymaterial";
+    privkey securevalue securestring bcrypthash webhookurl sasurl sasuri keymaterial requirepass masterauth";
 const CREDENTIAL_WORDS: &str = "pass pwd pw psk pat sas dsn salt creds pfx pkcs12 bearer jwt";
-const PROBABLE_WORDS: &str = "authorization cookie otp totp pin";
+const PROBABLE_WORDS: &str = "authorization cookie otp totp pin sk verify";
 /// What makes a `key` a credential in most types.
 const KEY_KINDS: &str = "primary secondary admin client encryption signing subscription app application storage \
     instrumentation session service tls routing integration write deploy hmac jwt readonly query function ssl ssh";
@@ -84,6 +84,8 @@ impl KeyClass {
         if whole.is_secret() {
             return whole;
         }
+        // A header of one's own is how a proxy proves itself to an origin.
+        let is_own_header = whole == Self::Plain && key.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("x-"));
         let is_variable = !key.bytes().any(|byte| byte.is_ascii_lowercase());
         if is_variable && whole.is_doubtful() && words.len() > 1 {
             return Self::Credential;
@@ -101,7 +103,7 @@ impl KeyClass {
                 _ => {}
             }
         }
-        whole
+        if is_own_header { Self::Suspect } else { whole }
     }
 
     fn of_words(words: &[String]) -> Self {
@@ -198,7 +200,7 @@ mod tests {
     fn knows_credentials_in_any_spelling() {
         let keys = "password administratorLoginPassword PGPASSWORD DB_PASS db-pwd app:dbPassword clientSecret \
             secret_string secretValue password2 password_wo AWS_SECRET_ACCESS_KEY primaryConnectionString x-api-key \
-            privateKeyPem private_key_pem_pkcs8 STRIPE_KEY DB_PASSWORD_REPLICA authToken \
+            privateKeyPem private_key_pem_pkcs8 STRIPE_KEY STRIPE_SK DB_PASSWORD_REPLICA authToken \
             user_data_base64 kubeConfigRaw .dockerconfigjson SharedAccessKey APIKey SECRET_KEY_BASE";
         for key in keys.split(' ') {
             assert!(KeyClass::of(key).is_secret(), "{key}");

@@ -4,6 +4,7 @@
 //! cannot be read; a [`Masker`] turns a quote into [`Shown`], with every copy of every secret hidden.
 
 mod assignments;
+mod commands;
 mod file_text;
 mod gatherer;
 mod handle;

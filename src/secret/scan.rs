@@ -35,6 +35,8 @@ enum Part {
     Ciphertext,
     /// Never has a shape: a URN or a reference to a provider.
     Address,
+    /// In a list of arguments, a flag that is followed by a password in some programs.
+    Flag,
     Other,
 }
 
@@ -64,6 +66,7 @@ impl Part {
             "plaintext" => Self::Plaintext,
             "ciphertext" | "secure" => Self::Ciphertext,
             "urn" | "parent" | "provider" | SIGNATURE_KEY => Self::Address,
+            "-u" | "--user" | "-p" | "-P" | "-a" | "-w" => Self::Flag,
             _ => Self::Other,
         }
     }
@@ -139,7 +142,7 @@ impl<'a> Scan<'a, '_> {
                     continue;
                 }
                 // In a list of arguments, a flag is the key of the next.
-                Token::Text { raw, busy: false } if key.text.is_empty() && raw.starts_with("--") => {
+                Token::Text { raw, busy: false } if key.text.is_empty() && is_flag(raw) => {
                     key = self.key(raw);
                     continue;
                 }
@@ -166,6 +169,7 @@ impl<'a> Scan<'a, '_> {
     fn string(&mut self, key: Key<'a>, raw: &'a str, busy: bool, range: Range<usize>) {
         match (key.part, self.frames.last_mut()) {
             (Part::Address, _) if !busy => return,
+            (Part::Flag, _) => self.gatherer.argument(key.text, &unescape(raw)),
             (Part::Name, Some(frame)) => frame.name = raw,
             (Part::Type, Some(frame)) => frame.kind = raw,
             (Part::Value, Some(_)) => self.held.push((Part::Value, self.text.get(range).unwrap_or_default())),
@@ -296,6 +300,10 @@ impl<'a> Scan<'a, '_> {
         }
         any
     }
+}
+
+fn is_flag(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'-', b'-', ..] | [b'-', _])
 }
 
 /// The key and JSON of each member of an object.

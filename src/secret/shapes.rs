@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::assignments::assignments;
-use super::looks;
 use super::spelling::word_starts;
+use super::{commands, looks};
 
 /// How well-known tokens begin, and the fewest characters that follow.
 const TOKEN_STARTS: &[(&str, usize)] = &[
@@ -53,6 +53,8 @@ const LEAD_INS: &[&str] = &[
     "hooks.slack.com/services/",
     "discord.com/api/webhooks/",
     "webhook.office.com/webhookb2/",
+    "events.pagerduty.com/integration/",
+    "hooks.zapier.com/hooks/catch/",
     "atlasv1.",
 ];
 
@@ -69,8 +71,9 @@ pub(super) fn find(text: &str, found: Found<'_>) {
             found(at + range.start..done);
         }
     }
-    if bytes.contains(&b' ') {
-        attached_passwords(text, found);
+    // No command line is in a URN, and a large stack shows many.
+    if bytes.contains(&b' ') || bytes.contains(&b':') && !text.starts_with("urn:") {
+        commands::find(text, found);
     }
     if bytes.contains(&b'@') {
         url_passwords(text, found);
@@ -147,17 +150,6 @@ fn may_start_token(first: u8, second: u8) -> bool {
     second < 128 && PAIRS.get(usize::from(first)).is_some_and(|seconds| seconds >> second & 1 == 1)
 }
 
-/// MySQL's `-pPASSWORD`.
-fn attached_passwords(text: &str, found: Found<'_>) {
-    for (at, flag) in text.match_indices(" -p") {
-        let start = at + flag.len();
-        let word = text[start..].split([' ', '\n']).next().unwrap_or_default();
-        if looks::is_mixed(word.as_bytes()) {
-            found(start..start + word.len());
-        }
-    }
-}
-
 /// `scheme://user:password@host`, `scheme://token@host` and Go's `user:password@tcp(host)`.
 fn url_passwords(text: &str, found: Found<'_>) {
     let mut start = 0;
@@ -169,7 +161,9 @@ fn url_passwords(text: &str, found: Found<'_>) {
                 Some((info, Some((user, password)))) if is_literal(password) => {
                     found(at + user.len() + 1..at + info.len())
                 }
-                Some((info, None)) if looks::is_random(info) => found(at..at + info.len()),
+                Some((info, None)) if looks::is_random(info) || looks::is_mixed(info.as_bytes()) => {
+                    found(at..at + info.len())
+                }
                 _ => {}
             }
             at += part.len() + "://".len();
