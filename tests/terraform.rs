@@ -112,3 +112,21 @@ fn a_nested_template_is_diagnosed_from_the_error_alone() {
     assert_eq!(found.resources, ["azurerm_resource_group_template_deployment.alerts"]);
     assert!(code(found).contains("delete_nested_items_during_deletion = false"));
 }
+
+#[test]
+fn a_stream_with_drift_and_no_change_may_be_refresh_only() {
+    let line = |kind: &str, key: &str, body: Value| {
+        format!("{}\n", json!({"@level": "info", "@module": "tofu.ui", "type": kind, key: body}))
+    };
+    let drift = line("resource_drift", "change", json!({"resource": {"addr": "a_b.c"}, "action": "update"}));
+    let summary = line("change_summary", "changes", json!({"add": 0, "change": 0, "remove": 0, "operation": "plan"}));
+    assert_eq!(diagnose(&[&summary]).verdict.outcome, Outcome::NoChanges);
+    assert_eq!(diagnose(&[&(drift + &summary)]).verdict.outcome, Outcome::Unknown);
+}
+
+#[test]
+fn a_plan_that_changes_only_outputs_is_read() {
+    let text = "Changes to Outputs:\n  + url = \"a\"\n\nYou can apply this plan to save these new output values to the OpenTofu\n\
+                state, without changing any real infrastructure.\n";
+    assert_eq!(diagnose(&[text]).verdict.outcome, Outcome::NoChanges);
+}

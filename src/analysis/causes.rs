@@ -150,7 +150,7 @@ impl<'a> Explainer<'a, '_> {
             }
             _ if reason("provider") => Cause::Provider { provider: self.remade_provider(new) },
             _ if reason("#initerror") => Cause::Requested(Request::FailedInitialization),
-            _ if stored.pulumi().is_some_and(|facts| facts.pending_replacement) => Cause::Pending,
+            _ if stored.awaits_replacement() => Cause::Pending,
             _ if change.replace_keys.is_empty() => Cause::Provider { provider: Some(self.remade_provider(new)?) },
             _ => return None,
         })
@@ -280,10 +280,12 @@ impl<'a> Explainer<'a, '_> {
     where
         'a: 'c,
     {
+        let stored = self.inventory.drift(&old.address).map(|drift| &drift.stored);
         if old.pulumi().is_some() {
-            return old.inputs.is_known().then_some(&old.inputs);
+            // A refresh can rewrite the inputs too.
+            return stored.into_iter().chain([old]).find(|entry| entry.inputs.is_known()).map(|entry| &*entry.inputs);
         }
-        self.inventory.drift(&old.address).map(|drift| &*drift.stored.outputs)
+        stored.map(|stored| &*stored.outputs)
     }
 }
 

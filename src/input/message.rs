@@ -1,6 +1,7 @@
 //! Error messages, reduced to what they say.
 
 use super::clean::without_colours;
+use crate::catalog::{ErrorKind, classify_error};
 use crate::model::FileText;
 
 /// Stands for the error of a run that failed without the file saying why.
@@ -30,4 +31,9 @@ pub(super) fn is_only_a_check(message: &str) -> bool {
 pub(super) fn says_nothing(message: &str) -> bool {
     let closing = ["", "update failed", "preview failed", "refresh failed", "destroy failed", "1 error occurred:"];
     closing.contains(&message) || message == NO_MESSAGE
+}
+
+/// Whether a warning of a preview is one that the update reports as an error.
+pub(super) fn is_forecast(warning: &str) -> bool {
+    classify_error(warning).is_some_and(|known| known.kind == ErrorKind::ImportMismatch)
 }

@@ -122,6 +122,8 @@ pub(crate) struct Change {
     /// The old object stays in the cloud: `retainOnDelete`, a replace that forgets, or one of a read resource.
     pub(crate) keeps_old_object: bool,
     pub(crate) progress: Progress,
+    /// A real run got through the delete of a replace, whatever became of the create.
+    pub(crate) delete_ended: bool,
 }
 
 impl Change {
@@ -139,6 +141,7 @@ impl Change {
             reason: None,
             keeps_old_object: false,
             progress: Progress::Planned,
+            delete_ended: false,
         }
     }
 
@@ -149,6 +152,11 @@ impl Change {
     /// The new side, else the old.
     pub(crate) fn resource(&self) -> Option<&Resource> {
         self.new.as_deref().or(self.old.as_deref())
+    }
+
+    /// Whether a real run has deleted the old object.
+    pub(crate) fn has_deleted(&self) -> bool {
+        self.action.removes() && !self.keeps_old_object && (self.delete_ended || self.progress == Progress::Done)
     }
 
     /// "will be", or "was" once a real run has done it.

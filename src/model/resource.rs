@@ -91,6 +91,11 @@ impl Resource {
         if let EngineFacts::Terraform(facts) = &self.engine { Some(facts) } else { None }
     }
 
+    /// An earlier run deleted the object, and did not create the new one.
+    pub(crate) fn awaits_replacement(&self) -> bool {
+        self.pulumi().is_some_and(|facts| facts.pending_replacement)
+    }
+
     pub(crate) fn urn(&self) -> Option<Urn<'_>> {
         Urn::parse(&self.address)
     }

@@ -21,6 +21,7 @@ fn finding(facts: &Facts<'_>, change: Replace<'_>, paths: &[Path], kind: Cosmeti
             "in the order of its items",
             "If the order matters here, as it does for a command line, the change is real.",
         ),
+        Cosmetic::Case if paths.iter().all(|path| path.as_str() == "location") => ("in how the region is spelled", ""),
         Cosmetic::Case => ("in upper and lower case", "If case matters to this service, the change is real."),
     };
     let (old, new) = (change.old, change.new);

@@ -39,7 +39,7 @@ fn stopped<'a>(facts: &Facts<'a>) -> HashSet<&'a str> {
 fn report(facts: &Facts<'_>, removal: &Removal<'_>, data: StoredData, is_stopped: bool) -> Finding {
     let old = removal.old;
     let progress = removal.index.map(|index| facts.change(index).progress).unwrap_or_default();
-    let is_done = progress == Progress::Done;
+    let is_done = removal.index.is_some_and(|index| facts.change(index).has_deleted());
     let is_stopped = !is_done && (is_stopped || progress == Progress::Failed);
     let subject = match removal.action {
         Action::DeleteLeftover => say!("An old copy of the {} {}", data.what, old.quote()),

@@ -1,7 +1,7 @@
 //! A property that cannot be updated changed.
 
 use super::replace::{self, Replace, named};
-use super::{Confidence, Finding};
+use super::{Confidence, Finding, RowRole};
 use crate::analysis::naming::name_paths;
 use crate::analysis::{Cause, Facts, Feed};
 use crate::catalog::{immutable_inputs, is_looked_up};
@@ -27,6 +27,7 @@ fn finding(facts: &Facts<'_>, change: Replace<'_>, paths: &[Path], feeds: &[Feed
     }));
     let names = named(paths);
     let revert = change.restore(say!("To avoid the replace, put {} back", &names), paths, &old.inputs);
+    let revert = revert.caution(echoes(facts, change));
     let ignore = (new.role == Role::Managed).then(|| change.ignore(paths));
     let likeness = |path: &Path| Value::compare(old.inputs.get(path.root()), new.inputs.get(path.root()));
 
@@ -85,6 +86,15 @@ fn finding(facts: &Facts<'_>, change: Replace<'_>, paths: &[Path], feeds: &[Feed
         .why(lookup(facts, change, paths))
         .fix(revert)
         .fix(ignore)
+}
+
+/// Other changed properties that repeat a forcing value, as a table's attributes do its key. Providers check them together.
+fn echoes(facts: &Facts<'_>, change: Replace<'_>) -> Option<Sentence> {
+    let diff = &facts.diffs[change.index];
+    let value = diff.forcing().next()?.after?.as_text().filter(|text| !text.is_empty())?;
+    let repeats = |after: &Value| after.any(&mut |part| part.as_text() == Some(value));
+    let echo = diff.rows.iter().find(|row| row.role == RowRole::Updates && row.after.is_some_and(repeats))?;
+    Some(say!("{} has the new value too, and may have to go back with it.", &echo.path.truncated(1)))
 }
 
 fn asks_for_replace(change: Replace<'_>, path: &Path) -> bool {

@@ -7,13 +7,16 @@ use crate::catalog::{ErrorKind, KnownError};
 use crate::fix::{Alias, Block, Command, Fix, FixKind, ResourceOption, Risk, Step};
 use crate::model::pulumi::Urn;
 use crate::model::terraform::Address;
-use crate::model::{Action, Datum, Drift, Failure, FileText, Path, Quote, QuoteKind, Resource, Sentence, say};
+use crate::model::{Action, Datum, Detail, Drift, Failure, FileText, Path, Quote, QuoteKind, Resource, Sentence, say};
 
 /// How many resources a piece of evidence names.
 pub(super) const MAX_NAMED: usize = 50;
 
 /// With more pairs than this, a hazard points at its pair's fix instead of working it out a second time.
 const MAX_SPELLED_PAIRS: usize = 500;
+
+pub(super) const SLID: &str = "This happens when resources are named by their place in a list, and the list changes: \
+    name each after what it holds, and keep the names of those that exist.";
 
 /// Each failure of one of these kinds.
 pub(super) fn errors_of<'a, 'b>(
@@ -71,11 +74,12 @@ pub(super) fn listing(
     (!items.is_empty()).then(|| Evidence::List { title: title.into(), items })
 }
 
-/// Asks for whichever of the state and the preview is missing.
+/// Asks for whichever of the state and the preview is missing. Printed text does not stand in for a preview.
 pub(super) fn ask_for_files(facts: &Facts<'_>, title: impl Into<Sentence>) -> Option<Fix> {
     let stack = facts.stack;
     let state = (stack.is_pulumi() && stack.state.is_none()).then_some(Command::SaveState);
-    let commands: Vec<_> = state.into_iter().chain(stack.run.is_none().then_some(Command::SavePreview)).collect();
+    let preview = stack.run.as_ref().is_none_or(|run| run.detail == Detail::Text).then_some(Command::SavePreview);
+    let commands: Vec<_> = state.into_iter().chain(preview).collect();
     (!commands.is_empty()).then(|| Fix::new(FixKind::RecheckFiles, Risk::Safe, title).steps(commands))
 }
 
@@ -89,6 +93,14 @@ pub(super) fn set_input(resource: &Resource, path: &Path, value: &'static str) -
     Step::SetInput { target: resource.into(), path: path.quote(), value }
 }
 
+/// Whether `old` is still declared, or `address` has an entry already. Either is in the way of an alias or a move.
+pub(super) fn is_occupied(facts: &Facts<'_>, old: &Resource, address: &str) -> bool {
+    [old.address.as_str(), address]
+        .into_iter()
+        .filter_map(|at| facts.inventory.change(at))
+        .any(|own| own.action == Action::Replace)
+}
+
 /// Tells the engine that the declaration at `address` is the entry `old`.
 pub(super) fn adopt(facts: &Facts<'_>, old: &Resource, address: Option<&FileText>) -> Fix {
     let pair = facts.inventory.change_index(&old.address).and_then(|index| facts.identity.pair_of_old(index));
@@ -97,6 +109,16 @@ pub(super) fn adopt(facts: &Facts<'_>, old: &Resource, address: Option<&FileText
         return fix;
     }
     let expect = say!("The {} neither creates nor deletes it.", facts.stack.engine.preview_word());
+    if let Some(address) = address.filter(|address| is_occupied(facts, old, address)).map(Quote::resource) {
+        return Fix::new(FixKind::RevertInput, Risk::Safe, say!("Keep this object under the name {}", old.quote()))
+            .step(say!(
+                "Declare what {} now asks for as {} again, and give only new items new names.",
+                address,
+                old.quote()
+            ))
+            .caution("An alias or a move does not help while both names are in use.")
+            .expect(expect);
+    }
     if !facts.stack.is_pulumi() {
         let across_types =
             address.and_then(|address| facts.inventory.after(address)).is_some_and(|new| new.kind != old.kind);
@@ -153,8 +175,8 @@ pub(super) fn avoid(facts: &Facts<'_>, index: usize) -> Option<Fix> {
         }
         Action::Delete => fix(
             FixKind::RevertInput,
-            say!("If you did not mean to remove {}, declare it again", change.quote()),
-            "Put its declaration back as it was.",
+            say!("If you did not mean to remove {}, keep it", change.quote()),
+            "Put its declaration back as it was, and do not run a destroy.",
         ),
         Action::Replace if is_provider_change => fix(
             FixKind::KeepProvider,
@@ -206,7 +228,7 @@ fn revert(facts: &Facts<'_>, index: usize) -> Option<Fix> {
 /// Lets an entry leave the state while its object stays.
 pub(super) fn abandon(facts: &Facts<'_>, old: &Resource) -> Fix {
     let fix = Fix::new(FixKind::RetainOnDelete, Risk::Care, say!("Stop managing {} without deleting it", old.quote()))
-        .caution("The object stays in the cloud, unmanaged and still billed.");
+        .caution("The object stays, unmanaged, and is still billed if it costs anything.");
     if facts.stack.is_pulumi() {
         let force = old.pulumi().is_some_and(|facts| facts.protect);
         fix.steps([Command::BackUpState, Command::StateRemove { resource: old.quote(), force }])

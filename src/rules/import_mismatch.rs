@@ -5,7 +5,7 @@ use super::{Confidence, Evidence, Finding, Outcome, Severity, replace};
 use crate::analysis::{Cause, Facts};
 use crate::catalog::ErrorKind;
 use crate::fix::{Command, Fix, FixKind, ResourceOption, Risk, Step};
-use crate::model::{Action, Failure, Quote, Resource, Role, say};
+use crate::model::{Action, Change, Failure, Quote, Resource, Role, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let planned = facts.replaces().filter(|(_, cause)| matches!(cause, Cause::Import));
@@ -14,7 +14,12 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
         .iter()
         .filter(|(_, known)| known.as_ref().is_some_and(|known| known.kind == ErrorKind::ImportMismatch));
     let planned = planned.filter_map(|(index, _)| of_replace(facts, index));
-    planned.chain(logged.map(|(failure, _)| of_error(facts, failure))).collect()
+    let logged: Vec<_> = logged.map(|(failure, _)| of_error(facts, failure)).collect();
+    // The engine's warning goes to standard error. From 3.174 on, the difference is an update of its own.
+    let differing = facts.changes(Action::Import).map(|(_, change)| change);
+    let differing = differing.filter(|change| facts.stack.is_pulumi() && !change.diff_keys.is_empty());
+    let unwarned: Vec<_> = differing.filter(|_| logged.is_empty()).map(of_difference).collect();
+    planned.chain(logged).chain(unwarned).collect()
 }
 
 fn remove_option(resource: Option<Quote>) -> Fix {
@@ -65,10 +70,12 @@ fn of_error(facts: &Facts<'_>, failure: &Failure) -> Finding {
     let planned = failure.resource.as_ref().and_then(|address| facts.inventory.change(address));
     let is_replace =
         planned.is_some_and(|change| change.action == Action::Replace) || failure.message.contains("replaced");
-    let finding = Finding::new(Severity::Error, say!("The run failed on {}", subject))
+    let is_forecast = facts.stack.run.as_ref().is_some_and(|run| !run.applied);
+    let fails = if is_forecast { "The update will fail" } else { "The run failed" };
+    let finding = Finding::new(Severity::Error, say!("{} on {}", fails, subject))
         .outcome(Outcome::Fails)
         .about(resource.clone())
-        .confidence(Confidence::Certain, "the engine's error says so")
+        .confidence(Confidence::Certain, "the engine says so")
         .evidence(Evidence::Message(Quote::message(&failure.message)));
     if is_replace {
         let remove = remove_option(resource).caution("The replace then goes ahead and deletes the imported object. If you did not mean that, undo the change that forces it first.");
@@ -77,6 +84,19 @@ fn of_error(facts: &Facts<'_>, failure: &Failure) -> Finding {
             .why("Pulumi refuses to replace a resource whose code still names the object to import.")
             .fix(Fix { risk: Risk::Destructive, ..remove });
     }
+    unlike_object(finding)
+}
+
+fn of_difference(change: &Change) -> Finding {
+    let finding = Finding::new(Severity::Error, say!("The update will fail on {}", change.quote()))
+        .outcome(Outcome::Fails)
+        .about([change.quote()])
+        .paths(&change.diff_keys)
+        .confidence(Confidence::Likely, "the import step itself lists a difference");
+    unlike_object(finding)
+}
+
+fn unlike_object(finding: Finding) -> Finding {
     finding
         .because("its inputs do not match the object that it imports")
         .why("Before Pulumi 3.174, the `import` option works only when the code describes the object exactly.")

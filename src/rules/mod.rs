@@ -3,6 +3,7 @@
 mod finding;
 mod hazard;
 mod identity;
+mod past;
 mod rejected_types;
 mod replace;
 mod version_advice;
@@ -108,8 +109,12 @@ pub(crate) fn check_all(facts: &Facts<'_>) -> Vec<Finding> {
     let details = stack.run.iter().map(|run| run.detail).chain(stack.refresh.iter().map(|refresh| refresh.detail));
     let from_text = details.into_iter().any(|detail| detail == Detail::Text);
     let is_saved_plan = stack.is_pulumi() && stack.run.as_ref().is_some_and(|run| run.detail == Detail::Actions);
-    let findings =
-        RULES.iter().flat_map(|rule| (rule.check)(facts).into_iter().map(|found| Finding { rule: rule.id, ..found }));
+    let deleted = &past::deleted(facts);
+    let findings = RULES.iter().flat_map(|rule| {
+        (rule.check)(facts)
+            .into_iter()
+            .map(move |found| past::reword(deleted, rule, Finding { rule: rule.id, ..found }))
+    });
     findings
         .map(|finding| match finding.confidence {
             Confidence::Certain if from_text => {

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use super::hazard::{MAX_NAMED, adopt, ask_for_files, avoid, listing, who};
+use super::hazard::{MAX_NAMED, SLID, adopt, ask_for_files, avoid, listing, who};
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
 use crate::analysis::hazards::{Claim, Grounds, Holder};
@@ -8,7 +8,7 @@ use crate::analysis::naming::name_paths;
 use crate::catalog::{Duplicate, Stake, stored_data};
 use crate::fix::{Command, Fix, FixKind, ResourceOption, Risk, Step};
 use crate::model::terraform::Address;
-use crate::model::{Change, Datum, Path, Quote, ReplaceOrder, Resource, Role, Sentence, count, list, say};
+use crate::model::{Action, Change, Datum, Path, Quote, ReplaceOrder, Resource, Role, Sentence, count, list, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let claims = facts.hazards.claims.iter().filter(|claim| claim.duplicate == Duplicate::Fails);
@@ -38,6 +38,9 @@ fn report(facts: &Facts<'_>, claim: &Claim<'_>) -> Finding {
         }
     };
     let headline = match claim.fate {
+        Holder::Itself if is_moved(change) => {
+            say!("Creating {} {} on a name that the stack already owns", subject, fails)
+        }
         Holder::Itself => say!("Replacing {} {} on a name that is still taken", subject, fails),
         _ => say!("Creating {} {} on a name that {} holds", subject, fails, claim.holder.quote()),
     };
@@ -60,6 +63,11 @@ fn report(facts: &Facts<'_>, claim: &Claim<'_>) -> Finding {
                 "Remove the new declaration, and use the outputs of {} in its place.",
                 claim.holder.quote()
             ))),
+        Holder::Displaced => finding
+            .why(say!("The old {} is deleted only at the end of the run, so its name is not free yet.", claim.holder.quote()))
+            .why(SLID)
+            .fix(Fix::new(FixKind::RevertInput, Risk::Safe, say!("Keep this object under the name {}", claim.holder.quote()))
+                .step(say!("Declare it as before, and give only new items new names. To hand the name over instead, deploy the change to {} first.", claim.holder.quote()))),
         Holder::Deleted | Holder::Unseen => finding
             .why(say!(
                 "The state already owns this object as {}, so the resource was probably renamed or moved.",
@@ -76,6 +84,11 @@ fn report(facts: &Facts<'_>, claim: &Claim<'_>) -> Finding {
     }
 }
 
+/// A log has no URNs, and a resource under a new parent or project keeps its type and name.
+fn is_moved(change: Option<&Change>) -> bool {
+    change.is_some_and(|change| matches!(change.action, Action::Create | Action::Delete))
+}
+
 fn with_itself(
     facts: &Facts<'_>,
     claim: &Claim<'_>,
@@ -86,6 +99,13 @@ fn with_itself(
     let new = change.and_then(|change| change.new.as_deref()).unwrap_or(claim.holder);
     let rename = rename(facts, Some(new), name);
     let avoid = claim.index.and_then(|index| avoid(facts, index));
+    if is_moved(change) {
+        return finding
+            .why("The log shows a create, not a replace, of a resource that the state has. So it was probably moved to another parent or project.")
+            .why("Do not import it, rename it or delete it first: an alias keeps the object.")
+            .fix(ask_for_files(facts, "Find out where it moved, to get the alias"))
+            .fix(adopt(facts, claim.holder, None));
+    }
     if claim.is_retained {
         return finding
             .why("The old object is kept instead of deleted, so it never gives up its name.")
@@ -141,7 +161,7 @@ pub(super) fn delete_first(facts: &Facts<'_>, new: &Resource, holds_data: bool) 
     });
     let fix = Fix::new(FixKind::DeleteBeforeReplace, risk, say!("Delete the old {} first", new.quote()))
         .step(Step::option(new, ResourceOption::DeleteBeforeReplace))
-        .caution("It is missing from the delete until the create succeeds.")
+        .caution("It does not exist between the delete and the end of the create.")
         .caution(holds_data.then_some("Its data is deleted with it."))
         .caution(dependents)
         .caution(store)

@@ -1,14 +1,41 @@
-use super::{Confidence, Finding, Severity};
+use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
+use crate::analysis::naming::compare_names;
 use crate::catalog::stored_data;
-use crate::fix::{Command, Fix, FixKind, Risk};
-use crate::model::{Action, Resource, say};
+use crate::fix::{Command, Fix, FixKind, ResourceOption, Risk, Step};
+use crate::model::{Action, Likeness, ReplaceOrder, Resource, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    let entries = facts.stack.state.iter().flat_map(|state| &state.resources);
-    let pending =
-        entries.filter(|entry| !entry.leftover && entry.pulumi().is_some_and(|facts| facts.pending_replacement));
-    pending.map(|entry| report(facts, entry)).collect()
+    let pending = facts.inventory.entries().iter().filter(|entry| entry.awaits_replacement());
+    pending.map(|entry| if deletes_it_again(facts, entry) { lost_again(entry) } else { report(facts, entry) }).collect()
+}
+
+/// A replace that creates first ends by deleting the old id, which the new object has too when its name is the same.
+fn deletes_it_again(facts: &Facts<'_>, entry: &Resource) -> bool {
+    let change =
+        facts.inventory.change(&entry.address).filter(|change| change.order == Some(ReplaceOrder::CreateFirst));
+    let new = change.and_then(|change| change.new.as_deref());
+    new.is_some_and(|new| compare_names(entry, new) == Likeness::Same)
+}
+
+fn lost_again(entry: &Resource) -> Finding {
+    Finding::new(Severity::Error, say!("Do not apply this: {} would be created and then deleted again", entry.quote()))
+        .because("an earlier run deleted it, and this replace ends by deleting its old id")
+        .confidence(Confidence::Likely, "Pulumi 3.125 does so, and the new object has the name of the old one")
+        .outcome(Outcome::Destroys)
+        .about([entry.quote()])
+        .effect("It does not exist at present. The run reports success, and it is still missing afterwards.")
+        .why("The state marks it as awaiting its replacement, but this time nothing asks to delete first.")
+        .fix(
+            Fix::new(
+                FixKind::DeleteBeforeReplace,
+                Risk::Care,
+                say!("Finish the replace of {} in the order in which it began", entry.quote()),
+            )
+            .step(Step::option(entry, ResourceOption::DeleteBeforeReplace))
+            .caution("What it held does not come back.")
+            .expect("The preview still replaces it, and the update only creates it."),
+        )
 }
 
 fn report(facts: &Facts<'_>, entry: &Resource) -> Finding {
@@ -19,7 +46,7 @@ fn report(facts: &Facts<'_>, entry: &Resource) -> Finding {
         false => Fix::new(FixKind::ClearPending, Risk::Care, say!("Create {} again", entry.quote()))
             .step(say!("Fix whatever made the last run fail; its log has the error."))
             .step(Command::Update)
-            .caution("Undoing the change in the code does not bring the old object back. Before Pulumi 3.122 it also leaves the object missing."),
+            .caution("Undoing the change in the code does not bring the old object back. It can also leave the object missing, so check the preview here first."),
     };
     Finding::new(
         if is_dropped { Severity::Info } else { Severity::Warning },

@@ -17,7 +17,7 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
 }
 
 fn gone(facts: &Facts<'_>, stored: &Resource) -> Option<Finding> {
-    let is_expected = stored.leftover || stored.pulumi().is_some_and(|facts| facts.pending_replacement);
+    let is_expected = stored.leftover || stored.awaits_replacement();
     let action = facts.inventory.change(&stored.address).map(|change| change.action);
     let data = stored_data(&stored.kind).map(|data| say!("A new {} starts without the old one's data.", data.what));
     let recreate = Fix::new(
@@ -91,8 +91,8 @@ fn unshown(facts: &Facts<'_>, stored: &Resource, is_changed: bool) -> Option<Fin
         .about([stored.quote()])
         .why("The change may be harmless, such as a timestamp, or one that the next deploy undoes.")
         .fix(Fix::new(FixKind::RecheckFiles, Risk::Safe, "Save the form that has the values").step(command));
-    // A Terraform plan that leaves the resource alone does not object to its drift.
-    (facts.stack.is_pulumi() || is_changed || facts.stack.run.is_none()).then_some(finding)
+    // A Terraform plan that leaves the resource alone does not object to its drift. One with no change may be refresh-only.
+    (facts.stack.is_pulumi() || is_changed || facts.stack.changes().is_empty()).then_some(finding)
 }
 
 fn fixes(facts: &Facts<'_>, found: &Resource, paths: &[&Path], is_replaced: bool) -> Vec<Fix> {

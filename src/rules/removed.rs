@@ -71,7 +71,7 @@ fn look_alikes(facts: &Facts<'_>) -> Sentence {
     let has_values =
         facts.stack.is_pulumi() || facts.stack.run.as_ref().is_some_and(|run| run.detail != Detail::Actions);
     let searched = match has_values {
-        true => say!("No new resource looks like it under another name."),
+        true => say!("No new resource was matched with it as a rename."),
         false => say!("These files have no values, so they cannot show whether it was only renamed."),
     };
     searched.then("Check that this is the branch and the configuration that you meant.")
@@ -85,11 +85,11 @@ fn fixes(facts: &Facts<'_>, change: &Change, old: &Resource, follows: bool) -> V
         return vec![Fix::new(FixKind::NoneNeeded, Risk::Safe, "Nothing to do, if you meant to stop managing it")];
     }
     if change.reason == Some(Reason::NoMoveTarget) {
-        let title = "Correct the `to` of the `moved` block, or the name of the resource that it means";
+        let title = say!("Correct the `to` of the `moved` block, or the name of the resource that it means");
         return vec![Fix { kind: FixKind::MovedBlock, ..restore(title) }];
     }
-    let keep = Fix::new(FixKind::RetainOnDelete, Risk::Care, "Keep the object and stop managing it")
-        .caution("It stays in the cloud, and is still billed.")
+    let keep = Fix::new(FixKind::RetainOnDelete, Risk::Care, say!("Keep {} and stop managing it", old.quote()))
+        .caution("It stays, and is still billed if it costs anything.")
         .expect("Nothing is deleted.");
     let protected = facts.inventory.before(&old.address).and_then(Resource::pulumi).is_some_and(|facts| facts.protect);
     let keep = match facts.stack.is_pulumi() {
@@ -97,9 +97,11 @@ fn fixes(facts: &Facts<'_>, change: &Change, old: &Resource, follows: bool) -> V
         false => keep.step(Block::forget(old)),
     };
     let title = if old.kind == STACK_TYPE {
-        "If you want to keep the stack, do not run the destroy"
+        say!("If you want to keep the stack, do not run the destroy")
+    } else if change.reason.is_none() && !facts.stack.is_pulumi() {
+        say!("If you want to keep {}, keep it declared and do not run a destroy", change.quote())
     } else {
-        "If you did not mean to remove it, declare it again"
+        say!("If you did not mean to remove {}, declare it again", change.quote())
     };
     [(!follows).then(|| restore(title)), (old.role == Role::Managed).then_some(keep)].into_iter().flatten().collect()
 }

@@ -1,19 +1,22 @@
 use std::collections::HashMap;
 
-use super::hazard::{adopt, avoid, listing};
+use super::hazard::{SLID, adopt, avoid, is_occupied, listing};
 use super::name_collision::delete_first;
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
-use crate::analysis::hazards::{Claim, Grounds, Holder, Removal, twins};
+use crate::analysis::hazards::{Claim, Grounds, Holder, Removal, owned_imports, twins};
 use crate::catalog::{Duplicate, physical_name};
 use crate::fix::{Block, Command, Fix, FixKind, Risk};
-use crate::model::{Action, Progress, Quote, Resource, Sentence, list, say};
+use crate::model::{Action, Progress, Quote, ReplaceOrder, Resource, Sentence, list, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let removals: HashMap<_, _> = facts.hazards.removals.iter().map(|removal| (key(removal.old), removal)).collect();
     let takeovers = facts.hazards.claims.iter().filter(|claim| claim.duplicate == Duplicate::TakesOver);
     let takeovers = takeovers.filter_map(|claim| takeover(facts, claim, removals.get(&key(claim.holder)).copied()));
-    takeovers.chain(twins(facts).into_iter().filter_map(|group| shared(facts, &group, &removals))).collect()
+    let imports = owned_imports(facts).into_iter();
+    let imports = imports.filter_map(|(new, old)| imported(facts, new, old, removals.get(&key(old)).copied()));
+    let twins = twins(facts).into_iter().filter_map(|group| shared(facts, &group, &removals));
+    takeovers.chain(imports).chain(twins).collect()
 }
 
 fn key(entry: &Resource) -> (&str, bool) {
@@ -29,16 +32,19 @@ fn takeover(facts: &Facts<'_>, claim: &Claim<'_>, removal: Option<&Removal<'_>>)
     }
     let removal = removal?;
     let is_done = is_done(facts, removal);
+    let deletes_first = removal.index.is_some_and(|index| facts.change(index).order == Some(ReplaceOrder::DeleteFirst));
+    let is_ordered = facts.stack.is_pulumi() && !deletes_first || claim.fate == Holder::Itself;
     let (confidence, reason) = match claim.grounds {
+        _ if is_done && !is_ordered => (Confidence::Possible, "it is gone only if the delete ended after the create"),
         Grounds::OtherAccess => {
             (Confidence::Possible, "the names are equal, but the providers may use different accounts")
         }
-        _ if facts.stack.is_pulumi() || claim.fate == Holder::Itself => {
+        _ if is_ordered => {
             (Confidence::Likely, "both have one name, and a create of this type overwrites what is there")
         }
         _ => (Confidence::Likely, "both have one name, and nothing makes the delete run before the create"),
     };
-    let finding = destroys(new, old, is_done)
+    let finding = destroys(new, old, is_done.then_some(if is_ordered { "was" } else { "may have been" }))
         .confidence(confidence, reason)
         .because("old and new are one object in the cloud")
         .about([old.quote()])
@@ -56,9 +62,35 @@ fn takeover(facts: &Facts<'_>, claim: &Claim<'_>, removal: Option<&Removal<'_>>)
                 .fix(recover())
         }
         _ => finding
+            .why(is_occupied(facts, old, &new.address).then_some(SLID))
             .why("Deleting first is no cure, since the engine sees two resources and not a replace.")
             .fixes([adopt(facts, old, Some(&new.address)), recover()]),
     })
+}
+
+/// An import gives the object of `old` a second entry.
+fn imported(facts: &Facts<'_>, new: &Resource, old: &Resource, removal: Option<&Removal<'_>>) -> Option<Finding> {
+    let reason = "the import names the id that the state has for that entry";
+    let Some(removal) = removal else {
+        let finding = Finding::new(
+            Severity::Warning,
+            say!("Importing {} gives the object of {} a second owner", new.quote(), old.quote()),
+        )
+        .confidence(Confidence::Likely, reason);
+        let Finding { effect, why, resources, fixes, .. } = second_owner(old, new);
+        return facts.inventory.after(&old.address).map(|_| Finding { effect, why, resources, fixes, ..finding });
+    };
+    let is_done = is_done(facts, removal);
+    let keep = match removal.action {
+        Action::Replace => removal.index.and_then(|index| avoid(facts, index)),
+        _ => Some(adopt(facts, old, Some(&new.address)).caution("The import is then not needed, and does nothing.")),
+    };
+    let finding = destroys(new, old, is_done.then_some("was"))
+        .because("it imports the object that the old entry still owns")
+        .confidence(Confidence::Likely, reason)
+        .about([old.quote(), new.quote()])
+        .why("An import adds an entry, and leaves the old one. Deleting that deletes the object.");
+    Some(finding.fix(keep.filter(|_| !is_done)).fix(recover()))
 }
 
 fn second_owner(old: &Resource, new: &Resource) -> Finding {
@@ -100,7 +132,7 @@ fn shared(facts: &Facts<'_>, group: &[&Resource], removals: &HashMap<(&str, bool
         Action::Replace => removal.index.and_then(|index| avoid(facts, index)),
         _ => Some(forget(facts, &removed)),
     };
-    let finding = destroys(keeper, first, is_done)
+    let finding = destroys(keeper, first, is_done.then_some("was"))
         .because("both entries stand for one object")
         .confidence(confidence, reason)
         .about(resources);
@@ -120,8 +152,9 @@ fn latent(facts: &Facts<'_>, spare: &Resource, owners: &[&Resource]) -> Finding 
         .fix(forget(facts, &[spare]).caution("Remove its declaration too, or the next run creates it again."))
 }
 
-fn destroys(keeper: &Resource, removed: &Resource, is_done: bool) -> Finding {
-    let (warning, verb) = if is_done { ("", "was") } else { ("Do not apply this: ", "would be") };
+/// `done` is the verb for a run that is over.
+fn destroys(keeper: &Resource, removed: &Resource, done: Option<&'static str>) -> Finding {
+    let (warning, verb) = done.map_or(("Do not apply this: ", "would be"), |verb| ("", verb));
     let headline = match keeper.address == removed.address {
         true if removed.leftover => {
             say!("{}{} {} deleted along with its own leftover copy", warning, keeper.quote(), verb)

@@ -3,7 +3,7 @@
 use super::Card;
 use crate::fix::{Fix, FixKind, Risk, Step};
 use crate::model::say;
-use crate::rules::{Finding, Outcome, Part};
+use crate::rules::{Finding, Outcome, Part, Severity};
 use crate::sort::Sort;
 
 impl Card {
@@ -13,8 +13,12 @@ impl Card {
         // Avoiding a replace that loses something always comes before a way of forcing it through.
         let loses =
             self.findings.iter().any(|finding| finding.fixes.iter().any(|fix| fix.kind == FixKind::BackupFirst));
-        let may_proceed = cause.part() == Part::Cause && !loses && self.outcome() != Some(Outcome::Destroys);
+        let is_accident = self.findings.iter().any(|finding| finding.part() == Part::Accident);
+        let may_proceed =
+            cause.part() == Part::Cause && !loses && !is_accident && self.outcome() != Some(Outcome::Destroys);
+        let is_spent = cause.fixes.first().is_some_and(|fix| fix.kind == FixKind::NoneNeeded);
         let rank = |finding: &Finding, fix: &Fix| match finding.part() {
+            Part::Other if is_spent && finding.outcome == Some(Outcome::Destroys) && fix.risk < Risk::Destructive => 0,
             _ if fix.kind == FixKind::NoneNeeded && finding.rule != cause.rule => 6,
             _ if fix.risk == Risk::Destructive => 5,
             Part::Insight if fix.risk < Risk::Downtime || may_proceed => 0,
@@ -33,9 +37,12 @@ impl Card {
         // What only follows the cause has a fix that points at the cause's, and no steps.
         let offered =
             self.findings.iter().flat_map(|finding| finding.fixes.iter().enumerate().map(move |fix| (finding, fix)));
-        for (finding, (place, fix)) in
-            offered.filter(|(finding, (_, fix))| finding.root.is_none() || !fix.steps.is_empty())
-        {
+        let offered = offered.filter(|(finding, (_, fix))| finding.root.is_none() || !fix.steps.is_empty());
+        // That one finding needs nothing is no way out of another's error.
+        let is_error = self.severity() == Severity::Error;
+        let is_beside_the_point =
+            |finding: &Finding, fix: &Fix| is_error && fix.kind == FixKind::NoneNeeded && !finding.is_cause();
+        for (finding, (place, fix)) in offered.filter(|(finding, (_, fix))| !is_beside_the_point(finding, fix)) {
             // Two fixes of one kind in one finding are alternatives.
             let earlier = finding.fixes.iter().take(place).filter(|other| other.kind == fix.kind).count();
             match merged

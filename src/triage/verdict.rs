@@ -94,7 +94,7 @@ fn of_unknown(stack: &Stack, cards: &[Card]) -> Sentence {
         (Some(_), _) => {
             return say!("The {} is incomplete: {}, and more may change than it shows", preview, tally(stack, false));
         }
-        (None, Some(refresh)) if refresh.completeness != Completeness::Complete => {
+        (None, Some(refresh)) if refresh.completeness != Completeness::Complete && stack.earlier_state.is_none() => {
             say!("this is only part of a refresh, so there may be more drift")
         }
         (None, Some(_)) if stack.earlier_state.is_none() => say!("this form of refresh can hide drift"),

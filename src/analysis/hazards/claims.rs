@@ -16,6 +16,8 @@ pub(crate) enum Holder {
     /// It is the old half of the same replace.
     Itself,
     Deleted,
+    /// It is replaced too, and its old object may be deleted only after this create.
+    Displaced,
     Stays,
     /// No preview says.
     Unseen,
@@ -113,20 +115,24 @@ fn claim<'a>(
     let others = paired.map(|pair| pair.old).into_iter().chain(namesakes);
     let others = others.filter(|other| facts.inventory.change_index(&other.address) != Some(index));
 
+    let displaced = |other: &Resource| {
+        let change = facts.inventory.change(&other.address).filter(|change| change.action == Action::Replace)?;
+        let is_deleted_last = facts.stack.is_pulumi() && change.order == Some(ReplaceOrder::CreateFirst);
+        (is_deleted_last || duplicate == Duplicate::TakesOver).then_some(Holder::Displaced)
+    };
+    let fate = |other| fate(facts, other, known.as_ref()).or_else(|| displaced(other));
     let candidates = itself.map(|old| (old, Holder::Itself)).into_iter();
-    candidates.chain(others.filter_map(|other| Some((other, fate(facts, other, known.as_ref())?)))).find_map(
-        |(holder, fate)| {
-            let grounds = match compare(&facts.inventory, holder, Side::Planned(new), known.as_ref())? {
-                Likeness::Same if known.is_some() => Grounds::Table,
-                Likeness::Same => Grounds::Guess,
-                Likeness::CannotTell if fate != Holder::Stays => Grounds::OtherAccess,
-                _ => return None,
-            };
-            let is_retained = is_retained(facts, holder);
-            let claim = Claim { index: Some(index), holder, fate, is_retained, duplicate, grounds, failure: None };
-            (!is_gone(facts, holder)).then_some(claim)
-        },
-    )
+    candidates.chain(others.filter_map(|other| Some((other, fate(other)?)))).find_map(|(holder, fate)| {
+        let grounds = match compare(&facts.inventory, holder, Side::Planned(new), known.as_ref())? {
+            Likeness::Same if known.is_some() => Grounds::Table,
+            Likeness::Same => Grounds::Guess,
+            Likeness::CannotTell if fate != Holder::Stays => Grounds::OtherAccess,
+            _ => return None,
+        };
+        let is_retained = is_retained(facts, holder);
+        let claim = Claim { index: Some(index), holder, fate, is_retained, duplicate, grounds, failure: None };
+        (!is_gone(facts, holder)).then_some(claim)
+    })
 }
 
 /// `None` for an entry that gives up the name by changing, since the order of the two is then open.
@@ -152,6 +158,5 @@ pub(super) fn is_retained(facts: &Facts<'_>, holder: &Resource) -> bool {
 /// Its object was deleted by an earlier run, or by hand.
 pub(super) fn is_gone(facts: &Facts<'_>, entry: &Resource) -> bool {
     let stored = facts.inventory.before(&entry.address).unwrap_or(entry);
-    stored.pulumi().is_some_and(|facts| facts.pending_replacement)
-        || facts.inventory.drift(&entry.address).is_some_and(|drift| drift.found.is_none())
+    stored.awaits_replacement() || facts.inventory.drift(&entry.address).is_some_and(|drift| drift.found.is_none())
 }

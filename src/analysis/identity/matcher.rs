@@ -193,7 +193,9 @@ impl<'a, 'b> Matcher<'a, 'b> {
             }
             for (&old, &new) in bucket.old.iter().flat_map(|old| bucket.new.iter().map(move |new| (old, new))) {
                 let (one, other) = (&self.old[old], &self.new[new]);
-                if one.resource.role == other.resource.role && accept(self, one, other) {
+                // Text that shows no parents can give both one address, and then no alias can be worked out.
+                let is_told_apart = one.resource.address != other.resource.address;
+                if is_told_apart && one.resource.role == other.resource.role && accept(self, one, other) {
                     propose(old, new);
                 }
             }

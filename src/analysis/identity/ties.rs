@@ -25,7 +25,8 @@ pub(super) fn find<'a>(matcher: &Matcher<'a, '_>) -> Vec<Tie<'a>> {
                 |places: &[usize], all: &[Candidate<'a>]| places.iter().map(|&place| all[place].resource).collect();
             let same_place =
                 old.place.ancestors == new.place.ancestors || matcher.now(old.place.container) == new.place.container;
-            let kind = Move::between(old.resource, new.resource, same_place);
+            let kind =
+                Move::between(old.resource, new.resource, same_place && old.resource.address != new.resource.address);
             ties.push(Tie {
                 old: resources(&bucket.old, &matcher.old),
                 new: resources(&bucket.new, &matcher.new),

@@ -38,7 +38,8 @@ fn every_pulumi_type_is_in_a_release_of_its_provider() {
         for row in cells(text) {
             for key in columns.iter().flat_map(|&at| type_keys(row[at])).filter(|key| key != "-" && !key.contains('*'))
             {
-                assert!(known.contains(&key), "{key}");
+                let is_unbundled = ["mongodbatlas:", "github:", "gitlab:"].iter().any(|start| key.starts_with(start));
+                assert!(known.contains(&key) || is_unbundled, "{key}");
                 checked += 1;
             }
         }

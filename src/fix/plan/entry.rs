@@ -48,7 +48,7 @@ impl Entry {
         let title = match self.titles.unspoken {
             0 => titles.reduce(|first, next| say!("{}. {}", first, next)).unwrap_or_default(),
             more => {
-                let others = count(more + MAX_SPOKEN - 1, "like fix", "like fixes");
+                let others = count(more + MAX_SPOKEN - 1, "similar fix", "similar fixes");
                 say!("{}, and {}", titles.into_iter().next(), others)
             }
         };

@@ -166,6 +166,7 @@ fn complement_change(own: &mut Change, other: Change) {
     if other.progress != Progress::Planned && own.progress != Progress::Failed {
         own.progress = other.progress;
     }
+    own.delete_ended |= other.delete_ended;
     own.order = own.order.or(other.order);
     own.reason = own.reason.or(other.reason);
     // A Terraform stream has no paths, nor has an old plan, but their text does.

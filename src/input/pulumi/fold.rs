@@ -150,6 +150,7 @@ impl Parts {
             () if is_complete || [self.create, self.delete] == [Some(Progress::Done); 2] => Progress::Done,
             () => Progress::Started,
         };
+        change.delete_ended = self.delete == Some(Progress::Done);
         if self.marker.is_none() && self.create.is_none() && (is_complete || !has_flags && !run.applied) {
             // Deleted ahead of a replace and then never declared; without flags, that looks just like a leftover.
             change.action = if has_flags { Action::Delete } else { Action::DeleteLeftover };
@@ -161,7 +162,9 @@ impl Parts {
             && self.delete.is_none()
             && change.order == Some(ReplaceOrder::DeleteFirst);
         if let Some(facts) = change.old.as_deref_mut().and_then(facts) {
-            facts.pending_replacement = was_pending;
+            // A replace that creates first does not set the flag, so it is from the state.
+            let is_stored = facts.pending_replacement && change.order == Some(ReplaceOrder::CreateFirst);
+            facts.pending_replacement = was_pending || is_stored;
         }
     }
 }

@@ -1,13 +1,14 @@
 //! One phase of a command (its preview, or the real run), from whichever form, and what it amounts to.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::entry::bare;
 use super::fold::fold;
 use super::step::{Op, Step};
 use crate::input::{Reading, advice, message};
 use crate::model::{
-    Completeness, Detail, Drift, Engine, Failure, FileText, Gap, Likeness, Progress, Refresh, Run, Value, count, say,
+    Completeness, Detail, Drift, Engine, Failure, FileText, Gap, Likeness, Progress, Refresh, Role, Run, Value, count,
+    say,
 };
 
 #[derive(Default)]
@@ -18,6 +19,8 @@ pub(in crate::input) struct Phase {
     /// The engine's own counts. `None` when the file ends before them.
     pub(in crate::input) counts: Option<Vec<(Op, usize)>>,
     pub(in crate::input) failures: Vec<Failure>,
+    /// Warnings of a preview that the update will turn into errors.
+    pub(in crate::input) forecasts: Vec<Failure>,
     pub(in crate::input) config: Vec<(FileText, FileText)>,
     pub(in crate::input) gaps: Vec<Gap>,
     pub(in crate::input) detail: Detail,
@@ -35,6 +38,8 @@ impl Phase {
     pub(super) fn add_diagnostic(&mut self, urn: Option<FileText>, severity: &str, text: &str) {
         if severity == "error" {
             self.failures.push(Failure { resource: urn, message: message::tidy(text), ..Failure::default() });
+        } else if severity == "warning" && message::is_forecast(text) {
+            self.forecasts.push(Failure { resource: urn, message: message::tidy(text), ..Failure::default() });
         } else if severity == "warning" && text.contains("inputs that are not known during preview") {
             self.gaps.push(advice::unknown_provider_settings());
         }
@@ -53,6 +58,7 @@ impl Phase {
 
     pub(in crate::input) fn into_reading(mut self) -> Reading {
         self.note_failed_steps();
+        self.infer_verdicts();
         let counted_only = self.counted_only();
         let is_understood = self.steps.iter().all(|step| step.op != Op::Unknown);
         let completeness = match () {
@@ -90,8 +96,29 @@ impl Phase {
             fold(self.steps, &mut run);
             run
         });
+        self.failures.append(&mut self.forecasts);
         let (failures, gaps) = (self.failures, self.gaps);
         Reading { engine: Some(Engine::Pulumi), run, refresh, failures, any_urn, note, gaps, ..Reading::default() }
+    }
+
+    /// The document of `preview --refresh` has no verdicts, but each later step starts from what the refresh found.
+    fn infer_verdicts(&mut self) {
+        if self.is_refresh || self.detail != Detail::Full || !self.verdicts.is_empty() {
+            return;
+        }
+        let refreshes = self.steps.iter().filter(|step| step.op == Op::Refresh);
+        let stored = refreshes.filter_map(|step| Some((&step.urn, step.old.as_ref()?)));
+        let stored: HashMap<_, _> = stored.filter(|(_, old)| old.role == Role::Managed && !old.leftover).collect();
+        let verdict = |step: &Step| {
+            let op = match step.op {
+                Op::Create => Op::Delete,
+                Op::Update | Op::Replace => Op::Same,
+                _ => return None,
+            };
+            let old = Some((*stored.get(&step.urn)?).clone());
+            Some(Step { old, new: step.old.clone(), ..Step::new(op, step.urn.clone()) })
+        };
+        self.verdicts = self.steps.iter().filter_map(verdict).collect();
     }
 
     /// A failed step has no message of its own, and the file may lack the one that goes with it.

@@ -80,6 +80,7 @@ impl Ledger {
             change.order =
                 Some(if step == Action::Create { ReplaceOrder::CreateFirst } else { ReplaceOrder::DeleteFirst });
         }
+        change.delete_ended |= step != Action::Create && progress == Progress::Done;
         entry.steps_done += usize::from(progress == Progress::Done);
         entry.busy = progress == Progress::Started;
         let half_done = progress == Progress::Done && change.action == Action::Replace && entry.steps_done < 2;

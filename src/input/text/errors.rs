@@ -47,6 +47,9 @@ impl Errors {
         } else if let Some(owner) = owner(text) {
             self.close();
             self.owner = Some((owner, indent));
+        } else if text.starts_with("warning:") && message::is_forecast(text) {
+            self.close();
+            self.start(self.owner.as_ref().map(|(owner, _)| owner.clone()), text, false);
         } else if is_aside(text) {
             self.close();
         } else if text.starts_with("error:") || text.starts_with("Error: ") && (self.open.is_none() || follows_blank) {

@@ -252,7 +252,7 @@ fn add_block(block: Block<'_>, urn: FileText, phase: &mut Phase) {
     let (old_provider, new_provider) = block.providers.unzip();
     let mut step = Step::new(op, urn.clone());
     step.old = make_side(printed.old, block.id, old_provider);
-    step.new = make_side(printed.new, block.id.filter(|_| is_verdict), new_provider);
+    step.new = make_side(printed.new, block.id.filter(|_| is_verdict || op == Op::Import), new_provider);
     if old_provider != new_provider && printed.changed.is_empty() && op != Op::Update {
         step.keys = vec![Path::key("provider")];
     }

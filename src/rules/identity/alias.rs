@@ -33,6 +33,7 @@ pub(super) fn fixes(facts: &Facts<'_>, pair: &Pair<'_>, family: &[&Pair<'_>], ou
     let unsure = matches!(pair.basis, Basis::SimilarInputs | Basis::Inputs | Basis::LogicalName | Basis::Children);
     let alias = Fix::new(FixKind::Alias, Risk::Safe, title)
         .steps(steps)
+        .caution(&outlook.warning)
         .caution(inheriting.then_some("The other resources inside it inherit the alias."))
         .caution(unsure.then(|| {
             say!("This is right only if {} is meant to be the object that was {}.", pair.new.quote(), pair.old.quote())
@@ -109,7 +110,7 @@ fn in_state<'a>(pair: &Pair<'_>, members: impl Iterator<Item = &'a Pair<'a>>, ou
         .caution("This is for when you cannot change the program. Each stack of the program needs its own edit.")
         .step(Command::BackUpState)
         .steps(edits)
-        .expect(if pair.new.role == Role::Managed {
+        .expect(if pair.new.role != Role::Component {
             outlook.expect.clone()
         } else {
             say!("Nothing inside it is created or deleted.")

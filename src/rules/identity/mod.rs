@@ -9,6 +9,7 @@ use super::{Confidence, DiffRow, Evidence, Finding, Link, Outcome, RowRole, Seve
 use crate::analysis::{Basis, Comparison, Facts, Move, Pair, Tie};
 use crate::catalog::{Duplicate, Kinship};
 use crate::fix::{Command, Fix, FixKind, Risk};
+use crate::model::terraform::Address;
 use crate::model::{Path, Progress, Resource, Role, Sentence, count, list, say};
 
 /// How one rule words its move.
@@ -48,10 +49,10 @@ pub(super) fn findings(facts: &Facts<'_>, kind: Move, word: fn(&Facts<'_>, &Pair
             pair.whole.filter(|whole| whole.first.address != pair.new.address).map(|whole| whole.first.quote())
         });
         let link = pair.parent.map(|parent| Link { upstream: pairs[parent].new.quote(), path: None, inferred: false });
-        let finding = harm(facts, pair, family.len()).because(wording.because).why(wording.why).why(outlook.warning);
+        let finding = harm(facts, pair, family.len()).because(wording.because).why(wording.why).why(&outlook.warning);
         // A mistaken `moved` block has the plan delete it under a third address.
         let deleted = Some(facts.change(pair.old_index)).filter(|delete| delete.address != pair.old.address);
-        Finding { link, ..with_evidence(finding, pair, &comparison) }
+        Finding { link, ..with_evidence(facts, finding, pair, &comparison) }
             .about(deleted.map(|delete| delete.quote()))
             .root(root)
             .fixes(fixes)
@@ -75,7 +76,7 @@ fn harm(facts: &Facts<'_>, pair: &Pair<'_>, descendants: usize) -> Finding {
     let (removal, creation) = (facts.change(pair.old_index), facts.change(pair.new_index));
     let engine = facts.stack.engine.name();
     if pair.shifted {
-        return Finding::new(Severity::Warning, say!("{} will be made again as {}", &old, &new)).effect(say!(
+        return Finding::new(Severity::Warning, say!("{} slides to {}", &old, &new)).effect(say!(
             "{} compares each index with what was there before, so it changes {} into this object and then reuses or deletes {}.",
             engine, &new, &old
         ));
@@ -86,16 +87,16 @@ fn harm(facts: &Facts<'_>, pair: &Pair<'_>, descendants: usize) -> Finding {
     match pair.new.role {
         Role::Managed if name_is_held && facts.stack.is_pulumi() && creation.progress != Progress::Done => {
             let fails = if creation.progress == Progress::Failed {
-                "was created again and failed"
+                "failed to be created again"
             } else {
-                "will be created again and fail"
+                "will fail to be created again"
             };
-            Finding::new(Severity::Error, say!("{} {} on its own name", &old, fails))
+            Finding::new(Severity::Error, say!("{} {} while its name is taken", &old, fails))
                 .outcome(Outcome::Fails)
                 .effect("Pulumi creates before it deletes, so the run stops with an error that the object exists. Do not import it: the state owns it already.")
         }
         Role::Managed if removal.keeps_old_object => {
-            Finding::new(Severity::Warning, say!("{} will be created a second time", &old))
+            Finding::new(Severity::Warning, say!("{} {} created a second time", &old, creation.will_be()))
                 .effect("The old object is retained, so it stays in the cloud with nothing managing it.")
         }
         Role::Managed => {
@@ -115,7 +116,15 @@ fn harm(facts: &Facts<'_>, pair: &Pair<'_>, descendants: usize) -> Finding {
     }
 }
 
-fn with_evidence(finding: Finding, pair: &Pair<'_>, comparison: &Comparison<'_>) -> Finding {
+/// One of several equal instances may have left the set while another joined it.
+fn has_like_sibling(facts: &Facts<'_>, pair: &Pair<'_>) -> bool {
+    const TRIED: usize = 8;
+    let block = Address::parse(&pair.old.address).map(|address| address.without_keys().spell()).unwrap_or_default();
+    let staying = facts.inventory.instances(&block).iter().take(TRIED).filter_map(|step| step.sides());
+    staying.into_iter().any(|(sibling, _)| Comparison::of(sibling, pair.new).different.is_empty())
+}
+
+fn with_evidence(facts: &Facts<'_>, finding: Finding, pair: &Pair<'_>, comparison: &Comparison<'_>) -> Finding {
     let alike = comparison.different.is_empty();
     let (confidence, reason) = match pair.basis {
         Basis::Declaration if pair.kinship == Some(Kinship::Family) => {
@@ -134,7 +143,10 @@ fn with_evidence(finding: Finding, pair: &Pair<'_>, comparison: &Comparison<'_>)
         Basis::Inputs if comparison.same.is_empty() => {
             (Confidence::Possible, "it is the only match of its type, but there are no inputs to tell it by")
         }
-        Basis::Inputs => (Confidence::Likely, "the inputs are the same, and no other resource has them"),
+        Basis::Inputs if has_like_sibling(facts, pair) => {
+            (Confidence::Possible, "the inputs are the same, but so are those of an instance that stays")
+        }
+        Basis::Inputs => (Confidence::Likely, "the inputs are the same, and no other new resource has them"),
         Basis::LogicalName | Basis::SimilarInputs => {
             (Confidence::Possible, "most inputs are the same, and nothing else matches better")
         }
@@ -177,8 +189,11 @@ fn tied(facts: &Facts<'_>, tie: &Tie<'_>) -> Finding {
         let created = list(tie.new.iter().map(|new| new.quote()));
         let look = Fix::new(FixKind::RecheckFiles, Risk::Safe, "Add the file that shows their inputs")
             .step(Command::SavePreview);
-        return Finding::new(Severity::Warning, say!("{} will be deleted", deleted))
-            .because(say!("of what may be a rename to {}", created))
+        return Finding::new(Severity::Warning, say!("{} will be deleted", &deleted))
+            .because(match deleted == created {
+                true => say!("it is created again under another parent or project, which this text does not show"),
+                false => say!("of what may be a rename to {}", created),
+            })
             .why(say!(
                 "They have one type, but these files hold no inputs to compare. If it is a rename, it needs {}.",
                 remedy

@@ -27,6 +27,7 @@ pub(super) fn fix(facts: &Facts<'_>, pair: &Pair<'_>, outlook: &Outlook) -> Fix 
     let unsure = !matches!(pair.basis, Basis::PhysicalName | Basis::Declaration);
     Fix::new(FixKind::MovedBlock, Risk::Safe, say!("{} {}", title, &to))
         .caution(unsure.then(|| say!("This is right only if {} is meant to be what was {}.", &to, &from)))
+        .caution(&outlook.warning)
         .steps(stray)
         .step(Block::Moved { from, to, across_types })
         .expect(expect)

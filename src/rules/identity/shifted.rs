@@ -51,7 +51,7 @@ fn slide<'a>(pair: &Pair<'a>) -> Option<(&'a str, usize, usize)> {
 /// The fix without its steps.
 pub(super) fn summary(pair: &Pair<'_>) -> Option<Fix> {
     let title = say!("Switch {} from `count` to `for_each`", Quote::resource(slide(pair)?.0));
-    Some(Fix::new(FixKind::MovedBlock, Risk::Safe, title))
+    Some(Fix::new(FixKind::MovedBlock, Risk::Care, title))
 }
 
 impl<'a> Shifts<'a> {
@@ -108,7 +108,10 @@ impl<'a> Shifts<'a> {
         let named = counted.keys(facts, block, &survivors);
         let origin = match &named {
             Some((path, _)) => {
-                say!("The keys below are the values of {}. If your `for_each` has other keys, use those.", path)
+                say!(
+                    "The keys below are only a suggestion, taken from {}: put in their place the keys that your `for_each` gives these items.",
+                    path
+                )
             }
             None => {
                 say!("Put each item's key in place of `KEY_0` and its like, where the number is the item's old index.")
@@ -131,6 +134,7 @@ impl<'a> Shifts<'a> {
             "Replace `count` with `for_each` over your list, such as `toset(var.names)`, and `count.index` with `each.key`."
         );
         let fix = fix
+            .caution("A move to a key that `for_each` does not have destroys the object, so read the plan before you apply.")
             .caution("Do not slide the indexes with `moved` blocks: a move onto an index that is in use is skipped, and the change stays.")
             .step(by_hand.then(companions).then(origin))
             .steps(moves)

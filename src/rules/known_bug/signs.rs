@@ -32,7 +32,14 @@ pub(super) fn sightings<'a>(facts: &'a Facts, bug: &KnownBug) -> Vec<Sighting<'a
             by_provider.map(|change| Sighting { strength: Strength::Resembles, ..matching(change) }).collect()
         }
         Sign::EqualProviders => {
-            by_provider.filter(|change| has_equal_providers(facts, change) == Some(true)).map(matching).collect()
+            // A renamed provider needs only an alias.
+            let is_renamed = |change: &Change| {
+                let provider = change.new.as_deref().and_then(|new| facts.inventory.provider_after(new));
+                let index = provider.and_then(|provider| facts.inventory.change_index(&provider.address));
+                index.is_some_and(|index| facts.identity.pair_of_new(index).is_some())
+            };
+            let moved = by_provider.filter(|change| !is_renamed(change));
+            moved.filter(|change| has_equal_providers(facts, change) == Some(true)).map(matching).collect()
         }
         Sign::StaleType => stale_types(facts),
     }

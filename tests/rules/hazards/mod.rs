@@ -5,6 +5,8 @@ mod deletes;
 mod drift;
 mod existing;
 mod inline;
+mod owners;
+mod past;
 mod shared;
 mod state;
 mod templates;

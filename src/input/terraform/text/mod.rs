@@ -88,10 +88,13 @@ fn step_of(line: &str) -> Option<(&str, Option<(Action, Progress)>)> {
 
 /// "Plan: 1 to add, 0 to change, 1 to destroy." and its like after an apply.
 fn totals_of(line: &str) -> Option<Totals> {
-    if ["No changes. Your infrastructure matches", "No changes. Infrastructure is up", "No changes. No objects need"]
-        .iter()
-        .any(|words| line.starts_with(words))
-    {
+    let nothing = [
+        "No changes. Your infrastructure matches",
+        "No changes. Infrastructure is up",
+        "No changes. No objects need",
+        "You can apply this plan to save these new output values",
+    ];
+    if nothing.iter().any(|words| line.starts_with(words)) {
         return Some([0; 3]);
     }
     let openings = ["Plan: ", "Apply complete! Resources: ", "Destroy complete! Resources: "];

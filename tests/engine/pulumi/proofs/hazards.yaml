@@ -102,3 +102,7 @@ cases:
     prove:
       - {rule: inline-child-conflict, fix: remove-inline}
       - {rule: inline-child-conflict, fix: ignore-changes, alternative: true}
+  imported-beside-its-old-entry:
+    prove: [{rule: shared-physical-id, fix: alias, unchanged: true}]
+  deleted-and-then-reverted:
+    prove: [{rule: pending-replacement, fix: delete-before-replace, leaves: [v1.clicks], deletes: 0}]

@@ -136,3 +136,16 @@ cases:
     fixes: [{what: no inline list, patch: {table: {in: {routes: null}}}}]
     must: [{rule: inline-child-conflict, resources: [v1.table, v1.office], paths: [routes], fix: remove-inline}]
     mustNot: [harmless-drift, real-drift]
+
+  deleted-and-then-reverted:
+    story: A stream was deleted first and its create failed. The user put the old value back, which does not bring the stream back.
+    v1: {project: shop, clicks: {type: aws:kinesis/stream:Stream, in: {name: clicks, shardCount: 1, encryptionType: NONE}}}
+    v2: {clicks: {in: {encryptionType: KMS}}}
+    setup:
+      - up: v1
+      - faults: [{op: create, at: v2.clicks, error: "creating Kinesis Stream (clicks): LimitExceededException: too many shards"}]
+      - {up: v2, fails: LimitExceededException}
+      - faults: []
+    current: v1
+    loses: [v1.clicks]
+    must: [{rule: pending-replacement, resources: [v1.clicks]}]
