@@ -3,6 +3,8 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import xz from "lzma-native";
+import { concatenate } from "../web/parts.js";
+import { join, split } from "../web/streams.js";
 import { bundle, bundleScript } from "./pack/bundle.js";
 import { exampleFiles, exampleLinks, ruleTemplates } from "./pack/content.js";
 
@@ -11,21 +13,28 @@ if (!staging) throw new Error("Trunk runs this script: use `make page`");
 
 /**
  * Compressed first, because base64 hides repeats from the host's own gzip. On wasm, xz is a fifth smaller than gzip.
- * @param {Buffer | string} data
+ * As one stream, the two modules share what they have of the standard library.
+ * @param {Uint8Array[]} parts
  */
-async function packed(data) {
-  return (await buffer(xz.createCompressor({ preset: 6 }).end(data))).toString("base64");
+async function packed(parts) {
+  return (await buffer(xz.createCompressor({ preset: 6 }).end(Buffer.from(concatenate(parts))))).toString("base64");
+}
+
+/** @param {string} name */
+function streamsOf(name) {
+  const wasm = readFileSync(`${staging}/${name}_bg.wasm`);
+  const streams = split(wasm);
+  if (!wasm.equals(join(streams))) throw new Error(`the streams of ${name} do not join again`);
+  return streams;
 }
 
 /** @param {string} text */
 const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
-/** @param {string} id @param {string} text */
-const block = (id, text) => `<script type="application/octet-stream" id="${id}">${text}</script>`;
-
-const workerWasm = await packed(readFileSync(`${staging}/worker_bg.wasm`));
+const workerWasm = streamsOf("worker");
 const workerScript = await bundleScript("web/worker.js", { staging, format: "iife" });
 const script = await bundleScript("web/page.js", { staging, format: "esm", text: workerScript });
+const payload = await packed([streamsOf("app"), workerWasm, Buffer.from(exampleFiles())]);
 const style = await bundle("style/main.css");
 
 const policy = [
@@ -48,16 +57,14 @@ const parts = {
   rules: ruleTemplates(),
   // Last in the file, so that the first screen shows while these still download.
   payload: [
-    block("app-wasm", await packed(readFileSync(`${staging}/app_bg.wasm`))),
-    block("worker-wasm", workerWasm),
-    block("examples", await packed(exampleFiles())),
+    `<script type="application/octet-stream" id="packed">${payload}</script>`,
     `<script type="module">${script}</script>`,
   ].join("\n"),
 };
 
 const outputs = {
   "index.html": readFileSync("index.html", "utf8")
-    .replace(/^<link data-trunk.*\n/gm, "")
+    .replace(/^(<!--.*\n)?<link data-trunk.*\n/gm, "")
     .replace(/<!-- pack: (\w+) -->/g, (_, name) => {
       const part = parts[name];
       if (part === undefined) throw new Error(`index.html asks for "${name}", which is missing`);
@@ -66,7 +73,7 @@ const outputs = {
   "whyreplace.js": readFileSync("web/module.js", "utf8").replace('"./core.js"', '"./whyreplace-core.js"'),
   "report.schema.json": readFileSync("docs/report.schema.json", "utf8"),
   "whyreplace.d.ts": readFileSync("web/whyreplace.d.ts", "utf8"),
-  "whyreplace-core.js": await bundleScript("web/core.js", { staging, format: "esm", text: workerWasm }),
+  "whyreplace-core.js": await bundleScript("web/core.js", { staging, format: "esm", text: await packed([workerWasm]) }),
 };
 
 for (const name of readdirSync(staging)) rmSync(`${staging}/${name}`, { recursive: true });

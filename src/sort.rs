@@ -29,6 +29,21 @@ impl<T> Sort<T> for [T] {
     }
 }
 
+/// The entries of a map by key. A `BTreeMap` would add its whole implementation again for each type.
+pub(crate) fn ordered<K: Ord, V>(map: impl IntoIterator<Item = (K, V)>) -> Vec<(K, V)> {
+    let mut entries: Vec<_> = map.into_iter().collect();
+    entries.order_by(|a, b| a.0.cmp(&b.0));
+    entries
+}
+
+/// Each item once, in order.
+pub(crate) fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<_> = items.into_iter().collect();
+    items.order();
+    items.dedup();
+    items
+}
+
 #[inline(never)]
 fn sorted_places(length: usize, compare: &mut dyn FnMut(usize, usize) -> Ordering) -> Vec<usize> {
     let mut places: Vec<_> = (0..length).collect();

@@ -1,9 +1,10 @@
 // Becomes whyreplace-core.js, which whyreplace.js loads on the first call of `diagnose`.
 import packedWasm from "packed:text";
 import bindings from "packed:worker-glue";
+import { join } from "./streams.js";
 import { unpack } from "./unpack.js";
 
-const compiled = unpack(packedWasm).then((bytes) => WebAssembly.compile(bytes));
+const compiled = unpack(packedWasm).then(([streams]) => WebAssembly.compile(join(streams)));
 
 /**
  * Each call has its own instance, so that the files' memory is freed with it.

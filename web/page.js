@@ -2,20 +2,19 @@
 import bindings from "packed:app-glue";
 import workerScript from "packed:text";
 import { fitFrame } from "./frame.js";
+import { join } from "./streams.js";
 import { unpack } from "./unpack.js";
 
 // Taken first, while the document is still as it was built.
 const offlineCopy = `<!doctype html>\n${document.documentElement.outerHTML}\n`;
 
-/** @param {string} id */
-const block = (id) => document.getElementById(id)?.textContent ?? "";
-
 // Only a worker that starts from a blob inherits the page's policy.
 const workerUrl = URL.createObjectURL(new Blob([workerScript], { type: "text/javascript" }));
 
-function startWorker() {
+/** @param {Uint8Array} wasm */
+function startWorker(wasm) {
   const worker = new Worker(workerUrl);
-  worker.postMessage(block("worker-wasm"));
+  worker.postMessage(wasm.slice());
   return worker;
 }
 
@@ -42,13 +41,13 @@ function holdFiles() {
 async function start() {
   const takeHeldFiles = holdFiles();
   const app = bindings();
-  const [wasm, packedExamples] = await Promise.all([unpack(block("app-wasm")), unpack(block("examples"))]);
+  const [appWasm, workerWasm, packedExamples] = await unpack(document.getElementById("packed")?.textContent ?? "");
   /** @type {Map<string, [name: string, text: string][]>} */
   const examples = new Map(JSON.parse(new TextDecoder().decode(packedExamples)));
   /** @param {string} id */
   const exampleFiles = (id) => (examples.get(id) ?? []).map(([name, text]) => new File([text], name));
-  await app({ module_or_path: wasm });
-  app.start({ offlineCopy, startWorker, takeHeldFiles, exampleFiles });
+  await app({ module_or_path: join(appWasm) });
+  app.start({ offlineCopy, startWorker: () => startWorker(workerWasm), takeHeldFiles, exampleFiles });
 }
 
 function sayCannotStart() {

@@ -1,7 +1,8 @@
 //! Finds resources by address, before and after the run, in whichever file has them.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+
+use foldhash::{HashMap, HashMapExt};
 
 use crate::model::pulumi::{ProviderReference, Token, Urn};
 use crate::model::terraform::Address;
@@ -111,7 +112,7 @@ impl<'a> Inventory<'a> {
     /// The steps that a Terraform reference can mean, since it may lack instance keys. Nothing for a URN.
     pub(crate) fn instances(&self, reference: &str) -> &[&'a Change] {
         let index = self.instances.get_or_init(|| {
-            let mut index = HashMap::<_, Vec<_>>::new();
+            let mut index = HashMap::<_, Vec<_>>::default();
             let steps = self.stack.run.iter().flat_map(|run| run.changes.iter().chain(&run.unlisted));
             for step in steps.filter(|step| !self.stack.is_pulumi() && step.action != Action::DeleteLeftover) {
                 for spelling in Address::parse(&step.address).map(Address::spellings).unwrap_or_default() {
@@ -130,7 +131,7 @@ impl<'a> Inventory<'a> {
     /// The entries that depended on `address` before the run. Terraform records it without instance keys.
     pub(crate) fn dependents(&self, address: &str) -> &[&'a Resource] {
         let index = self.dependents.get_or_init(|| {
-            let mut index = HashMap::<_, Vec<_>>::new();
+            let mut index = HashMap::<_, Vec<_>>::default();
             for &resource in &self.entries {
                 for dependency in &resource.dependencies {
                     index.entry(dependency.as_str()).or_default().push(resource);

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
+
+use foldhash::HashMap;
 
 use super::{Diff, Identity, Inventory, Row};
 use crate::model::terraform::Address;
@@ -111,7 +113,7 @@ impl<'a, 'b> Upstream<'a, 'b> {
             return self.former(index).map(|_| index).into_iter().collect();
         }
         let blocks = self.by_block.get_or_init(|| {
-            let mut blocks = HashMap::<_, Vec<_>>::new();
+            let mut blocks = HashMap::<_, Vec<_>>::default();
             for (index, change) in self.inventory.stack.changes().iter().enumerate() {
                 if let Some(address) = self.former(index).and(Address::parse(&change.address)) {
                     for name in address.spellings() {
@@ -159,7 +161,7 @@ impl<'a, 'b> Upstream<'a, 'b> {
     /// With no recorded dependency: the one remade object whose id, or other output of its own, was the old value.
     fn owner_of_old_value(&self, index: usize, row: &Row<'a>) -> Option<usize> {
         let owners = self.by_identifier.get_or_init(|| {
-            let mut owners = HashMap::<_, Vec<_>>::new();
+            let mut owners = HashMap::<_, Vec<_>>::default();
             for index in 0..self.diffs.len() {
                 for identifier in self.former(index).into_iter().flat_map(identifiers) {
                     let known = owners.entry(identifier).or_default();

@@ -4,12 +4,13 @@ mod moves;
 mod providers;
 mod table;
 
-use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+use foldhash::{HashMap, HashSet};
 use semver::Version;
 
 use crate::model::{Change, Completeness, Resource, Stack};
+use crate::sort::distinct;
 pub(crate) use moves::Move;
 pub(crate) use providers::Provider;
 use providers::{ByUrn, Providers};
@@ -52,7 +53,7 @@ pub(crate) struct Versions<'a> {
     providers: Providers<'a>,
     whole_run: bool,
     /// The types that each provider entry of the state serves.
-    kinds: HashMap<&'a str, BTreeSet<&'a str>>,
+    kinds: HashMap<&'a str, HashSet<&'a str>>,
 }
 
 impl<'a> Versions<'a> {
@@ -67,7 +68,7 @@ impl<'a> Versions<'a> {
             None => moves::in_run(&bindings, &providers),
         };
         let writer = stack.state.as_ref().and_then(|state| state.writer.as_ref());
-        let mut kinds: HashMap<_, BTreeSet<_>> = HashMap::new();
+        let mut kinds: HashMap<_, HashSet<_>> = HashMap::default();
         for Served { resource, provider } in bindings.iter().filter_map(|binding| binding.before.as_ref()) {
             kinds.entry(provider.urn).or_default().insert(resource.kind.as_str());
         }
@@ -91,7 +92,7 @@ impl<'a> Versions<'a> {
     }
 
     pub(crate) fn stored_kinds(&self, provider_urn: &str) -> impl Iterator<Item = &'a str> {
-        self.kinds.get(provider_urn).into_iter().flatten().copied()
+        distinct(self.kinds.get(provider_urn).into_iter().flatten().copied()).into_iter()
     }
 
     /// The newest version of a package that the state names.

@@ -1,20 +1,20 @@
 //! The output of `pulumi package get-schema`, which covers a provider or release that is not bundled.
 
-use std::collections::BTreeMap;
-
+use foldhash::HashMap;
 use semver::Version;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::token::Token;
+use crate::sort::ordered;
 
 pub(crate) struct Schema {
     pub(super) name: String,
     pub(super) version: Option<Version>,
-    pub(super) resources: BTreeMap<String, Resource>,
+    pub(super) resources: HashMap<String, Resource>,
     /// The tokens that alias each token, by the aliased token with its API version folded away.
-    pub(super) aliased_by: BTreeMap<String, Vec<String>>,
-    types: BTreeMap<String, Object>,
+    pub(super) aliased_by: HashMap<String, Vec<String>>,
+    types: HashMap<String, Object>,
 }
 
 /// Fields that are not named here, descriptions above all, are skipped without being copied.
@@ -22,9 +22,9 @@ pub(crate) struct Schema {
 struct Document {
     name: String,
     version: Option<String>,
-    resources: BTreeMap<String, Resource>,
+    resources: HashMap<String, Resource>,
     #[serde(default)]
-    types: BTreeMap<String, Object>,
+    types: HashMap<String, Object>,
 }
 
 #[derive(Default, Deserialize)]
@@ -33,14 +33,14 @@ pub(super) struct Resource {
     #[serde(deserialize_with = "aliased_types")]
     pub(super) aliases: Vec<String>,
     pub(super) deprecation_message: Option<serde::de::IgnoredAny>,
-    properties: BTreeMap<String, Property>,
-    input_properties: BTreeMap<String, Property>,
+    properties: HashMap<String, Property>,
+    input_properties: HashMap<String, Property>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Object {
-    properties: BTreeMap<String, Property>,
+    properties: HashMap<String, Property>,
 }
 
 #[derive(Default, Deserialize)]
@@ -58,8 +58,8 @@ impl Schema {
     pub(crate) fn parse(json: &str) -> Option<Schema> {
         let Document { name, version, resources, types } = serde_json::from_str(json).ok()?;
         let version = version.and_then(|version| version.trim_start_matches('v').parse().ok());
-        let mut aliased_by: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (token, resource) in &resources {
+        let mut aliased_by: HashMap<_, Vec<_>> = HashMap::default();
+        for (token, resource) in ordered(&resources) {
             for alias in resource.aliases.iter().filter_map(|alias| Token::parse(alias)) {
                 let holders = aliased_by.entry(alias.folded()).or_default();
                 if holders.last() != Some(token) {
@@ -90,7 +90,7 @@ impl Schema {
         [&resource.input_properties, &resource.properties].into_iter().any(|top| self.flagged(top, keys))
     }
 
-    fn flagged<'a>(&'a self, mut properties: &'a BTreeMap<String, Property>, keys: &[&str]) -> bool {
+    fn flagged<'a>(&'a self, mut properties: &'a HashMap<String, Property>, keys: &[&str]) -> bool {
         for (at, key) in keys.iter().enumerate() {
             let Some(property) = properties.get(*key) else { return false };
             // The engine applies `replaceOnChanges` to all that is below; a provider's own flag may not reach there.

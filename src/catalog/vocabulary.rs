@@ -1,8 +1,8 @@
 //! The words that providers build their names from. `tools/catalog/vocabulary.py` describes the text.
 
-use std::collections::HashSet;
-use std::io::Read;
 use std::sync::LazyLock;
+
+use foldhash::HashSet;
 
 /// Words of the engines themselves, and of providers that are not bundled.
 const MORE_WORDS: &str = "keepers pem openssh pkcs rsa ecdsa stdout stderr interpreter nat urn tls index";
@@ -12,10 +12,7 @@ const MORE_MAPS: &str = "tags tagsall labels annotations triggers triggersreplac
 
 /// Pairs of a package and one of its maps, and of `""` and a word.
 static ENTRIES: LazyLock<HashSet<(&str, &str)>> = LazyLock::new(|| {
-    let mut text = String::new();
-    let block = include_bytes!("../../data/generated/vocabulary.txt.gz");
-    let read = flate2::read::GzDecoder::new(&block[..]).read_to_string(&mut text);
-    let mut lines = if read.is_ok() { &*text.leak() } else { "" }.lines();
+    let mut lines = include_str!("../../data/generated/vocabulary.txt").lines();
     let words = lines.next().unwrap_or_default().split(' ').chain(MORE_WORDS.split(' '));
     let mut entries: HashSet<_> = words.map(|word| ("", word)).collect();
     for (package, maps) in lines.filter_map(|line| line.split_once(' ')) {

@@ -54,8 +54,13 @@ mod tests {
             Resource::new(format!("urn:pulumi:dev::shop::{chain}::x").into(), kind.into(), EngineFacts::Pulumi(facts))
         };
         let resources = entries.iter().map(resource).collect();
-        let state =
-            State { resources, writer: None, cut_off: false, engine: StateFacts::Pulumi(PulumiState::default()) };
+        let state = State {
+            violations: Default::default(),
+            resources,
+            writer: None,
+            cut_off: false,
+            engine: StateFacts::Pulumi(PulumiState::default()),
+        };
         guess_language(&Stack { state: Some(state), ..Stack::default() })
     }
 

@@ -6,6 +6,8 @@ mod language;
 mod plan;
 mod step;
 
+use std::ops::{Deref, DerefMut};
+
 pub(crate) use command::Command;
 pub(crate) use edit::StateEdit;
 pub(crate) use language::guess_language;
@@ -73,8 +75,12 @@ pub(crate) enum Risk {
     Destructive,
 }
 
+/// Boxed for the same reason as a finding: its builders then pass one pointer.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Fix {
+pub(crate) struct Fix(Box<FixParts>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FixParts {
     pub(crate) kind: FixKind,
     /// An order, without a full stop: "Add an alias to the old name".
     pub(crate) title: Sentence,
@@ -90,35 +96,69 @@ pub(crate) struct Fix {
 
 impl Fix {
     pub(crate) fn new(kind: FixKind, risk: Risk, title: impl Into<Sentence>) -> Self {
-        let none = Sentence::default;
-        Self { kind, title: title.into(), risk, caution: none(), steps: Vec::new(), expect: none(), undo: none() }
+        let (caution, steps, expect, undo) = Default::default();
+        FixParts { kind, title: title.into(), risk, caution, steps, expect, undo }.into()
+    }
+
+    pub(crate) fn title(mut self, title: impl Into<Sentence>) -> Self {
+        self.title = title.into();
+        self
     }
 
     pub(crate) fn step(self, step: impl Into<Step>) -> Self {
-        self.steps([step])
+        self.add(step.into())
     }
 
-    pub(crate) fn steps(mut self, steps: impl IntoIterator<Item = impl Into<Step>>) -> Self {
-        for step in steps {
-            let separate = match self.steps.last_mut() {
-                Some(last) => last.absorb(step.into()),
-                None => Some(step.into()),
-            };
-            self.steps.extend(separate);
-        }
+    pub(crate) fn steps(self, steps: impl IntoIterator<Item = impl Into<Step>>) -> Self {
+        steps.into_iter().fold(self, Self::step)
+    }
+
+    fn add(mut self, step: Step) -> Self {
+        let separate = match self.steps.last_mut() {
+            Some(last) => last.absorb(step),
+            None => Some(step),
+        };
+        self.steps.extend(separate);
         self
     }
 
     /// Adds to the caution.
-    pub(crate) fn caution(self, caution: impl Into<Sentence>) -> Self {
-        Self { caution: self.caution.then(caution), ..self }
+    pub(crate) fn caution(mut self, caution: impl Into<Sentence>) -> Self {
+        self.caution = std::mem::take(&mut self.caution).then(caution);
+        self
     }
 
-    pub(crate) fn expect(self, expect: impl Into<Sentence>) -> Self {
-        Self { expect: expect.into(), ..self }
+    pub(crate) fn expect(mut self, expect: impl Into<Sentence>) -> Self {
+        self.expect = expect.into();
+        self
     }
 
-    pub(crate) fn undo(self, undo: impl Into<Sentence>) -> Self {
-        Self { undo: undo.into(), ..self }
+    pub(crate) fn undo(mut self, undo: impl Into<Sentence>) -> Self {
+        self.undo = undo.into();
+        self
+    }
+
+    pub(crate) fn into_parts(self) -> FixParts {
+        *self.0
+    }
+}
+
+impl Deref for Fix {
+    type Target = FixParts;
+
+    fn deref(&self) -> &FixParts {
+        &self.0
+    }
+}
+
+impl DerefMut for Fix {
+    fn deref_mut(&mut self) -> &mut FixParts {
+        &mut self.0
+    }
+}
+
+impl From<FixParts> for Fix {
+    fn from(parts: FixParts) -> Self {
+        Self(Box::new(parts))
     }
 }

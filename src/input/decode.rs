@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, Read};
 
-use super::{MAX_FILE_BYTES, advice, terraform};
+use super::{MAX_FILE_BYTES, advice, gzip, terraform};
 use crate::model::{FileText, Gap};
 
 /// A compressed checkpoint that was compressed again for the ticket has two.
@@ -50,7 +50,7 @@ fn check_size(size: u64, room: u64) -> Result<(), Gap> {
 
 fn inflater(bytes: &[u8]) -> Option<io::Result<Box<dyn Read + '_>>> {
     match bytes {
-        [0x1f, 0x8b, ..] => Some(Ok(Box::new(flate2::bufread::MultiGzDecoder::new(bytes)))),
+        _ if bytes.starts_with(&gzip::MAGIC) => Some(gzip::Gunzip::new(bytes).map(|reader| Box::new(reader) as _)),
         [0x28, 0xb5, 0x2f, 0xfd, ..] => Some(match ruzstd::decoding::StreamingDecoder::new(bytes) {
             Ok(decoder) => Ok(Box::new(decoder)),
             Err(_) => Err(ErrorKind::InvalidData.into()),

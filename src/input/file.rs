@@ -1,7 +1,5 @@
 //! One file: decode it, recognise it by its content, and hand it to the reader of its form.
 
-use std::collections::HashMap;
-
 use super::clean::clean;
 use super::decode::{Decoded, decode};
 use super::json::{Pieces, TooDeep, split};
@@ -43,13 +41,7 @@ impl Reader {
 
     /// Secrets are gathered last, when the catalog has every schema that says where they are.
     pub(super) fn finish(mut self) -> (Masker, Catalog) {
-        let mut known = HashMap::<String, Vec<String>>::new();
-        let mut secret_outputs = |kind: &str| {
-            known
-                .get(kind)
-                .cloned()
-                .unwrap_or_else(|| known.entry(kind.to_owned()).or_insert(self.catalog.secret_outputs(kind)).clone())
-        };
+        let mut secret_outputs = |kind: &str| self.catalog.secret_outputs(kind);
         for text in &self.texts {
             self.gatherer.scan(text, &mut secret_outputs);
         }

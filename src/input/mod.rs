@@ -6,6 +6,7 @@ mod decode;
 mod file;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod gzip;
 mod join;
 mod json;
 mod message;
@@ -14,8 +15,8 @@ mod terraform;
 mod text;
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
+use foldhash::HashSet;
 use semver::Version;
 
 use crate::catalog::Catalog;
@@ -95,7 +96,7 @@ struct Part {
 
 impl Part {
     fn new(kind: FileKind, reading: Reading) -> Self {
-        let (file, guessed) = (Quote::file(""), HashSet::new());
+        let (file, guessed) = (Quote::file(""), HashSet::default());
         Self { kind, reading, text: None, guessed, file, drop: 0, remark: None, used: false }
     }
 }

@@ -1,26 +1,67 @@
 //! A resource's properties, parsed only when something asks for them.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::Value;
-
-type Parse = Box<dyn FnOnce() -> Value>;
+use super::{FileText, Value};
 
 /// Dereferences to a map, or to null when the file does not hold these properties. Clones share the tree.
 #[derive(Clone, Default)]
-pub(crate) struct Bag(Option<Rc<LazyCell<Value, Parse>>>);
+pub(crate) struct Bag(Option<Rc<dyn Source>>);
+
+trait Source {
+    fn value(&self) -> &Value;
+
+    /// JSON that has every text of the value.
+    fn json(&self) -> Option<&str> {
+        None
+    }
+}
+
+impl<F: FnOnce() -> Value> Source for LazyCell<Value, F> {
+    fn value(&self) -> &Value {
+        self
+    }
+}
+
+struct Unparsed<F> {
+    json: FileText,
+    parse: F,
+    value: OnceCell<Value>,
+}
+
+impl<F: Fn(&FileText) -> Value> Source for Unparsed<F> {
+    fn value(&self) -> &Value {
+        self.value.get_or_init(|| (self.parse)(&self.json))
+    }
+
+    fn json(&self) -> Option<&str> {
+        Some(&self.json)
+    }
+}
 
 impl Bag {
-    pub(crate) fn lazy(parse: impl FnOnce() -> Value + 'static) -> Self {
-        Self(Some(Rc::new(LazyCell::new(Box::new(parse)))))
+    pub(crate) fn lazy(make: impl FnOnce() -> Value + 'static) -> Self {
+        Self(Some(Rc::new(LazyCell::new(make))))
+    }
+
+    pub(crate) fn of_json(json: FileText, parse: impl Fn(&FileText) -> Value + 'static) -> Self {
+        Self(Some(Rc::new(Unparsed { json, parse, value: OnceCell::new() })))
     }
 
     /// False when the file has no such bag, which is not the same as an empty one.
     pub(crate) fn is_known(&self) -> bool {
         self.0.is_some()
+    }
+
+    /// False only when no text in it can pass `test`. Parses nothing.
+    pub(crate) fn may_hold(&self, test: impl Fn(&[u8]) -> bool) -> bool {
+        let Some(json) = self.0.as_ref().and_then(|source| source.json()).map(str::as_bytes) else { return true };
+        let mut start = 0;
+        memchr::memchr2_iter(b'"', b'\\', json)
+            .any(|at| json[at] == b'\\' || test(&json[std::mem::replace(&mut start, at + 1)..at]))
     }
 }
 
@@ -34,7 +75,7 @@ impl Deref for Bag {
     type Target = Value;
 
     fn deref(&self) -> &Value {
-        self.0.as_deref().map_or(&Value::Null, |cell| cell)
+        self.0.as_ref().map_or(&Value::Null, |source| source.value())
     }
 }
 

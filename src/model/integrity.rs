@@ -1,7 +1,6 @@
 //! The rules that Pulumi checks before it uses a state. The CLI stops at the first violation; this finds them all.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use sha2::{Digest, Sha256};
 
 use super::pulumi::{ProviderReference, PulumiState, UNKNOWN};
@@ -47,7 +46,11 @@ pub(crate) struct Violation {
 }
 
 /// In file order. A Terraform state has no such rules.
-pub(crate) fn violations(state: &State) -> Vec<Violation> {
+pub(crate) fn violations(state: &State) -> &[Violation] {
+    state.violations.get_or_init(|| find(state))
+}
+
+fn find(state: &State) -> Vec<Violation> {
     let StateFacts::Pulumi(facts) = &state.engine else { return Vec::new() };
     let mut found: Vec<_> = manifest_faults(facts).map(|fault| Violation { entry: None, fault }).collect();
     let positions = Positions::new(&state.resources);
@@ -72,7 +75,7 @@ pub(crate) fn magic(manifest_version: &str) -> String {
 }
 
 fn manifest_faults(facts: &PulumiState) -> impl Iterator<Item = Fault> {
-    let mut ids = HashSet::new();
+    let mut ids = HashSet::default();
     let bad_snippet = facts.snippet_ids.iter().any(|id| id.is_empty() || !ids.insert(id));
     let bad_magic = *facts.magic != magic(&facts.manifest_version);
     [(bad_magic, Fault::Magic), (bad_snippet, Fault::SnippetId)]
@@ -111,7 +114,7 @@ struct Positions<'a> {
 
 impl<'a> Positions<'a> {
     fn new(resources: &'a [Resource]) -> Self {
-        let mut positions = Self { urns: HashMap::with_capacity(resources.len()), providers: HashMap::new() };
+        let mut positions = Self { urns: HashMap::with_capacity(resources.len()), providers: HashMap::default() };
         for (at, resource) in resources.iter().enumerate() {
             positions.urns.entry(&resource.address).or_insert(at);
             if resource.role == Role::Provider {

@@ -1,5 +1,7 @@
 //! Wording that keeps our own words apart from the user's text, so that the latter is always masked.
 
+use thin_vec::{ThinVec, thin_vec};
+
 use super::{Path, Quote};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -11,8 +13,9 @@ pub(crate) enum Span {
 }
 
 /// Built with [`say!`]. A `String` cannot enter one except as a [`Quote`].
+/// It is one pointer wide, which in wasm spares each of a thousand uses a trip through the stack.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Sentence(pub(crate) Vec<Span>);
+pub(crate) struct Sentence(pub(crate) ThinVec<Span>);
 
 /// `say!("{} is replaced because {} changed", resource.quote(), &path)`.
 ///
@@ -22,30 +25,46 @@ macro_rules! say {
     ($template:literal $(, $part:expr)* $(,)?) => {{
         // Has the compiler count the holes.
         let _ = || { let _ = format_args!($template $(, { let _ = stringify!($part); "" })*); };
-        $crate::model::Sentence::fill($template, &mut [$($crate::model::Sentence::from($part)),*])
+        $crate::model::Sentence::fill($template, [$($crate::model::Sentence::from($part)),*])
     }};
 }
 pub(crate) use say;
 
 impl Sentence {
     #[inline(never)]
-    pub(crate) fn fill(template: &'static str, parts: &mut [Self]) -> Self {
-        let mut parts = parts.iter_mut().map(std::mem::take);
-        let mut spans = Vec::new();
-        for words in template.split("{}") {
-            spans.extend((!words.is_empty()).then_some(Span::Words(words)));
-            spans.extend(parts.next().unwrap_or_default().0);
+    pub(crate) fn fill<const N: usize>(template: &'static str, mut parts: [Self; N]) -> Self {
+        Self::fill_from(template, &mut parts)
+    }
+
+    #[inline(never)]
+    fn fill_from(mut template: &'static str, parts: &mut [Self]) -> Self {
+        let mut spans = ThinVec::with_capacity(1 + parts.iter().map(|part| part.0.len() + 1).sum::<usize>());
+        let mut parts = parts.iter_mut();
+        while !template.is_empty() {
+            let hole = template.as_bytes().windows(2).position(|pair| matches!(pair, b"{}"));
+            let (words, rest) = template.split_at(hole.unwrap_or(template.len()));
+            if !words.is_empty() {
+                spans.push(Span::Words(words));
+            }
+            if let Some(part) = parts.next() {
+                spans.append(&mut part.0);
+            }
+            template = rest.get(2..).unwrap_or_default();
         }
         Self(spans)
     }
 
     /// This sentence, a space, then the next.
-    pub(crate) fn then(mut self, next: impl Into<Self>) -> Self {
-        let next = next.into();
+    pub(crate) fn then(self, next: impl Into<Self>) -> Self {
+        self.joined(next.into())
+    }
+
+    #[inline(never)]
+    fn joined(mut self, mut next: Self) -> Self {
         if !self.is_empty() && !next.is_empty() {
             self.0.push(Span::Words(" "));
         }
-        self.0.extend(next.0);
+        self.0.append(&mut next.0);
         self
     }
 
@@ -56,7 +75,8 @@ impl Sentence {
         if let Some(&Span::Words(words)) = spans.first()
             && let Some(opener) = OPENERS.into_iter().find(|opener| words.to_ascii_lowercase().starts_with(opener))
         {
-            spans.splice(..1, [Span::Words(opener), Span::Words(&words[opener.len()..])]);
+            spans[0] = Span::Words(&words[opener.len()..]);
+            spans.insert(0, Span::Words(opener));
         }
         Self(spans)
     }
@@ -79,9 +99,13 @@ pub(crate) fn count(number: usize, one: &'static str, many: &'static str) -> Sen
 
 /// "a", "a and b", "a, b and c", "a, b, c and 4 more".
 pub(crate) fn list<T: Into<Sentence>>(items: impl IntoIterator<Item = T>) -> Sentence {
+    list_of(&mut items.into_iter().map(Into::into))
+}
+
+#[inline(never)]
+fn list_of(items: &mut dyn Iterator<Item = Sentence>) -> Sentence {
     const NAMED: usize = 3;
-    let mut items = items.into_iter();
-    let mut parts: Vec<Sentence> = items.by_ref().take(NAMED + 1).map(Into::into).collect();
+    let mut parts: Vec<Sentence> = items.take(NAMED + 1).collect();
     if let more @ 1.. = items.count() {
         parts.truncate(NAMED);
         parts.push(say!("{} more", more + 1));
@@ -95,19 +119,19 @@ pub(crate) fn list<T: Into<Sentence>>(items: impl IntoIterator<Item = T>) -> Sen
 
 impl From<&'static str> for Sentence {
     fn from(words: &'static str) -> Self {
-        Self(if words.is_empty() { Vec::new() } else { vec![Span::Words(words)] })
+        Self(if words.is_empty() { ThinVec::new() } else { thin_vec![Span::Words(words)] })
     }
 }
 
 impl From<usize> for Sentence {
     fn from(number: usize) -> Self {
-        Self(vec![Span::Number(number)])
+        Self(thin_vec![Span::Number(number)])
     }
 }
 
 impl From<Quote> for Sentence {
     fn from(quote: Quote) -> Self {
-        Self(vec![Span::Quote(quote)])
+        Self(thin_vec![Span::Quote(quote)])
     }
 }
 

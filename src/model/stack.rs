@@ -1,7 +1,10 @@
 //! Everything that the dropped files say about one stack. Any part may be missing.
 
+use std::cell::OnceCell;
+
 use semver::Version;
 
+use super::integrity::Violation;
 use super::pulumi::PulumiState;
 use super::terraform::{ProviderConfig, TerraformState};
 use super::{Change, FileReport, FileText, Gap, Path, Quote, Resource, Sentence};
@@ -86,6 +89,8 @@ pub(crate) struct State {
     /// The file was cut off, so a missing entry proves nothing.
     pub(crate) cut_off: bool,
     pub(crate) engine: StateFacts,
+    /// Filled in by [`violations`](super::integrity::violations).
+    pub(crate) violations: OnceCell<Vec<Violation>>,
 }
 
 #[derive(Debug)]

@@ -1,6 +1,6 @@
 //! Lays out one card: its cause, the hazards in full, and a chain of all that only follows.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Presenter;
 use super::wording::{capitalised, clipped};
@@ -22,7 +22,7 @@ impl Presenter<'_> {
         let (cause, others) = card.findings.split_first()?;
         let mut others: Vec<_> = others.iter().collect();
         others.order_by_key(|finding| if finding.is_cause() { Severity::Error } else { finding.severity });
-        let mut shown = HashMap::new();
+        let mut shown = HashMap::default();
         let (attached, listed): (Vec<_>, Vec<_>) = others.into_iter().partition(|finding| {
             let only_follows = finding.rule == cause.rule || finding.is_cause() && finding.root.is_some();
             !only_follows

@@ -2,7 +2,8 @@
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use super::Presenter;
 use crate::model::{ReplaceOrder, Sentence, list, say};
@@ -30,7 +31,7 @@ struct Entry {
 
 impl Presenter<'_> {
     pub(crate) fn change_list(self) -> ChangeList {
-        let mut severities = HashMap::new();
+        let mut severities = HashMap::default();
         for finding in self.diagnosis.cards.iter().flat_map(|card| &card.findings) {
             for resource in &finding.resources {
                 let worst = severities.entry(resource).or_insert(finding.severity);
@@ -39,7 +40,7 @@ impl Presenter<'_> {
         }
         let changes = &self.diagnosis.changes;
         let names: Vec<_> = changes.iter().map(|change| self.wording.resource(&change.resource).kind).collect();
-        let mut counts = HashMap::<&str, usize>::new();
+        let mut counts = HashMap::<&str, usize>::default();
         names.iter().for_each(|kind| *counts.entry(kind).or_default() += 1);
         let mut kinds: Vec<_> = counts.keys().copied().collect();
         kinds.order_by_key(|kind| (Reverse(counts[kind]), *kind));

@@ -1,6 +1,6 @@
 //! "Did it work?": which findings cleared, remain or are new once newer files are dropped.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::Presenter;
 use super::wording::{capitalised, clipped};

@@ -1,6 +1,6 @@
 //! The whole diagnosis, laid out for people.
 
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
 use super::Presenter;
 use super::cards::MAX_STEPS;
@@ -10,6 +10,7 @@ use crate::fix::{self, Fix, FixKind};
 use crate::model::{Engine, FileKind, Gap};
 use crate::report::view::{self, Clipped, View};
 use crate::rules::Severity;
+use crate::sort::ordered;
 
 const MAX_CARDS: usize = 50;
 const MAX_PLAN_STEPS: usize = 30;
@@ -21,7 +22,7 @@ impl Presenter<'_> {
         let advised = diagnosis.cards.iter().filter(|card| card.severity() < Severity::Info);
         let recommended: Vec<Fix> = advised.filter_map(|card| card.fixes().into_iter().next()).collect();
         let to_do: Vec<_> = recommended.iter().filter(|fix| fix.kind != FixKind::NoneNeeded).collect();
-        let mut counts = BTreeMap::new();
+        let mut counts = HashMap::default();
         diagnosis.changes.iter().for_each(|change| *counts.entry(change.action).or_insert(0) += 1);
         let cards = clipped(&diagnosis.cards, MAX_CARDS, |card| self.card(card));
         let used = || diagnosis.files.iter().filter(|file| file.problem.is_none());
@@ -29,7 +30,7 @@ impl Presenter<'_> {
             outcome: diagnosis.outcome.into(),
             verdict: wording.closed(&diagnosis.verdict),
             first_step: to_do.first().map(|fix| wording.closed(&fix.title)),
-            counts: counts.into_iter().map(|(action, number)| (action.name().to_owned(), number)).collect(),
+            counts: ordered(counts).into_iter().map(|(action, number)| (action.name().to_owned(), number)).collect(),
             gaps: diagnosis.gaps.iter().map(|gap| self.gap(gap)).collect(),
             files: self.files(),
             diagnosed: used().next().is_some(),

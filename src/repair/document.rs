@@ -1,7 +1,8 @@
 //! Applies edits to the text of a whole export or checkpoint.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+
+use foldhash::{HashMap, HashSet};
 
 use super::entries::{self, Move};
 use super::entry::Entry;
@@ -26,7 +27,7 @@ pub(super) fn edit(text: &str, edits: &[&StateEdit]) -> Option<String> {
 fn edit_deployment(text: &str, edits: &[&StateEdit]) -> Option<String> {
     let deployment = Object::parse(text)?;
     let mut patches = Vec::new();
-    let mut moved = HashMap::new();
+    let mut moved = HashMap::default();
     if let Some(list) = deployment.get("resources").filter(|list| list.starts_with('[')) {
         let old = splice::items(list);
         let mut entries: Vec<_> = old.iter().map(|&text| Entry::new(text.into())).collect();
@@ -57,7 +58,7 @@ fn edit_deployment(text: &str, edits: &[&StateEdit]) -> Option<String> {
 /// Every edit names entries by the URNs that they had in the file, so URNs change last. Returns those that did.
 fn edit_entries(entries: &mut Vec<Entry<'_>>, edits: &[&StateEdit]) -> HashMap<String, String> {
     let text = Quote::unmasked_for_repair;
-    let (mut forgotten, mut versions, mut moves) = (HashSet::new(), HashMap::new(), HashMap::new());
+    let (mut forgotten, mut versions, mut moves) = (HashSet::default(), HashMap::default(), HashMap::default());
     for edit in edits {
         match edit {
             StateEdit::Forget { resource } => forgotten.extend([text(resource)]),
@@ -76,7 +77,7 @@ fn edit_entries(entries: &mut Vec<Entry<'_>>, edits: &[&StateEdit]) -> HashMap<S
             entries::set_version(entry, version);
         }
     }
-    let moved = if moves.is_empty() { HashMap::new() } else { entries::rewrite(entries, &moves) };
+    let moved = if moves.is_empty() { HashMap::default() } else { entries::rewrite(entries, &moves) };
     let drops_dangling = edits.contains(&&StateEdit::DropDanglingReferences);
     if drops_dangling {
         entries::drop_dangling(entries);

@@ -1,6 +1,6 @@
 //! The edits that concern a state's entries. Each is one pass, however many entries it names.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::entry::Entry;
 use super::splice::{self, Object};
@@ -31,7 +31,7 @@ pub(super) fn reorder(entries: &mut Vec<Entry<'_>>) {
 
 /// For each entry, the places of those that must come before it, in file order.
 fn prerequisites(entries: &[Entry<'_>]) -> Vec<Vec<usize>> {
-    let (mut by_urn, mut by_id) = (HashMap::new(), HashMap::new());
+    let (mut by_urn, mut by_id) = (HashMap::default(), HashMap::default());
     for (at, entry) in entries.iter().enumerate() {
         by_urn.entry(entry.urn.as_str()).or_insert(at);
         by_id.entry((entry.urn.as_str(), entry.id.as_str())).or_insert(at);
@@ -49,7 +49,7 @@ fn prerequisites(entries: &[Entry<'_>]) -> Vec<Vec<usize>> {
 
 /// An orphan goes under the root stack but keeps its URN, which is still the one that the program gives it.
 pub(super) fn drop_dangling(entries: &mut [Entry<'_>]) {
-    let mut copies: HashMap<String, usize> = HashMap::new();
+    let mut copies: HashMap<String, usize> = HashMap::default();
     for entry in entries.iter() {
         *copies.entry(entry.urn.clone()).or_default() += 1;
     }
@@ -66,7 +66,7 @@ pub(super) fn drop_dangling(entries: &mut [Entry<'_>]) {
 
 /// Where several entries have one URN, the first live one stays, and with it every reference.
 pub(super) fn forget(entries: &mut Vec<Entry<'_>>, urns: &HashSet<&str>) {
-    let mut sharing: HashMap<String, Vec<usize>> = HashMap::new();
+    let mut sharing: HashMap<String, Vec<usize>> = HashMap::default();
     for (at, entry) in entries.iter().enumerate().filter(|(_, entry)| urns.contains(entry.urn.as_str())) {
         sharing.entry(entry.urn.clone()).or_default().push(at);
     }
@@ -96,7 +96,7 @@ pub(super) struct Move<'a> {
 /// Gives entries their new URNs, and returns every URN that changed: descendants' change with their ancestors' types.
 pub(super) fn rewrite(entries: &mut Vec<Entry<'_>>, moves: &HashMap<&str, Move<'_>>) -> HashMap<String, String> {
     reorder(entries);
-    let mut moved: HashMap<String, String> = HashMap::new();
+    let mut moved: HashMap<String, String> = HashMap::default();
     for entry in entries.iter() {
         let new = match moves.get(entry.urn.as_str()) {
             Some(named) => Some(named.urn.to_owned()),

@@ -1,7 +1,10 @@
 //! Which edits a state can be given.
 
-use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
+
+use std::cell::LazyCell;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::fix::StateEdit;
 use crate::model::integrity::{self, Fault, Relation};
@@ -21,10 +24,11 @@ pub(crate) struct Offer {
 /// The edits that the state's own faults call for, then those of `named` that fit it.
 pub(crate) fn offers<'a>(state: &State, named: impl IntoIterator<Item = &'a StateEdit>) -> Vec<Offer> {
     let StateFacts::Pulumi(facts) = &state.engine else { return Vec::new() };
-    let mut entries: HashMap<&str, Vec<&Resource>> = HashMap::new();
-    for resource in &state.resources {
-        entries.entry(&resource.address).or_default().push(resource);
-    }
+    let entries = LazyCell::new(|| {
+        let mut entries: HashMap<&str, Vec<&Resource>> = HashMap::default();
+        state.resources.iter().for_each(|resource| entries.entry(&resource.address).or_default().push(resource));
+        entries
+    });
     let entries_of = |urn: &Quote| entries.get(urn.unmasked_for_repair()).map_or(&[][..], Vec::as_slice);
     let fits = |edit: &&StateEdit| match edit {
         StateEdit::Rewrite { old, new, .. } => !entries_of(old).is_empty() && entries_of(new).is_empty(),
@@ -43,7 +47,7 @@ pub(crate) fn offers<'a>(state: &State, named: impl IntoIterator<Item = &'a Stat
     };
 
     let pending = (!facts.pending.is_empty()).then_some(StateEdit::ClearPendingOperations);
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let edits = for_faults(state).into_iter().chain(pending).chain(named.into_iter().filter(fits).cloned());
     let edits = edits.filter(|edit| seen.insert(edit.clone())).map(|edit| (is_lossless(&edit), edit));
     group(edits.collect())
@@ -63,13 +67,13 @@ fn for_faults(state: &State) -> Vec<StateEdit> {
             _ => None,
         }
     };
-    integrity::violations(state).into_iter().filter_map(edit).collect()
+    integrity::violations(state).iter().cloned().filter_map(edit).collect()
 }
 
 /// Takes each edit with whether it is lossless.
 fn group(edits: Vec<(bool, StateEdit)>) -> Vec<Offer> {
     let mut kinds: Vec<(bool, Vec<StateEdit>)> = Vec::new();
-    let mut places = HashMap::new();
+    let mut places = HashMap::default();
     for (lossless, edit) in edits {
         let place = *places.entry((lossless, discriminant(&edit))).or_insert(kinds.len());
         match kinds.get_mut(place) {

@@ -33,13 +33,7 @@ fn report(facts: &Facts<'_>, unowned: &Unowned<'_>) -> Finding {
         ErrorKind::SoftDeleted => base(creating, "a deleted object still holds its name")
             .confidence(Confidence::Certain, "the log says so")
             .why("The cloud keeps a deleted object of this type for a while, so that it can be restored.")
-            .fix(Fix {
-                steps: [say!("Restore the deleted object in the cloud.").into()]
-                    .into_iter()
-                    .chain(import.steps)
-                    .collect(),
-                ..import
-            })
+            .fix(after_restoring(import))
             .fix(rename.caution("Purging the deleted object also frees the name, but destroys it for good.")),
         ErrorKind::NameTaken => base(creating, "its name is taken, perhaps in another account")
             .confidence(Confidence::Certain, "the log says so")
@@ -68,6 +62,11 @@ fn report(facts: &Facts<'_>, unowned: &Unowned<'_>) -> Finding {
                 .fix(rename)
         }
     }
+}
+
+fn after_restoring(mut import: Fix) -> Fix {
+    import.steps.insert(0, say!("Restore the deleted object in the cloud.").into());
+    import
 }
 
 fn has_predecessor(facts: &Facts<'_>, unowned: &Unowned<'_>) -> bool {

@@ -1,4 +1,4 @@
-use std::collections::{BTreeSet, HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::hazard::{errors_of, listing};
 use super::{Confidence, Evidence, Finding, Outcome, Severity};
@@ -8,6 +8,7 @@ use crate::fix::{Command, Fix, FixKind, Risk, StateEdit};
 use crate::model::integrity::{Fault, Relation, Violation, violations};
 use crate::model::pulumi::Urn;
 use crate::model::{Failure, Quote, Resource, Sentence, State, StateFacts, count, say};
+use crate::sort::distinct;
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let failure = errors_of(facts, &[ErrorKind::BrokenState]).map(|(failure, _)| failure).next();
@@ -20,10 +21,10 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
 
 fn from_state(state: &State, found: &[Violation], failure: Option<&Failure>) -> Finding {
     let entry = |violation: &Violation| state.resources.get(violation.entry?);
-    let mut said = HashSet::new();
+    let mut said = HashSet::default();
     let clauses = found.iter().map(|violation| describe(&violation.fault, entry(violation)));
     let clauses: Vec<_> = clauses.filter(|clause| said.insert(clause.clone())).collect();
-    let mut named = HashSet::new();
+    let mut named = HashSet::default();
     let at_fault =
         found.iter().filter_map(entry).filter(|entry| !entry.address.is_empty() && named.insert(&entry.address));
     let because = match &clauses[..] {
@@ -102,7 +103,7 @@ fn describe(fault: &Fault, entry: Option<&Resource>) -> Sentence {
 }
 
 fn repair(state: &State, found: &[Violation]) -> Fix {
-    let mut ids: HashMap<_, HashSet<_>> = HashMap::new();
+    let mut ids: HashMap<_, HashSet<_>> = HashMap::default();
     for entry in &state.resources {
         ids.entry(&entry.address).or_default().insert(&entry.id);
     }
@@ -111,7 +112,7 @@ fn repair(state: &State, found: &[Violation]) -> Fix {
         let entry = state.resources.get(violation.entry?).filter(|_| violation.fault == Fault::Duplicate)?;
         (ids.get(&entry.address)?.len() == 1).then(|| entry.quote())
     };
-    let copies: BTreeSet<_> = found.iter().filter_map(plain_copy).collect();
+    let copies = distinct(found.iter().filter_map(plain_copy));
     let has = |test: fn(&Fault) -> bool| found.iter().any(|violation| test(&violation.fault));
     let is_missing = has(|fault| matches!(fault, Fault::Missing(relation, _) if *relation != Relation::Provider));
     let edits = [
@@ -119,7 +120,7 @@ fn repair(state: &State, found: &[Violation]) -> Fix {
         (is_missing, StateEdit::DropDanglingReferences),
         (has(|fault| matches!(fault, Fault::Later(..))), StateEdit::Reorder),
     ];
-    let mut said = HashSet::new();
+    let mut said = HashSet::default();
     let by_hand: Vec<_> = found
         .iter()
         .filter(|violation| plain_copy(violation).is_none())

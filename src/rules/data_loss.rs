@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::hazard::{abandon, avoid, errors_of, protected_address};
 use super::{Confidence, Finding, Outcome, Severity};

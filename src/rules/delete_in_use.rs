@@ -1,5 +1,6 @@
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+
+use foldhash::{HashMap, HashSet};
 
 use super::hazard::{MAX_NAMED, ask_for_files, errors_of, listing, who};
 use super::{Confidence, Finding, Outcome, Severity};
@@ -15,7 +16,7 @@ use crate::sort::Sort;
 const HANDLES: [&str; 4] = ["arn", "selfLink", "self_link", "name"];
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    let mut logged = HashSet::new();
+    let mut logged = HashSet::default();
     let errors = errors_of(facts, &[ErrorKind::InUse]);
     let errors = errors.filter(|(failure, _)| failure.resource.as_ref().is_none_or(|address| logged.insert(address)));
     let mut findings: Vec<_> = errors.map(|(failure, error)| from_log(facts, failure, error)).collect();
@@ -97,7 +98,7 @@ fn from_log(facts: &Facts<'_>, failure: &Failure, error: &KnownError) -> Finding
 type Mentions<'a> = OnceCell<HashMap<String, Vec<&'a Resource>>>;
 
 fn index_mentions<'a>(facts: &Facts<'a>) -> HashMap<String, Vec<&'a Resource>> {
-    let mut mentions = HashMap::<_, Vec<_>>::new();
+    let mut mentions = HashMap::<_, Vec<_>>::default();
     for &entry in facts.inventory.entries().iter().filter(|entry| !entry.dependencies.is_empty()) {
         entry.inputs.any(&mut |value| {
             value

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::hazard::{abandon, ask_for_files, avoid, doomed, errors_of, set_input, who};
 use super::{Confidence, Finding, Outcome, Severity};
@@ -10,7 +10,7 @@ use crate::model::{Action, Failure, Progress, Resource, Sentence, Value, say};
 const KINDS: [ErrorKind; 3] = [ErrorKind::DeletionGuard, ErrorKind::DeletionLock, ErrorKind::NotEmpty];
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    let mut logged = HashSet::new();
+    let mut logged = HashSet::default();
     let mut findings = Vec::new();
     for (failure, error) in errors_of(facts, &KINDS) {
         if failure.resource.as_ref().is_none_or(|address| logged.insert(address)) {

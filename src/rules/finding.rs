@@ -1,5 +1,7 @@
 //! What a rule reports. It holds no reference into the model, so a bundle can carry it.
 
+use std::ops::{Deref, DerefMut};
+
 use crate::analysis::{Diff, Row, RowRole};
 use crate::fix::Fix;
 use crate::model::{Datum, Path, Quote, Resource, Sentence, Value, say};
@@ -29,8 +31,12 @@ pub(crate) enum Outcome {
     NoChanges,
 }
 
+/// Boxed, so that each call of a builder passes one pointer. That keeps the rules small in wasm.
 #[derive(Clone, Debug)]
-pub(crate) struct Finding {
+pub(crate) struct Finding(Box<FindingParts>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct FindingParts {
     /// Set by the rule table.
     pub(crate) rule: &'static str,
     pub(crate) severity: Severity,
@@ -130,7 +136,7 @@ impl Evidence {
 
 impl Finding {
     pub(crate) fn new(severity: Severity, headline: impl Into<Sentence>) -> Self {
-        Self {
+        Self::from(FindingParts {
             rule: "",
             severity,
             confidence: Confidence::Possible,
@@ -148,38 +154,49 @@ impl Finding {
             evidence: Vec::new(),
             fixes: Vec::new(),
             url: None,
-        }
+        })
     }
 
     /// The headline with its reason.
     pub(crate) fn title(&self) -> Sentence {
-        if self.because.is_empty() {
-            self.headline.clone()
-        } else {
-            say!("{}, because {}", &self.headline, &self.because)
-        }
+        self.title_under(&self.headline)
     }
 
-    pub(crate) fn confidence(self, confidence: Confidence, reason: impl Into<Sentence>) -> Self {
-        Self { confidence, confidence_reason: reason.into(), ..self }
+    /// Another headline with this finding's reason.
+    pub(crate) fn title_under(&self, headline: &Sentence) -> Sentence {
+        if self.because.is_empty() { headline.clone() } else { say!("{}, because {}", headline, &self.because) }
     }
 
-    pub(crate) fn outcome(self, outcome: impl Into<Option<Outcome>>) -> Self {
-        Self { outcome: outcome.into(), ..self }
+    pub(crate) fn headline(mut self, headline: Sentence) -> Self {
+        self.headline = headline;
+        self
     }
 
-    pub(crate) fn because(self, clause: impl Into<Sentence>) -> Self {
-        Self { because: clause.into(), ..self }
+    pub(crate) fn confidence(mut self, confidence: Confidence, reason: impl Into<Sentence>) -> Self {
+        (self.confidence, self.confidence_reason) = (confidence, reason.into());
+        self
+    }
+
+    pub(crate) fn outcome(mut self, outcome: impl Into<Option<Outcome>>) -> Self {
+        self.outcome = outcome.into();
+        self
+    }
+
+    pub(crate) fn because(mut self, clause: impl Into<Sentence>) -> Self {
+        self.because = clause.into();
+        self
     }
 
     /// Adds to what will happen.
-    pub(crate) fn effect(self, text: impl Into<Sentence>) -> Self {
-        Self { effect: self.effect.then(text), ..self }
+    pub(crate) fn effect(mut self, text: impl Into<Sentence>) -> Self {
+        self.effect = std::mem::take(&mut self.effect).then(text);
+        self
     }
 
     /// Adds to the explanation.
-    pub(crate) fn why(self, text: impl Into<Sentence>) -> Self {
-        Self { why: self.why.then(text), ..self }
+    pub(crate) fn why(mut self, text: impl Into<Sentence>) -> Self {
+        self.why = std::mem::take(&mut self.why).then(text);
+        self
     }
 
     pub(crate) fn about(mut self, resources: impl IntoIterator<Item = Quote>) -> Self {
@@ -192,8 +209,24 @@ impl Finding {
         self
     }
 
-    pub(crate) fn root(self, root: impl Into<Option<Quote>>) -> Self {
-        Self { root: root.into(), ..self }
+    pub(crate) fn root(mut self, root: impl Into<Option<Quote>>) -> Self {
+        self.root = root.into();
+        self
+    }
+
+    pub(crate) fn link(mut self, link: impl Into<Option<Link>>) -> Self {
+        self.link = link.into();
+        self
+    }
+
+    pub(crate) fn pair(mut self, pair: Option<(Quote, Quote)>) -> Self {
+        self.pairs.extend(pair);
+        self
+    }
+
+    pub(crate) fn url(mut self, url: &'static str) -> Self {
+        self.url = Some(url);
+        self
     }
 
     pub(crate) fn evidence(mut self, evidence: impl Into<Option<Evidence>>) -> Self {
@@ -208,5 +241,25 @@ impl Finding {
     pub(crate) fn fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
         self.fixes.extend(fixes);
         self
+    }
+}
+
+impl Deref for Finding {
+    type Target = FindingParts;
+
+    fn deref(&self) -> &FindingParts {
+        &self.0
+    }
+}
+
+impl DerefMut for Finding {
+    fn deref_mut(&mut self) -> &mut FindingParts {
+        &mut self.0
+    }
+}
+
+impl From<FindingParts> for Finding {
+    fn from(parts: FindingParts) -> Self {
+        Self(Box::new(parts))
     }
 }

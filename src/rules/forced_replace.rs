@@ -51,7 +51,7 @@ fn finding(facts: &Facts<'_>, change: Replace<'_>, paths: &[Path], feeds: &[Feed
         return base
             .because(because)
             .why("Your code does not set this, so the provider fills it in, and it cannot be updated in place. Defaults change with provider releases.")
-            .fix(Fix { title: say!("Set {} to the value that the object has", &names), ..revert })
+            .fix(revert.title(say!("Set {} to the value that the object has", &names)))
             .fix(ignore);
     }
     if let Some((from, to)) = renamed_property(facts, change) {

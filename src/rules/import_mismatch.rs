@@ -22,8 +22,8 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     planned.chain(logged).chain(unwarned).collect()
 }
 
-fn remove_option(resource: Option<Quote>) -> Fix {
-    Fix::new(FixKind::RemoveImportOption, Risk::Safe, "Remove the `import` option").step(say!(
+fn remove_option(resource: Option<Quote>, risk: Risk) -> Fix {
+    Fix::new(FixKind::RemoveImportOption, risk, "Remove the `import` option").step(say!(
         "Take the `import` option off {}. It is needed for one update only.",
         resource.map_or(say!("the resource"), Into::into)
     ))
@@ -60,7 +60,7 @@ fn of_replace(facts: &Facts<'_>, index: usize) -> Option<Finding> {
         base.because("its `import` option names another id than the state has")
             .why("Pulumi imports what that id names and deletes the object that it had. If both ids are spellings of one object, that object is deleted.")
             .evidence(id(old).zip(wanted).map(|(held, wanted)| Evidence::Note(say!("The state has {}, and the option says {}.", held, wanted))))
-            .fix(remove_option(Some(new.quote())).expect(kept))
+            .fix(remove_option(Some(new.quote()), Risk::Safe).expect(kept))
     })
 }
 
@@ -78,11 +78,11 @@ fn of_error(facts: &Facts<'_>, failure: &Failure) -> Finding {
         .confidence(Confidence::Certain, "the engine says so")
         .evidence(Evidence::Message(Quote::message(&failure.message)));
     if is_replace {
-        let remove = remove_option(resource).caution("The replace then goes ahead and deletes the imported object. If you did not mean that, undo the change that forces it first.");
+        let remove = remove_option(resource, Risk::Destructive).caution("The replace then goes ahead and deletes the imported object. If you did not mean that, undo the change that forces it first.");
         return finding
             .because("it has to be replaced while it still has the `import` option")
             .why("Pulumi refuses to replace a resource whose code still names the object to import.")
-            .fix(Fix { risk: Risk::Destructive, ..remove });
+            .fix(remove);
     }
     unlike_object(finding)
 }

@@ -1,6 +1,6 @@
 //! The files are from different stacks or moments.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Confidence, Evidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;

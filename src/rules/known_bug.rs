@@ -1,7 +1,6 @@
 mod signs;
 
-use std::collections::BTreeMap;
-
+use foldhash::HashMap;
 use semver::Version;
 
 use super::version_advice::{release, subject, upgrade_cli, urn_alias, use_package};
@@ -11,6 +10,7 @@ use crate::analysis::versions::Provider;
 use crate::catalog::{KnownBug, Stopgap, known_bugs};
 use crate::fix::{Command, Fix, FixKind, ResourceOption, Risk, Step};
 use crate::model::{Path, Quote, Resource, Sentence, say};
+use crate::sort::ordered;
 
 /// One place where a bug's sign shows.
 #[derive(Default)]
@@ -22,7 +22,7 @@ struct Sighting<'a> {
     strength: Strength,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Strength {
     #[default]
     Matches,
@@ -39,7 +39,7 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
         if cli.is_some_and(|cli| !covers(bug, cli)) || !is_allowed(facts, bug) {
             continue;
         }
-        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut groups: HashMap<_, Vec<_>> = HashMap::default();
         for sighting in signs::sightings(facts, bug) {
             let version = if bug.is_in_cli() { cli } else { package_version(facts, bug, &sighting) };
             // Without a version, only a sign that is seldom seen otherwise is worth a finding.
@@ -48,8 +48,9 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
                 groups.entry((version, sighting.strength)).or_default().push(sighting);
             }
         }
-        findings
-            .extend(groups.iter().map(|((version, strength), group)| finding(facts, bug, *version, *strength, group)));
+        findings.extend(
+            ordered(groups).iter().map(|((version, strength), group)| finding(facts, bug, *version, *strength, group)),
+        );
     }
     findings
 }
@@ -129,7 +130,7 @@ fn finding(
         .about(olds)
         .paths(&bug.properties.iter().copied().map(Path::parse).collect::<Vec<_>>())
         .fixes(fixes.into_iter().flatten());
-    Finding { url: Some(bug.link), ..finding }
+    finding.url(bug.link)
 }
 
 fn range(bug: &KnownBug) -> Sentence {

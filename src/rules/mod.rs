@@ -9,7 +9,7 @@ mod replace;
 mod version_advice;
 
 pub(crate) use crate::analysis::RowRole;
-pub(crate) use finding::{Confidence, DiffRow, Evidence, Finding, Link, Outcome, Severity};
+pub(crate) use finding::{Confidence, DiffRow, Evidence, Finding, FindingParts, Link, Outcome, Severity};
 
 use crate::analysis::Facts;
 use crate::model::{Detail, say};
@@ -111,9 +111,10 @@ pub(crate) fn check_all(facts: &Facts<'_>) -> Vec<Finding> {
     let is_saved_plan = stack.is_pulumi() && stack.run.as_ref().is_some_and(|run| run.detail == Detail::Actions);
     let deleted = &past::deleted(facts);
     let findings = RULES.iter().flat_map(|rule| {
-        (rule.check)(facts)
-            .into_iter()
-            .map(move |found| past::reword(deleted, rule, Finding { rule: rule.id, ..found }))
+        (rule.check)(facts).into_iter().map(move |mut found| {
+            found.rule = rule.id;
+            past::reword(deleted, rule, found)
+        })
     });
     findings
         .map(|finding| match finding.confidence {

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::hazard::{MAX_NAMED, SLID, adopt, ask_for_files, avoid, listing, who};
 use super::{Confidence, Finding, Outcome, Severity};
@@ -176,7 +176,7 @@ pub(super) fn delete_first(facts: &Facts<'_>, new: &Resource, holds_data: bool) 
 /// The entries whose inputs come from `root`, directly or not. A plain `dependsOn` takes nothing along.
 fn fed_by<'a>(facts: &Facts<'a>, root: &Resource) -> Vec<&'a Resource> {
     let mut found: Vec<&Resource> = Vec::new();
-    let mut seen = HashSet::from([root.address.as_str()]);
+    let mut seen = HashSet::from_iter([root.address.as_str()]);
     let mut source = Some(&root.address);
     for next in 0..MAX_NAMED {
         let Some(address) = source else { break };

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::hazard::{ask_for_files, avoid, doomed, errors_of, listing, set_input, who};
 use super::{Confidence, Finding, Outcome, Severity};
@@ -16,7 +16,7 @@ const PULUMI_SETTING: &str = "templateDeployment.deleteNestedItemsDuringDeletion
 const TERRAFORM_SETTING: &str = "features[0].template_deployment[0].delete_nested_items_during_deletion";
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    let mut logged = HashSet::new();
+    let mut logged = HashSet::default();
     let errors = errors_of(facts, &[ErrorKind::NestedTemplate]);
     let errors = errors.filter(|(failure, _)| logged.insert((&failure.resource, &failure.name)));
     let mut findings: Vec<_> = errors.map(|(failure, error)| from_log(facts, failure, error)).collect();

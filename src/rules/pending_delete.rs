@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::hazard::{MAX_NAMED, listing};
 use super::{Confidence, Finding, Outcome, Severity};
@@ -9,7 +9,7 @@ use crate::model::{Action, Completeness, Progress, Quote, Resource, Role, count,
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let stored = facts.stack.state.iter().flat_map(|state| &state.resources).filter(|entry| entry.leftover);
     let mut copies: Vec<Vec<&Resource>> = Vec::new();
-    let mut places = HashMap::new();
+    let mut places = HashMap::default();
     let mut add = |entry, is_extra: bool| {
         let entry: &Resource = entry;
         let place = *places.entry(entry.address.clone()).or_insert(copies.len());

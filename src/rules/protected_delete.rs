@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::hazard::{abandon, ask_for_files, avoid, errors_of, protected_address, who};
 use super::{Confidence, Finding, Outcome, Severity};
@@ -13,7 +13,7 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let logged = errors_of(facts, &[ErrorKind::Protected, ErrorKind::ProtectedReplace]);
     let logged = logged.map(|(failure, error)| (protected_address(failure, error), Some((failure, error.kind))));
     let protected = facts.stack.changes().iter().filter(|change| is_protected(facts, change));
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let mut refusals = Vec::new();
     for (address, log) in logged.chain(protected.map(|change| (Some(change.address.clone()), None))) {
         if address.clone().is_none_or(|address| seen.insert(address)) {

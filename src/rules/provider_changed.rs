@@ -1,13 +1,12 @@
 //! Another provider instance or configuration serves the resource.
 
-use std::collections::BTreeSet;
-
 use super::replace::{self, Replace};
 use super::{Confidence, DiffRow, Evidence, Finding, Link, RowRole};
 use crate::analysis::{Cause, Facts};
 use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::pulumi::{ProviderReference, Token, Urn};
 use crate::model::{Action, Datum, Likeness, Path, Quote, Resource, Role, Sentence, Value, list, say};
+use crate::sort::distinct;
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let changed = facts.replaces().filter_map(|(index, cause)| match cause {
@@ -29,7 +28,8 @@ fn follows_provider(facts: &Facts<'_>, index: usize, provider: usize) -> Finding
     let provider = facts.change(provider);
     let fate = if provider.action == Action::Create { "has a new name" } else { "is replaced" };
     let link = Link { upstream: provider.quote(), path: None, inferred: false };
-    Finding { link: Some(link), ..base(facts, index) }
+    base(facts, index)
+        .link(link)
         .root(provider.quote())
         .because(say!("its provider {} {}", provider.quote(), fate))
         .why(WHY)
@@ -107,7 +107,7 @@ fn changed_settings(facts: &Facts<'_>, change: Replace<'_>) -> Vec<(String, Diff
     let Some(provider) = facts.inventory.provider_before(change.old) else { return Vec::new() };
     let entries = [provider].into_iter().chain(facts.inventory.provider_after(change.new));
     let settings = entries.filter_map(|entry| entry.inputs.as_map()).flat_map(|map| map.properties());
-    let keys: BTreeSet<_> = settings.map(|(key, _)| key.as_str()).filter(|key| *key != "version").collect();
+    let keys = distinct(settings.map(|(key, _)| key.as_str()).filter(|key| *key != "version"));
     let rows = keys.into_iter().filter_map(|key| {
         let before = provider.inputs.get(key);
         let after = Value::Text(facts.inventory.setting_after(change.new, key)?.clone());

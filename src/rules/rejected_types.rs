@@ -1,6 +1,8 @@
 //! The types that a provider refused, according to the logs.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::version_advice::errors;
 use crate::analysis::Facts;

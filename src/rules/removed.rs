@@ -58,7 +58,8 @@ fn finding(facts: &Facts<'_>, change: &Change, old: &Resource) -> Finding {
         false => (say!("{} {} deleted", change.quote(), change.will_be()), Severity::Warning),
     };
     let severity = if old.role == Role::Managed { severity } else { Severity::Info };
-    Finding { link, ..Finding::new(severity, headline) }
+    Finding::new(severity, headline)
+        .link(link)
         .about([change.quote()])
         .root(top.map(Resource::quote))
         .because(because)
@@ -78,15 +79,14 @@ fn look_alikes(facts: &Facts<'_>) -> Sentence {
 }
 
 fn fixes(facts: &Facts<'_>, change: &Change, old: &Resource, follows: bool) -> Vec<Fix> {
-    let restore = |title| {
-        Fix::new(FixKind::RevertInput, Risk::Safe, title).expect(say!("{} is no longer deleted.", change.quote()))
-    };
+    let restore =
+        |kind, title| Fix::new(kind, Risk::Safe, title).expect(say!("{} is no longer deleted.", change.quote()));
     if change.keeps_old_object {
         return vec![Fix::new(FixKind::NoneNeeded, Risk::Safe, "Nothing to do, if you meant to stop managing it")];
     }
     if change.reason == Some(Reason::NoMoveTarget) {
         let title = say!("Correct the `to` of the `moved` block, or the name of the resource that it means");
-        return vec![Fix { kind: FixKind::MovedBlock, ..restore(title) }];
+        return vec![restore(FixKind::MovedBlock, title)];
     }
     let keep = Fix::new(FixKind::RetainOnDelete, Risk::Care, say!("Keep {} and stop managing it", old.quote()))
         .caution("It stays, and is still billed if it costs anything.")
@@ -103,5 +103,8 @@ fn fixes(facts: &Facts<'_>, change: &Change, old: &Resource, follows: bool) -> V
     } else {
         say!("If you did not mean to remove {}, declare it again", change.quote())
     };
-    [(!follows).then(|| restore(title)), (old.role == Role::Managed).then_some(keep)].into_iter().flatten().collect()
+    [(!follows).then(|| restore(FixKind::RevertInput, title)), (old.role == Role::Managed).then_some(keep)]
+        .into_iter()
+        .flatten()
+        .collect()
 }

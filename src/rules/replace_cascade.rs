@@ -43,7 +43,8 @@ fn finding(facts: &Facts<'_>, index: usize, feeds: &[Feed], roots: &[usize], del
     };
     let paths: Vec<&Path> = feeds.iter().filter_map(|feed| feed.path.as_ref()).collect();
     let link = Link { upstream, path: feed.path.as_ref().map(Path::quote), inferred: feed.inferred };
-    let finding = Finding { link: Some(link), ..replace::finding(facts, index) }
+    let finding = replace::finding(facts, index)
+        .link(link)
         .paths(paths)
         .root(root.quote())
         .because(because)

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::hazard::{SLID, adopt, avoid, is_occupied, listing};
 use super::name_collision::delete_first;
@@ -72,13 +72,9 @@ fn takeover(facts: &Facts<'_>, claim: &Claim<'_>, removal: Option<&Removal<'_>>)
 fn imported(facts: &Facts<'_>, new: &Resource, old: &Resource, removal: Option<&Removal<'_>>) -> Option<Finding> {
     let reason = "the import names the id that the state has for that entry";
     let Some(removal) = removal else {
-        let finding = Finding::new(
-            Severity::Warning,
-            say!("Importing {} gives the object of {} a second owner", new.quote(), old.quote()),
-        )
-        .confidence(Confidence::Likely, reason);
-        let Finding { effect, why, resources, fixes, .. } = second_owner(old, new);
-        return facts.inventory.after(&old.address).map(|_| Finding { effect, why, resources, fixes, ..finding });
+        let headline = say!("Importing {} gives the object of {} a second owner", new.quote(), old.quote());
+        let finding = second_owner(old, new).headline(headline).confidence(Confidence::Likely, reason);
+        return facts.inventory.after(&old.address).map(|_| finding);
     };
     let is_done = is_done(facts, removal);
     let keep = match removal.action {

@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, HashMap};
+use foldhash::HashMap;
 
 use super::version_advice::{errors, release, state_is_newer, subject, use_package};
 use super::{Confidence, Evidence, Finding, Outcome, Severity};
@@ -7,9 +7,10 @@ use crate::analysis::versions::{Binding, Provider};
 use crate::catalog::{Catalog, ErrorKind};
 use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::{Failure, Path, Quote, Sentence, say};
+use crate::sort::ordered;
 
 pub(super) fn check(facts: &Facts) -> Vec<Finding> {
-    let mut groups: BTreeMap<_, Vec<&Failure>> = BTreeMap::new();
+    let mut groups: HashMap<_, Vec<&Failure>> = HashMap::default();
     for (failure, _) in errors(facts, ErrorKind::StateUpgrade) {
         if !state_is_newer(failure) {
             groups
@@ -24,7 +25,7 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     let bindings = facts.versions.bindings.iter();
     let stored: HashMap<_, _> =
         bindings.filter_map(|binding| Some((binding.before.as_ref()?.resource.address.as_str(), binding))).collect();
-    let findings = groups.into_iter().filter_map(|((_, attribute), failures)| {
+    let findings = ordered(groups).into_iter().filter_map(|((_, attribute), failures)| {
         let addresses = || failures.iter().filter_map(|failure| failure.resource.as_deref());
         let bindings: Vec<_> = addresses().filter_map(|address| stored.get(address).copied()).collect();
         Some(finding(

@@ -1,8 +1,9 @@
 mod advice;
 mod wording;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use foldhash::{HashMap, HashSet};
 use semver::Version;
 
 use super::Finding;
@@ -11,9 +12,10 @@ use crate::analysis::Facts;
 use crate::analysis::versions::{Binding, Provider, Served};
 use crate::catalog::{Catalog, Presence, Span};
 use crate::model::{Completeness, Quote, Resource};
+use crate::sort::ordered;
 
 /// When the provider is asked about the type.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Asked {
     /// By any refresh or destroy, which take the provider from the state.
     Stored,
@@ -45,7 +47,7 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     if facts.stack.refresh.as_ref().is_some_and(|refresh| refresh.completeness == Completeness::Complete) {
         gaps.retain(|gap| gap.asked != Asked::Stored || gap.rejection.is_some() || facts.stack.earlier_state.is_some());
     }
-    let mut explained: BTreeSet<_> = gaps.iter().map(|gap| gap.token).collect();
+    let mut explained: HashSet<_> = gaps.iter().map(|gap| gap.token).collect();
     let sides = facts.versions.bindings.iter().flat_map(|binding| binding.before.iter().chain(&binding.after));
     explained.extend(sides.filter(|served| served.is_foreign()).map(|served| served.resource.kind.as_str()));
     for (token, rejection) in &rejected {
@@ -57,7 +59,7 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
 }
 
 fn candidates<'a>(facts: &'a Facts, rejected: &'a BTreeMap<String, Rejection>) -> Vec<Gap<'a>> {
-    let mut gaps = BTreeMap::new();
+    let mut gaps = HashMap::default();
     for (asked, served) in facts.versions.bindings.iter().flat_map(|binding| questions(facts, binding)).flatten() {
         let Served { resource, provider } = served;
         if served.is_foreign() {
@@ -78,7 +80,7 @@ fn candidates<'a>(facts: &'a Facts, rejected: &'a BTreeMap<String, Rejection>) -
         });
         gap.resources.push(resource);
     }
-    gaps.into_values().collect()
+    ordered(gaps).into_iter().map(|(_, gap)| gap).collect()
 }
 
 fn questions<'b, 'a>(facts: &Facts, binding: &'b Binding<'a>) -> [Option<(Asked, &'b Served<'a>)>; 2] {

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
 use super::rejected_types::{Rejection, rejected_types};
 use super::version_advice::subject;
@@ -8,10 +8,11 @@ use crate::analysis::versions::Served;
 use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::pulumi::Token;
 use crate::model::{Quote, Sentence, StateFacts, say};
+use crate::sort::ordered;
 
 pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     let mut rejected = rejected_types(facts);
-    let mut groups: BTreeMap<_, Vec<&Served>> = BTreeMap::new();
+    let mut groups: HashMap<_, Vec<&Served>> = HashMap::default();
     for binding in facts.versions.bindings.iter().filter(|_| !uses_extensions(facts)) {
         // The program's mistake comes first: putting it right also mends the state.
         let sides = [
@@ -28,7 +29,7 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
         }
     }
     let mut findings = Vec::new();
-    for ((package, urn, stored), group) in groups {
+    for ((package, urn, stored), group) in ordered(groups) {
         let rejections: Vec<_> =
             group.iter().filter_map(|served| rejected.remove(served.resource.kind.as_str())).collect();
         let resources: Vec<_> = group.iter().map(|served| served.resource.quote()).collect();

@@ -54,7 +54,8 @@ const SCOPE_ENDINGS: &str =
     "subscriptionid tenantid accountid region location zone project projectid resourcegroupname";
 
 /// Where a type that is named for a secret has it.
-const CONTENTS: &str = "value result data datajson stringdata binarydata content plaintextvalue";
+const CONTENTS: [&str; 8] =
+    ["value", "result", "data", "datajson", "stringdata", "binarydata", "content", "plaintextvalue"];
 
 /// Whether the name of a resource type, such as `random_password` or `vault:kv/secretV2:SecretV2`, is a secret's.
 pub(super) fn is_secret_type(kind: &str) -> bool {
@@ -65,7 +66,12 @@ pub(super) fn is_secret_type(kind: &str) -> bool {
 
 /// Whether this top-level property is the secret that its resource type is named for.
 pub(crate) fn is_secret_content(kind: &str, property: &str) -> bool {
-    is_secret_type(kind) && listed(CONTENTS, &property.replace('_', ""))
+    is_content(property) && is_secret_type(kind)
+}
+
+pub(super) fn is_content(property: &str) -> bool {
+    let letters = || property.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase());
+    CONTENTS.iter().any(|content| content.len() <= property.len() && content.bytes().eq(letters()))
 }
 
 impl KeyClass {
@@ -163,7 +169,18 @@ impl KeyClass {
 }
 
 pub(super) fn listed(list: &str, word: &str) -> bool {
-    entries(list).any(|entry| entry.eq_ignore_ascii_case(word.as_bytes()))
+    let (list, word) = (list.as_bytes(), word.as_bytes());
+    let mut start = 0;
+    // A plain loop, since this runs for many strings of a file and the page is built for size.
+    for end in 0..list.len() + 1 {
+        if end == list.len() || list[end] == b' ' {
+            if end - start == word.len() && list[start..end].eq_ignore_ascii_case(word) {
+                return true;
+            }
+            start = end + 1;
+        }
+    }
+    false
 }
 
 fn entries(list: &str) -> impl Iterator<Item = &[u8]> {

@@ -1,7 +1,8 @@
 //! Finds every copy of many strings at once, in a fraction of an automaton's code and memory.
 
-use crate::sort::Sort;
 use std::ops::Range;
+
+use crate::sort::Sort;
 
 /// Shorter strings turn up by chance.
 pub(super) const SHORTEST: usize = 6;

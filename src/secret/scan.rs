@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use super::gatherer::{Gatherer, Ground};
-use super::keys::{KeyClass, is_secret_content, is_secret_type};
+use super::keys::{KeyClass, is_content, is_secret_type};
 use super::patterns::Reach;
 use super::recent::Recent;
 use super::shapes;
@@ -99,6 +101,8 @@ struct Scan<'a, 'g> {
     marked: Vec<&'a str>,
     keys: Recent<&'a str, (KeyClass, Part)>,
     searched: Recent<&'a str, ()>,
+    /// For each resource type, its secret outputs, and whether it is named for a secret.
+    kinds: HashMap<&'a str, (Vec<String>, bool)>,
 }
 
 impl Gatherer {
@@ -113,8 +117,9 @@ impl Gatherer {
     pub(super) fn scan_json(&mut self, text: &str, secret_outputs: SecretOutputs<'_>) -> Vec<Range<usize>> {
         let places = (text.len() / 256).min(1 << 13);
         let (keys, searched) = (Recent::new(places), Recent::new(places));
-        let (frames, prose, held, marked) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        Scan { text, gatherer: self, secret_outputs, frames, too_deep: 0, prose, held, marked, keys, searched }.run()
+        let (frames, prose, held, marked, kinds) = Default::default();
+        Scan { text, gatherer: self, secret_outputs, frames, too_deep: 0, prose, held, marked, keys, searched, kinds }
+            .run()
     }
 }
 
@@ -280,15 +285,16 @@ impl<'a> Scan<'a, '_> {
                 },
                 Part::Data if frame.kind == "Secret" => self.gatherer.json(json, KeyClass::Plain, Ground::Marked),
                 Part::Bag => {
-                    let listed = (self.secret_outputs)(frame.kind);
+                    let facts = || ((self.secret_outputs)(frame.kind), is_secret_type(frame.kind));
+                    let (listed, is_secret_type) = self.kinds.entry(frame.kind).or_insert_with(facts);
                     let marked = self.marked.get(frame.marked..).unwrap_or_default();
-                    if listed.is_empty() && marked.is_empty() && !is_secret_type(frame.kind) {
+                    if listed.is_empty() && marked.is_empty() && !*is_secret_type {
                         continue;
                     }
                     let is_secret = |key: &str| {
                         marked.contains(&key)
                             || listed.iter().any(|name| name == key)
-                            || is_secret_content(frame.kind, key)
+                            || *is_secret_type && is_content(key)
                     };
                     for (key, value) in members(json).filter(|(key, _)| is_secret(key)) {
                         self.gatherer.json(value, KeyClass::of(key), Ground::Marked);

@@ -123,6 +123,9 @@ pub(super) fn unescape(raw: &str) -> Cow<'_, str> {
 pub(super) fn base64_text(encoded: &[u8]) -> Option<(String, usize)> {
     const SHORTEST: usize = 6;
     // Most words fail within a few letters, so the first pass allocates nothing.
+    if !may_open_text(encoded) {
+        return None;
+    }
     base64_bytes(encoded).nth(SHORTEST - 1)?;
     let mut end = 0;
     let bytes: Vec<u8> = base64_bytes(encoded).inspect(|(_, at)| end = *at).map(|(byte, _)| byte).collect();
@@ -130,6 +133,17 @@ pub(super) fn base64_text(encoded: &[u8]) -> Option<(String, usize)> {
     let padding = encoded[end..].iter().take_while(|&&byte| byte == b'=').count();
     // Bytes that are not text cover no input, or the next word would be skipped.
     Some((text.to_owned(), if text.len() == bytes.len() { end + padding } else { (text.len() * 4).div_ceil(3) }))
+}
+
+/// A quick look at the first three bytes.
+fn may_open_text(encoded: &[u8]) -> bool {
+    let &[a, b, c, d, ..] = encoded else { return false };
+    let (Some(a), Some(b), Some(c), Some(d)) = (base64_digit(a), base64_digit(b), base64_digit(c), base64_digit(d))
+    else {
+        return [a, b, c, d].iter().any(|byte| matches!(byte, b'\n' | b'\r'));
+    };
+    let (first, second, third) = (a << 2 | b >> 4, b << 4 | c >> 2, c << 6 | d);
+    fits(0, first) && fits(first, second) && fits(second, third)
 }
 
 fn base64_bytes(encoded: &[u8]) -> impl Iterator<Item = (u8, usize)> {
@@ -144,11 +158,15 @@ fn base64_bytes(encoded: &[u8]) -> impl Iterator<Item = (u8, usize)> {
                 ((bits >> count) as u8, end)
             })
         })
-        .take_while(move |&(byte, _)| match (std::mem::replace(&mut previous, byte), byte) {
-            (0xC2.., _) => matches!(byte, 0x80..0xC0),
-            (before, 0x80..0xC0) => before >= 0x80,
-            _ => matches!(byte, b'\t' | b'\n' | b'\r' | b' '..=b'~' | 0xC2..=0xF4),
-        })
+        .take_while(move |&(byte, _)| fits(std::mem::replace(&mut previous, byte), byte))
+}
+
+/// Whether `byte` can follow `before` in printable UTF-8.
+fn fits(before: u8, byte: u8) -> bool {
+    match byte {
+        0x80..0xC0 => before >= 0x80,
+        _ => before < 0xC2 && matches!(byte, b'\t' | b'\n' | b'\r' | b' '..=b'~' | 0xC2..=0xF4),
+    }
 }
 
 fn base64_digit(byte: u8) -> Option<u8> {

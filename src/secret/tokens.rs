@@ -32,12 +32,18 @@ impl<'a> Tokens<'a> {
     /// Eight bytes, so that they can be tested at once. Line ends stand in for those past the end.
     #[inline(always)]
     fn chunk(&self) -> u64 {
+        match self.text.as_bytes().split_at_checked(self.at) {
+            Some((_, &[a, b, c, d, e, f, g, h, ..])) => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
+            _ => self.last_chunk(),
+        }
+    }
+
+    #[cold]
+    fn last_chunk(&self) -> u64 {
         let rest = self.text.as_bytes().get(self.at..).unwrap_or_default();
-        u64::from_le_bytes(rest.first_chunk().copied().unwrap_or_else(|| {
-            let mut padded = [b'\n'; 8];
-            padded[..rest.len()].copy_from_slice(rest);
-            padded
-        }))
+        let mut padded = [b'\n'; 8];
+        padded[..rest.len()].copy_from_slice(rest);
+        u64::from_le_bytes(padded)
     }
 
     #[inline(always)]

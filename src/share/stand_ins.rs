@@ -1,6 +1,6 @@
 //! Replaces the user's names with stand-ins that keep the structure which fixes rely on.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::public;
 use crate::catalog::has_free_keys;

@@ -1,6 +1,6 @@
 //! Puts each finding on the card of its first cause, and ranks the cards.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::model::{Quote, Sentence, count, say};
 use crate::rules::{self, Finding, Outcome, Part, Severity};
@@ -60,7 +60,7 @@ pub(super) fn group(findings: Vec<Finding>) -> Vec<Card> {
 
 /// For each finding, the place of the one that heads its card.
 fn heads(findings: &[Finding]) -> Vec<usize> {
-    let mut explained_by = HashMap::<&Quote, usize>::new();
+    let mut explained_by = HashMap::<&Quote, usize>::default();
     let causes = findings.iter().enumerate().filter(|(_, finding)| finding.is_cause());
     // A resource that has a cause of its own is not on the card of one that it also follows.
     let (first, following): (Vec<_>, Vec<_>) = causes.partition(|(_, finding)| finding.root.is_none());
@@ -103,13 +103,13 @@ fn headline(findings: &[Finding]) -> Option<Sentence> {
             if hazard.resources.len() == 1
                 && hazard.resources.iter().all(|resource| cause.resources.contains(resource)) =>
         {
-            Finding { headline: hazard.headline.clone(), ..cause.clone() }.title()
+            cause.title_under(&hazard.headline)
         }
         Some(hazard) => say!("{}, because {}", &hazard.headline, with_subject(cause)),
         None if followers == 0 => cause.title(),
         None => {
             let along = count(followers, "other resource", "other resources");
-            Finding { headline: say!("{}, and {} with it", &cause.headline, along), ..cause.clone() }.title()
+            cause.title_under(&say!("{}, and {} with it", &cause.headline, along))
         }
     })
 }
@@ -127,7 +127,7 @@ fn with_subject(cause: &Finding) -> Sentence {
 }
 
 fn merge_like(cards: Vec<Card>) -> Vec<Card> {
-    let mut kinds = HashMap::new();
+    let mut kinds = HashMap::default();
     let kind_of: Vec<_> = cards
         .iter()
         .enumerate()

@@ -1,7 +1,6 @@
 """Writes data/generated/ from the SDK releases listed in releases.toml."""
 
 import dataclasses
-import gzip
 import json
 import tomllib
 from concurrent.futures import ProcessPoolExecutor
@@ -31,12 +30,6 @@ def load(path: Path) -> dict[str, extract.Facts]:
     return {token: extract.Facts(**facts) for token, facts in json.loads(path.read_text()).items()}
 
 
-def write_block(path: Path, text: str) -> None:
-    # Builds of zlib compress differently, so a block with the same content is left alone.
-    if not path.exists() or gzip.decompress(path.read_bytes()) != text.encode():
-        path.write_bytes(gzip.compress(text.encode(), mtime=0))
-
-
 def main() -> None:
     notes = tomllib.loads((HERE / "notes.toml").read_text())
     manifest = ["package\tversion\ttypes\tsource\tsha256"]
@@ -49,7 +42,7 @@ def main() -> None:
                 package.add(release.version, types)
                 archive = fetch.archive(release)
                 manifest.append(f"{name}\t{release.version}\t{len(types)}\t{archive.name}\t{fetch.checksum(archive)}")
-            write_block(OUTPUT / f"{name}.txt.gz", package.text())
+            (OUTPUT / f"{name}.txt").write_text(package.text(), encoding="utf-8")
     (OUTPUT / "manifest.tsv").write_text("\n".join(manifest) + "\n")
     (OUTPUT / "as-of.txt").write_text(notes["as-of"] + "\n")
 

@@ -1,4 +1,4 @@
-"""Writes data/generated/vocabulary.txt.gz, by which a hand-over tells a provider's names from the user's keys.
+"""Writes data/generated/vocabulary.txt, by which a hand-over tells a provider's names from the user's keys.
 
 The first line lists the words that property and type names are made of. Each further line has a package, then its
 properties whose keys the user chooses, in lower case and without underscores.
@@ -48,7 +48,8 @@ def main() -> None:
         for token in generate.load(generate.facts_of(newest)):
             known |= words(token)
         lines.append(" ".join([package, *sorted(name for name in maps if maps[name] >= MAP_SHARE * uses[name])]))
-    generate.write_block(generate.OUTPUT / "vocabulary.txt.gz", "\n".join([" ".join(sorted(known)), *lines]) + "\n")
+    text = "\n".join([" ".join(sorted(known)), *lines]) + "\n"
+    (generate.OUTPUT / "vocabulary.txt").write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 //! Links standalone children to the parent that can list the same things inline.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::claims::objects;
 use super::objects::{Side, compare_places};
@@ -8,6 +8,7 @@ use crate::analysis::Facts;
 use crate::analysis::naming::name_paths;
 use crate::catalog::{InlinePair, inline_pairs, physical_name};
 use crate::model::{Action, Likeness, Path, Resource, Role, Value};
+use crate::sort::ordered;
 
 /// Outputs by which a child can point at its parent, beside the id and the name.
 const HANDLES: [&str; 9] = [
@@ -55,7 +56,7 @@ pub(super) fn find<'a>(facts: &Facts<'a>) -> Vec<Inline<'a>> {
         pairs.iter().map(|(kind, pairs)| (*kind, pairs.iter().map(parents_of).collect())).collect();
     let parents = Parents::new(&resources, parent_kinds.values().flatten().flatten().copied().collect());
 
-    let mut found = BTreeMap::new();
+    let mut found = HashMap::default();
     for &child in &resources {
         let rows = pairs.get(child.kind.as_str()).into_iter().flatten();
         let rows = rows.zip(parent_kinds.get(child.kind.as_str()).into_iter().flatten());
@@ -74,7 +75,7 @@ pub(super) fn find<'a>(facts: &Facts<'a>) -> Vec<Inline<'a>> {
             found.entry(key).or_insert(inline).children.push(child);
         }
     }
-    found.into_values().collect()
+    ordered(found).into_iter().map(|(_, inline)| inline).collect()
 }
 
 /// The managed resources that exist once the run is done. Stored copies have outputs, so they are preferred.
@@ -110,7 +111,7 @@ impl<'a, 'b> Parents<'a, 'b> {
             let values =
                 HANDLES.into_iter().chain(name.as_deref()).filter_map(|path| resource.property(path)?.as_text());
             let handles: HashSet<_> = values.chain(&resource.id).map(|handle| handle.to_lowercase()).collect();
-            for group in HashSet::from([resource_group(resource), String::new()]) {
+            for group in HashSet::from_iter([resource_group(resource), String::new()]) {
                 for handle in &handles {
                     parents.by_handle.entry((handle.clone(), group.clone())).or_default().push(place);
                 }

@@ -1,11 +1,11 @@
 //! Predicts which creates run into a name that an entry of the state still holds.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::objects::{Side, compare, family, name_key};
 use crate::analysis::Facts;
 use crate::catalog::{Duplicate, Kinship, PhysicalName, physical_name};
-use crate::model::{Action, Change, Failure, Likeness, Progress, ReplaceOrder, Resource, Role};
+use crate::model::{Action, Change, Failure, Likeness, Progress, ReplaceOrder, Resource, Role, Value};
 
 /// One name can recur in every project and region. Beyond this many, none is tried.
 const MAX_NAMESAKES: usize = 64;
@@ -63,7 +63,7 @@ pub(super) fn predict<'a>(facts: &Facts<'a>) -> Vec<Claim<'a>> {
     let planned = facts.stack.changes().iter().enumerate().filter(|(_, change)| creates(change));
     let planned = planned.filter(|(index, _)| !facts.identity.explains_shift(*index));
     let planned: Vec<_> = planned.filter_map(|(index, change)| Some((index, change.new.as_deref()?))).collect();
-    let holders = holders_by_name(facts, planned.iter().map(|(_, new)| new.kind.as_str()).collect());
+    let holders = holders_by_name(facts, &planned);
     let managed = planned.into_iter().filter(|(_, new)| new.role == Role::Managed);
     managed.filter_map(|(index, new)| claim(facts, index, new, &holders)).collect()
 }
@@ -77,20 +77,42 @@ pub(super) fn objects<'a>(facts: &Facts<'a>) -> impl Iterator<Item = &'a Resourc
     facts.inventory.entries().iter().copied().filter(move |entry| entry.role == Role::Managed && !is_former(entry))
 }
 
-fn holders_by_name<'a>(facts: &Facts<'a>, kinds: HashSet<&str>) -> HashMap<String, Vec<&'a Resource>> {
-    let wanted: HashSet<_> = kinds.into_iter().map(family).collect();
-    let mut names: HashMap<&str, Option<PhysicalName>> = HashMap::new();
-    let mut holders: HashMap<_, Vec<_>> = HashMap::new();
+fn holders_by_name<'a>(facts: &Facts<'a>, planned: &[(usize, &Resource)]) -> HashMap<String, Vec<&'a Resource>> {
+    let mut tables: HashMap<&str, Option<(String, PhysicalName)>> = HashMap::default();
+    let table = |kind: &str| {
+        physical_name(kind).filter(|known| known.on_duplicate != Duplicate::Allowed).map(|known| (family(kind), known))
+    };
+    // For each family, sketches of the main names that are asked for. `None` when one is not plain text.
+    let mut wanted = HashMap::<String, Option<HashSet<_>>>::default();
+    for (_, new) in planned {
+        let Some((family, known)) = tables.entry(&new.kind).or_insert_with(|| table(&new.kind)) else { continue };
+        let sketches = wanted.entry(family.clone()).or_insert_with(|| Some(HashSet::default()));
+        match known.parts.first().and_then(|main| new.inputs.lookup(main)) {
+            Some(Value::Unknown | Value::Secret(_)) => {}
+            Some(Value::Text(name)) if name.is_ascii() && !name.is_empty() => {
+                sketches.iter_mut().for_each(|sketches| _ = sketches.insert(sketch(name.as_bytes())));
+            }
+            _ => *sketches = None,
+        }
+    }
+    let mut holders: HashMap<_, Vec<_>> = HashMap::default();
     for entry in objects(facts) {
-        let known = names.entry(&entry.kind).or_insert_with(|| {
-            physical_name(&entry.kind)
-                .filter(|known| known.on_duplicate != Duplicate::Allowed && wanted.contains(&family(&entry.kind)))
+        let Some((family, known)) = tables.entry(&entry.kind).or_insert_with(|| table(&entry.kind)) else { continue };
+        // Parsing the inputs of every entry would take a tenth of the whole diagnosis.
+        let may_be_wanted = wanted.get(family).is_some_and(|sketches| {
+            sketches.as_ref().is_none_or(|sketches| entry.inputs.may_hold(|text| sketches.contains(&sketch(text))))
         });
-        if let Some(key) = known.as_ref().and_then(|known| name_key(entry, known)) {
+        if let Some(key) = may_be_wanted.then(|| name_key(entry, known)).flatten() {
             holders.entry(key).or_default().push(entry);
         }
     }
     holders
+}
+
+/// Equal for texts that are equal but for case: the length and the last bytes.
+fn sketch(text: &[u8]) -> u64 {
+    let tail = text.last_chunk().map_or(0, |tail| u32::from_le_bytes(*tail) | 0x2020_2020);
+    (text.len() as u64) << 32 | u64::from(tail)
 }
 
 fn claim<'a>(

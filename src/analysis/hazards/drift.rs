@@ -1,6 +1,6 @@
 //! Sorts what a refresh found into what matters and what does not.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::children::Inline;
 use super::entries::{Lineup, lacking};

@@ -1,6 +1,6 @@
 //! Tells which entries of a parent's list belong to which standalone child.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::objects::scalar;
 use crate::analysis::diff::is_zero;
@@ -18,7 +18,7 @@ pub(crate) struct Lineup<'a> {
 
 impl<'a> Lineup<'a> {
     pub(crate) fn new(children: &[&'a Resource]) -> Self {
-        let mut holders: HashMap<_, HashSet<_>> = HashMap::new();
+        let mut holders: HashMap<_, HashSet<_>> = HashMap::default();
         for (place, child) in children.iter().enumerate() {
             let id = child.id.iter().map(|id| id.to_lowercase());
             for leaf in leaves(&child.inputs).into_iter().chain(leaves(&child.outputs)).chain(id) {

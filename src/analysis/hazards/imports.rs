@@ -1,6 +1,6 @@
 //! Imports of an object that an entry of the state already owns.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::claims::{is_gone, objects};
 use super::objects::{Side, compare, compare_places, family};
@@ -11,7 +11,7 @@ use crate::model::{Action, FileText, Likeness, Resource};
 /// Each such resource, with the owner.
 pub(crate) fn owned_imports<'a>(facts: &Facts<'a>) -> Vec<(&'a Resource, &'a Resource)> {
     let imported = facts.changes(Action::Import).filter_map(|(_, change)| change.new.as_deref());
-    let mut wanted = HashMap::<_, Vec<_>>::new();
+    let mut wanted = HashMap::<_, Vec<_>>::default();
     // The state in a Terraform plan already has what it imports, so there the two are found as twins.
     for new in imported.filter(|new| facts.inventory.before(&new.address).is_none()) {
         ids(new).for_each(|id| wanted.entry(id).or_default().push(new));

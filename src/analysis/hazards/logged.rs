@@ -1,6 +1,6 @@
 //! Decides, for each logged "already exists", whether an entry of the state owns that object.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::claims::{Claim, Grounds, Holder, fate, is_gone, is_retained, objects};
 use super::objects::{Side, compare, family, scalar};
@@ -48,7 +48,7 @@ pub(super) fn reconcile<'a>(facts: &Facts<'a>, claims: &mut Vec<Claim<'a>>) -> V
     let owners = Owners::new(facts, errors.iter().filter_map(|(failure, _)| kind_of(facts, failure)));
     let predicted: HashMap<_, _> =
         claims.iter().enumerate().filter_map(|(at, claim)| Some((claim.index?, at))).collect();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let mut unowned = Vec::new();
     for (failure, error) in errors {
         if failure.resource.as_ref().is_some_and(|address| !seen.insert(address)) {
@@ -84,7 +84,7 @@ struct Owners<'a> {
 impl<'a> Owners<'a> {
     fn new(facts: &Facts<'a>, kinds: impl Iterator<Item = &'a str>) -> Self {
         let families: HashSet<_> = kinds.map(family).collect();
-        let mut owners = Self { by_id: HashMap::new(), by_name: HashMap::new() };
+        let mut owners = Self { by_id: HashMap::default(), by_name: HashMap::default() };
         for entry in objects(facts) {
             if let Some(id) = &entry.id {
                 owners.by_id.entry(id.to_lowercase()).or_default().push(entry);

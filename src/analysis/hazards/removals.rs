@@ -1,6 +1,6 @@
 //! The objects that really get deleted, as against entries that only leave the state.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::claims::is_gone;
 use crate::analysis::Facts;

@@ -1,12 +1,13 @@
 //! Finds resources that add to a set which another resource owns outright.
 
-use std::collections::{BTreeSet, HashMap};
+use foldhash::HashMap;
 
 use super::children::lasting;
 use super::objects::{Side, compare_places};
 use crate::analysis::Facts;
 use crate::catalog::{OwnedSet, owned_sets};
 use crate::model::{Likeness, Path, Resource, Value};
+use crate::sort::distinct;
 
 /// What an IAM resource grants, as against what it grants it on.
 const GRANT: [&str; 8] = ["role", "member", "members", "policyData", "policy_data", "condition", "etag", "id"];
@@ -20,16 +21,16 @@ pub(crate) struct Rivalry<'a> {
 }
 
 pub(crate) fn rivals<'a>(facts: &Facts<'a>) -> Vec<Rivalry<'a>> {
-    let mut by_kind: HashMap<_, Vec<_>> = HashMap::new();
+    let mut by_kind: HashMap<_, Vec<_>> = HashMap::default();
     for resource in lasting(facts) {
         by_kind.entry(resource.kind.as_str()).or_default().push(resource);
     }
-    let kinds: BTreeSet<_> = by_kind.keys().copied().collect();
+    let kinds = distinct(by_kind.keys().copied());
     let of_kind = |kind: &str| by_kind.get(kind).into_iter().flatten().copied();
     let wanted = |resource: &'a Resource| facts.inventory.after(&resource.address).unwrap_or(resource);
     let mut found = Vec::new();
     for (&kind, set) in kinds.iter().flat_map(|kind| owned_sets(kind).into_iter().map(move |set| (kind, set))) {
-        let mut by_set: HashMap<_, Vec<_>> = HashMap::new();
+        let mut by_set: HashMap<_, Vec<_>> = HashMap::default();
         for sibling in kinds.iter().filter(|kind| set.has_sibling(kind)).flat_map(|kind| of_kind(kind)) {
             for key in set_keys(wanted(sibling), &set, |(_, path)| path) {
                 by_set.entry(key).or_default().push(sibling);

@@ -3,7 +3,7 @@
 //! To delete what a template made, the azurerm provider looks up an API version for each resource by its namespace,
 //! among the namespaces that Azure lists for the outer template. Those of nested templates are not listed.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::model::{FileText, Value};
 

@@ -1,6 +1,6 @@
 //! Entries of the state that own one and the same object.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::claims::{is_gone, objects};
 use super::objects::{Side, compare, compare_places, family, name_key};
@@ -21,8 +21,8 @@ pub(crate) fn twins<'a>(facts: &Facts<'a>) -> Vec<Vec<&'a Resource>> {
     let entries = objects(facts).filter(|entry| !is_gone(facts, entry)).chain(leftovers);
     // An attachment's id is often random, so for types whose create takes over, the name says which object it is.
     let removed: HashSet<_> = facts.hazards.removals.iter().map(|removal| removal.old.kind.as_str()).collect();
-    let mut kinds = HashMap::new();
-    let mut places = HashMap::new();
+    let mut kinds = HashMap::default();
+    let mut places = HashMap::default();
     let mut buckets: Vec<Vec<&Resource>> = Vec::new();
     for entry in entries {
         let (family, known) =

@@ -1,6 +1,6 @@
 //! Matches components, which have no inputs to go by, through what they hold.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::candidate::{Candidate, names_are_related};
 use super::fingerprint::hash;
@@ -11,7 +11,7 @@ use crate::model::pulumi::STACK_TYPE;
 
 /// Components whose matched children all went from the one to the other.
 pub(super) fn by_children(matcher: &mut Matcher<'_, '_>) -> usize {
-    let (mut of_old, mut of_new) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+    let (mut of_old, mut of_new) = (HashMap::<_, Vec<_>>::default(), HashMap::<_, Vec<_>>::default());
     let moves = matcher.settled().map(|(old, new, _)| (old.resource, new.resource));
     // A child whose name is not built from its parent's keeps its URN, and only its `parent` changes.
     let steps = matcher.inventory.stack.run.iter().flat_map(|run| run.changes.iter().chain(&run.unlisted));

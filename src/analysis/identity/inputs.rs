@@ -1,6 +1,6 @@
 //! Matches resources by what the program asks of them.
 
-use std::collections::{BTreeMap, HashMap};
+use foldhash::HashMap;
 
 use super::candidate::{Candidate, names_are_related};
 use super::checks::{are_distinct, unknowns_agree};
@@ -32,7 +32,7 @@ fn has_inputs(candidate: &Candidate<'_>) -> bool {
 
 /// Buckets of equal inputs. An old resource is hashed once for each pattern of unknowns among the creates of its type.
 pub(super) fn equal_inputs<'a>(matcher: &Matcher<'a, '_>, blank_names: bool, refinement: Refinement) -> Vec<Bucket> {
-    let mut templates = HashMap::<u64, BTreeMap<u64, &Value>>::new();
+    let mut templates = HashMap::<u64, HashMap<u64, &Value>>::default();
     for (_, new) in matcher.open_new().filter(|(_, new)| has_inputs(new)) {
         let spots = blind_spots(&new.resource.inputs);
         for family in matcher.families(new) {

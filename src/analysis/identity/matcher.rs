@@ -1,8 +1,9 @@
 //! The bookkeeping of matching: who is still unmatched, and when a match is the sole one.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::Hash;
+
+use foldhash::{HashMap, HashSet};
 
 use super::candidate::{Candidate, Place};
 use super::fingerprint::hash;
@@ -13,6 +14,7 @@ use crate::catalog::{Catalog, Kinship, Token, predecessors};
 use crate::model::pulumi::Urn;
 use crate::model::terraform::Address;
 use crate::model::{Action, FileText, Resource, Role, Value};
+use crate::sort::ordered;
 
 /// A larger bucket is not searched pair by pair: it waits for a pass with a finer key.
 const MAX_TRIES_PER_BUCKET: usize = 400;
@@ -70,13 +72,13 @@ impl<'a, 'b> Matcher<'a, 'b> {
         if old.is_empty() || new.is_empty() {
             (old, new) = Default::default();
         }
-        let mut families = HashMap::new();
+        let mut families = HashMap::default();
         for candidate in old.iter().chain(&new) {
             families
                 .entry(candidate.resource.kind.as_str())
                 .or_insert_with(|| families_of(candidate.resource, catalog));
         }
-        let (mut children, mut components) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+        let (mut children, mut components) = (HashMap::<_, Vec<_>>::default(), HashMap::default());
         for (side, is_old) in [(&old, true), (&new, false)] {
             for (place, candidate) in side.iter().enumerate() {
                 // A child's URN is longer than its parent's chain, so a hand-made circle of parents is cut here.
@@ -99,8 +101,8 @@ impl<'a, 'b> Matcher<'a, 'b> {
             new,
             settled,
             taken,
-            moved: HashMap::new(),
-            keys: HashMap::new(),
+            moved: HashMap::default(),
+            keys: HashMap::default(),
             families,
             by_identifier: OnceCell::new(),
             children,
@@ -160,7 +162,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
         old_keys: impl Fn(&Candidate<'a>) -> Vec<u64>,
         new_keys: impl Fn(&Candidate<'a>) -> Vec<u64>,
     ) -> Vec<Bucket> {
-        let mut buckets = BTreeMap::<u64, Bucket>::new();
+        let mut buckets = HashMap::<u64, Bucket>::default();
         for (place, candidate) in self.open_old() {
             old_keys(candidate).into_iter().for_each(|key| buckets.entry(key).or_default().old.push(place));
         }
@@ -169,7 +171,10 @@ impl<'a, 'b> Matcher<'a, 'b> {
                 buckets.entry(key).and_modify(|bucket| bucket.new.push(place));
             }
         }
-        buckets.into_values().filter(|bucket| !bucket.new.is_empty()).collect()
+        ordered(buckets.into_iter().filter(|(_, bucket)| !bucket.new.is_empty()))
+            .into_iter()
+            .map(|(_, bucket)| bucket)
+            .collect()
     }
 
     /// Settles each accepted pair that is the sole one for both of its members, and says how many.
@@ -180,7 +185,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
         accept: impl Fn(&Self, &Candidate<'a>, &Candidate<'a>) -> bool,
     ) -> usize {
         const SEVERAL: usize = usize::MAX;
-        let (mut of_old, mut of_new) = (BTreeMap::new(), HashMap::new());
+        let (mut of_old, mut of_new) = (HashMap::default(), HashMap::default());
         let mut propose = |old, new| {
             of_old.entry(old).and_modify(|sole| *sole = if *sole == new { new } else { SEVERAL }).or_insert(new);
             of_new.entry(new).and_modify(|sole| *sole = if *sole == old { old } else { SEVERAL }).or_insert(old);
@@ -200,8 +205,9 @@ impl<'a, 'b> Matcher<'a, 'b> {
                 }
             }
         }
-        let sole =
-            of_old.into_iter().filter(|&(old, new)| old != SEVERAL && new != SEVERAL && of_new.get(&new) == Some(&old));
+        let sole = ordered(of_old)
+            .into_iter()
+            .filter(|&(old, new)| old != SEVERAL && new != SEVERAL && of_new.get(&new) == Some(&old));
         sole.map(|(old, new)| self.record(old, new, basis)).count()
     }
 

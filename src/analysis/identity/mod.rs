@@ -16,7 +16,7 @@ mod shift;
 mod ties;
 mod wholes;
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 pub(crate) use comparison::Comparison;
 pub(crate) use moves::Move;

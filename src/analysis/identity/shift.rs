@@ -1,6 +1,6 @@
 //! Terraform instances that slid to another index because a list used with `count` gained or lost an item.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::fingerprint::{Fingerprint, hash};
 use super::{Basis, Pair};
@@ -8,9 +8,10 @@ use crate::analysis::Diff;
 use crate::analysis::naming::compare_names;
 use crate::model::terraform::Address;
 use crate::model::{Action, Change, Likeness, Resource, Value};
+use crate::sort::{distinct, ordered};
 
 pub(super) fn find<'a>(changes: &'a [Change], diffs: &[Diff<'a>]) -> Vec<Pair<'a>> {
-    let mut blocks = BTreeMap::<_, Vec<usize>>::new();
+    let mut blocks = HashMap::<_, Vec<usize>>::default();
     for (index, change) in changes.iter().enumerate() {
         let stays = change.old.as_ref().is_none_or(|old| old.address == change.address);
         let acts = matches!(change.action, Action::Create | Action::Update | Action::Replace | Action::Delete);
@@ -19,8 +20,9 @@ pub(super) fn find<'a>(changes: &'a [Change], diffs: &[Diff<'a>]) -> Vec<Pair<'a
         }
     }
     // The outermost list comes first, and accounts for all that slides with it.
-    let (mut olds, mut news) = (HashSet::new(), HashSet::new());
-    let pairs = blocks.values().filter(|block| block.len() > 1).flat_map(|block| in_block(changes, diffs, block));
+    let (mut olds, mut news) = (HashSet::default(), HashSet::default());
+    let lists = ordered(blocks).into_iter().filter(|(_, block)| block.len() > 1);
+    let pairs = lists.flat_map(|(_, block)| in_block(changes, diffs, &block));
     pairs
         .filter(|pair| !news.contains(&pair.new_index) && olds.insert(pair.old_index) && news.insert(pair.new_index))
         .collect()
@@ -40,8 +42,7 @@ fn in_block<'a>(changes: &'a [Change], diffs: &[Diff<'a>], block: &[usize]) -> V
     let olds = block.iter().filter_map(|&index| Some((index, changes[index].old.as_deref()?)));
     let news = block.iter().filter_map(|&index| Some((index, changes[index].new.as_deref()?)));
     // What varies with the index is what changes in the instances that stay. Only that can tell them apart.
-    let mut varying: BTreeSet<_> =
-        block.iter().flat_map(|&index| &diffs[index].rows).map(|row| row.path.root()).collect();
+    let mut varying = distinct(block.iter().flat_map(|&index| &diffs[index].rows).map(|row| row.path.root()));
     varying.retain(|key| {
         let comparable = |new: &Resource| {
             !new.inputs.get(key).is_some_and(Value::has_unknown) && new.is_configured(key) != Some(false)
@@ -52,14 +53,14 @@ fn in_block<'a>(changes: &'a [Change], diffs: &[Diff<'a>], block: &[usize]) -> V
         let print = Fingerprint::new(resource, None);
         varying.iter().fold(0, |sum, key| hash((sum, print.of_property(key, resource.inputs.get(key), None))))
     };
-    let mut buckets = BTreeMap::<u64, (Vec<_>, Vec<_>)>::new();
+    let mut buckets = HashMap::<u64, (Vec<_>, Vec<_>)>::default();
     for old in olds.filter(|_| !varying.is_empty()) {
         buckets.entry(key(old.1)).or_default().0.push(old);
     }
     for new in news.clone() {
         buckets.entry(key(new.1)).or_default().1.push(new);
     }
-    let sole = buckets.values().filter_map(|(olds, news)| match (&olds[..], &news[..]) {
+    let sole = ordered(buckets).into_iter().filter_map(|(_, (olds, news))| match (&olds[..], &news[..]) {
         (&[old], &[new]) if old.0 != new.0 => Some((old, new, compare_names(old.1, new.1))),
         _ => None,
     });

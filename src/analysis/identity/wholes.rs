@@ -1,6 +1,6 @@
 //! Finds the modules and counted blocks that move as one, so that a single `moved` block does for all inside.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Pair;
 use crate::analysis::Inventory;
@@ -38,7 +38,7 @@ pub(super) fn mark<'a>(pairs: &mut [Pair<'a>], inventory: &Inventory<'a>) {
     if inventory.stack.is_pulumi() || inventory.stack.run.as_ref().is_none_or(|run| run.detail != Detail::Full) {
         return;
     }
-    let (mut wholes, mut sources) = (HashMap::new(), HashMap::new());
+    let (mut wholes, mut sources) = (HashMap::default(), HashMap::default());
     let moves: Vec<_> = pairs.iter().map(|pair| (pair, moved_holder(pair))).collect();
     for (first, (from, to)) in moves.iter().filter_map(|&(pair, moved)| Some((pair, moved?))) {
         wholes.entry(from).or_insert(Whole { from, to, pairs: 0, first: first.new }).pairs += 1;

@@ -1,12 +1,12 @@
 //! Which resources go from one provider version to another.
 
-use std::collections::{BTreeMap, HashMap};
-
+use foldhash::HashMap;
 use semver::Version;
 
 use super::providers::{ByUrn, Provider, Providers};
 use super::{Binding, Served};
 use crate::model::{Change, Resource, State};
+use crate::sort::ordered;
 
 /// The resources that go from one version of a package to another.
 #[derive(Debug)]
@@ -24,14 +24,14 @@ pub(crate) struct Move<'a> {
 
 #[derive(Default)]
 struct Moves<'a> {
-    found: BTreeMap<(&'a str, Version, Version), Move<'a>>,
+    found: HashMap<(&'a str, Version, Version), Move<'a>>,
     past: bool,
 }
 
 pub(super) fn in_run<'a>(bindings: &[Binding<'a>], providers: &Providers<'a>) -> Vec<Move<'a>> {
     // A run lists only what changes, but the other users of a default provider follow those that it lists,
     // unless a step shows that the program still uses the old one.
-    let mut followed = HashMap::new();
+    let mut followed = HashMap::default();
     for (before, after) in bindings.iter().filter_map(|binding| binding.before.as_ref().zip(binding.after.as_ref())) {
         let (old, new) = (&before.provider, &after.provider);
         if old.is_default && new.is_default && !providers.planned.contains_key(old.urn) {
@@ -86,6 +86,6 @@ impl<'a> Moves<'a> {
                 found.explicit.push(old.urn);
             }
         }
-        self.found.into_values().collect()
+        ordered(self.found).into_iter().map(|(_, found)| found).collect()
     }
 }

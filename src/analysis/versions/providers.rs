@@ -1,8 +1,9 @@
 //! Resolves provider references to entries and versions.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use foldhash::{HashMap, HashSet};
 use semver::Version;
 
 use super::{Binding, Served};
@@ -117,7 +118,7 @@ impl<'a> Providers<'a> {
     pub(super) fn bind(&self, state: Option<&'a State>, steps: &[&'a Change]) -> Vec<Binding<'a>> {
         let is_object = |resource: &&Resource| matches!(resource.role, Role::Managed | Role::External);
         let key = |old: &'a Resource| (old.address.as_str(), old.leftover);
-        let mut unclaimed = HashMap::new();
+        let mut unclaimed = HashMap::default();
         for (at, step) in steps.iter().enumerate() {
             if let Some(old) = step.old.as_deref() {
                 unclaimed.entry(key(old)).or_insert(at);

@@ -1,10 +1,12 @@
 //! The versions table.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::{Binding, Provider, Versions};
 use crate::model::{Quote, Sentence, say};
+use crate::sort::ordered;
 
 /// A line of the versions table.
 #[derive(Debug)]
@@ -20,8 +22,8 @@ pub(crate) struct VersionRow {
 impl Versions<'_> {
     /// The CLI, then each provider entry. One that takes over from a default entry is that entry's "after".
     pub(crate) fn rows(&self) -> Vec<VersionRow> {
-        let mut served: BTreeMap<&str, (usize, Option<&Provider>)> = BTreeMap::new();
-        let mut gained: BTreeMap<&str, usize> = self.providers.planned.keys().map(|urn| (*urn, 0)).collect();
+        let mut served: HashMap<&str, (usize, Option<&Provider>)> = HashMap::default();
+        let mut gained: HashMap<&str, usize> = self.providers.planned.keys().map(|urn| (*urn, 0)).collect();
         served.extend(self.providers.stored.values().map(|provider| (provider.urn, (0, None))));
         for Binding { before, after, change } in &self.bindings {
             let deleted = change.is_some_and(|change| change.new.is_none());
@@ -41,7 +43,7 @@ impl Versions<'_> {
             resources: None,
         };
         let mut rows = Vec::from_iter(self.cli().map(|_| cli));
-        for (urn, (count, successor)) in served {
+        for (urn, (count, successor)) in ordered(served) {
             let (before, planned) = (self.providers.stored.get(urn), self.providers.planned.get(urn));
             // A whole run that has no step for an explicit provider leaves it as it is.
             let untouched =
@@ -52,7 +54,7 @@ impl Versions<'_> {
             rows.extend(row(urn, before.map(Rc::as_ref), after, count));
         }
         let planned = |urn| self.providers.planned.get(urn).map(Rc::as_ref);
-        rows.extend(gained.into_iter().filter_map(|(urn, count)| row(urn, None, planned(urn), count)));
+        rows.extend(ordered(gained).into_iter().filter_map(|(urn, count)| row(urn, None, planned(urn), count)));
         rows
     }
 }

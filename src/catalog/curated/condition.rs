@@ -26,7 +26,7 @@ fn is(value: &Value, wanted: &str) -> bool {
     match value {
         _ if wanted == "*" => !value.is_empty(),
         Value::Bool(flag) => wanted.parse() == Ok(*flag),
-        Value::Number(number) => wanted.parse().ok() == number.as_f64(),
+        Value::Number(number) => wanted.parse::<i32>().ok().map(f64::from) == number.as_f64(),
         Value::Text(text) => text.eq_ignore_ascii_case(wanted),
         _ => false,
     }

@@ -1,6 +1,6 @@
 //! The notation that the curated tables share, as `data/curated/README.md` describes it.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 /// The rows of a table with `N` columns. A cell written `-` is empty.
 pub(super) fn rows<const N: usize>(text: &'static str) -> impl Iterator<Item = [&'static str; N]> {
@@ -19,7 +19,7 @@ pub(super) struct TypeTable<const N: usize> {
 
 impl<const N: usize> TypeTable<N> {
     pub(super) fn new(text: &'static str) -> Self {
-        let mut table = Self { rows: rows(text).collect(), named: HashMap::new(), patterns: Vec::new() };
+        let mut table = Self { rows: rows(text).collect(), named: HashMap::default(), patterns: Vec::new() };
         for (index, row) in table.rows.iter().enumerate() {
             let mut keys: Vec<_> = row.iter().take(2).flat_map(|cell| type_keys(cell)).collect();
             keys.dedup();

@@ -1,6 +1,6 @@
 //! Finds fixes that ask for opposite things.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::fix::{Block, Command, Fix, FixKind, ResourceOption, Risk, StateEdit, Step};
 use crate::model::{Datum, Quote, Sentence, say};
@@ -33,7 +33,7 @@ type Claim<'a> = (Matter<'a>, Choice<'a>);
 
 /// The fixes that go together, and a note on those left out.
 pub(super) fn settle<'a>(fixes: impl Iterator<Item = &'a Fix>) -> (Vec<&'a Fix>, Option<Fix>) {
-    let mut settled: HashMap<Matter<'a>, (Choice<'a>, &'a Fix)> = HashMap::new();
+    let mut settled: HashMap<Matter<'a>, (Choice<'a>, &'a Fix)> = HashMap::default();
     let (mut kept, mut notes) = (Vec::new(), Vec::new());
     for fix in fixes {
         // What follows a deploy may reverse what came before it.

@@ -38,7 +38,10 @@ pub(crate) fn plan(chosen: &[&Fix]) -> Vec<Fix> {
         let expected = take_expectations(&mut merged);
         plan.append(&mut merged);
         plan.push(match deploy.map(Entry::into_fix) {
-            Some(deploy) => Fix { expect: deploy.expect.then(expected), ..deploy },
+            Some(deploy) => {
+                let expect = deploy.expect.clone().then(expected);
+                deploy.expect(expect)
+            }
             None => closing_preview(expected),
         });
     }

@@ -1,6 +1,6 @@
 //! Orders and merges what is done between two deploys.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::entry::{Entry, edits_program, touches_state};
 use crate::fix::{Command, Fix, FixKind, ResourceOption, Step};
@@ -54,7 +54,7 @@ fn is_whole_refresh(step: &Step) -> bool {
 /// Puts all edits into one repaired export, between what the fixes do before and after theirs.
 fn one_repair(entries: Vec<Entry>) -> Vec<Entry> {
     let mut kept: Vec<Entry> = Vec::new();
-    let (mut repair, mut edits, mut seen, mut afterwards) = (None, Vec::new(), HashSet::new(), Vec::new());
+    let (mut repair, mut edits, mut seen, mut afterwards) = (None, Vec::new(), HashSet::default(), Vec::new());
     for mut entry in entries {
         let Some(first) = entry.steps.iter().position(|step| matches!(step, Step::EditState(_))) else {
             kept.push(entry);
@@ -81,7 +81,7 @@ fn one_repair(entries: Vec<Entry>) -> Vec<Entry> {
 
 /// Of several fixes that end in the same refresh after steps of their own, only the last need run it.
 fn keep_last_refresh(entries: &mut [Entry]) {
-    let mut later = HashSet::new();
+    let mut later = HashSet::default();
     for entry in entries.iter_mut().rev() {
         if let [_, .., last] = entry.steps.as_slice()
             && is_whole_refresh(last)
@@ -96,9 +96,9 @@ fn keep_last_refresh(entries: &mut [Entry]) {
 /// elsewhere is folded into the entry that does them.
 fn without_repeats(entries: Vec<Entry>) -> Vec<Entry> {
     let mut kept: Vec<Entry> = Vec::new();
-    let mut done: HashMap<Step, usize> = HashMap::new();
+    let mut done: HashMap<Step, usize> = HashMap::default();
     // The entry and step that hold a resource's options.
-    let mut blocks: HashMap<Quote, (usize, usize)> = HashMap::new();
+    let mut blocks: HashMap<Quote, (usize, usize)> = HashMap::default();
     for mut entry in entries {
         let mut done_by = None;
         // After a command, a step may undo or repeat an earlier one on purpose.
@@ -170,11 +170,11 @@ fn add_options(block: &mut Vec<ResourceOption>, options: Vec<ResourceOption>) {
 fn group_alike(entries: Vec<Entry>) -> Vec<Entry> {
     let key = |entry: &Entry| (phase(entry), entry.kind);
     let keyed: Vec<_> = entries.into_iter().map(|entry| (key(&entry), entry)).collect();
-    let mut counts: HashMap<_, usize> = HashMap::new();
+    let mut counts: HashMap<_, usize> = HashMap::default();
     for (key, _) in &keyed {
         *counts.entry(*key).or_default() += 1;
     }
-    let mut groups = HashMap::new();
+    let mut groups = HashMap::default();
     let mut kept: Vec<Entry> = Vec::new();
     for (key, entry) in keyed {
         let crowded = counts.get(&key).is_some_and(|&count| count > MAX_ALIKE);

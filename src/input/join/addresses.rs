@@ -1,6 +1,6 @@
 //! Text shortens types and leaves out URNs. The other files often have them whole.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::catalog::Catalog;
 use crate::input::Part;

@@ -9,9 +9,10 @@ mod terraform;
 mod thin;
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
 pub(super) use addresses::short_type;
+use foldhash::HashSet;
+
 pub(super) use foreign::{SOME_PROJECT, SOME_STACK};
 
 use super::{Input, Part, message};
@@ -124,7 +125,7 @@ fn failures(parts: &mut [Part]) -> Vec<Failure> {
     }
     let is_placed = |failure: &Failure| failure.resource.is_some() || failure.name.is_some();
     let placed: HashSet<_> = all.iter().filter(|one| is_placed(one)).map(|one| one.message.clone()).collect();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     all.retain(|failure| {
         let short = failure.resource.is_none().then(|| (failure.kind.clone(), failure.name.clone()));
         (is_placed(failure) || !placed.contains(&failure.message))

@@ -2,7 +2,8 @@
 
 use std::cell::LazyCell;
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+
+use foldhash::{HashMap, HashSet};
 
 use super::best;
 use crate::input::pulumi::facts;

@@ -1,6 +1,6 @@
 //! Chooses the state, and compares two states of one stack when there is no run.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::best;
 use crate::input::Part;

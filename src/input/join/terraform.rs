@@ -1,6 +1,6 @@
 //! A Terraform plan and a shown state have no lineage, so only their objects tell whether they belong together.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::best;
 use super::foreign::leave_out;
@@ -29,7 +29,7 @@ pub(super) fn compare_with_plan(parts: &mut [Part]) {
     let Some(plan) = best(parts, |_, part| is_plan(part).then_some(part.drop)) else { return };
     let name = parts[plan].file.clone();
     let is_stored = |part: &Part| !is_plan(part) && lineage(&part.reading).is_some();
-    let known = if parts.iter().any(is_stored) { objects(&parts[plan].reading) } else { HashSet::new() };
+    let known = if parts.iter().any(is_stored) { objects(&parts[plan].reading) } else { HashSet::default() };
     for part in parts.iter_mut().filter(|part| is_stored(part)) {
         part.used = true;
         part.remark = Some(if objects(&part.reading) == known {

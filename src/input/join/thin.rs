@@ -1,6 +1,6 @@
 //! Makes the most of the forms that say little about each change: text, saved plans and summaries.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::catalog::{Catalog, immutable_inputs};
 use crate::model::{Action, Change, Detail, FileText, Map, Path, Progress, Resource, Role, Run, State, Value};

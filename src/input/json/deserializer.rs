@@ -3,14 +3,15 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::skip::{Stop, after_key, after_space, closer_of, literal_end, string_end, value_end};
 
 /// A newtype struct of this name is given the text of its value.
-pub(in crate::input) const RAW: &str = "Raw";
+const RAW: &str = "Raw";
 /// Some structs hold themselves, and each level takes much of the stack.
-const MAX_STRUCT_DEPTH: usize = 32;
+const MAX_STRUCT_DEPTH: usize = 64;
 
 pub(in crate::input) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Stop> {
     let mut cursor = Cursor { text, at: after_space(text.as_bytes(), 0), depth: 0 };
@@ -20,6 +21,17 @@ pub(in crate::input) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T
     match after_space(text.as_bytes(), cursor.at) {
         end if end == text.len() => Ok(value),
         end => Err(Stop::At(end)),
+    }
+}
+
+/// Any value, as the file spells it.
+#[derive(Clone, Copy, serde::Deserialize)]
+#[serde(rename = "Raw")]
+pub(in crate::input) struct Unparsed<'a>(&'a str);
+
+impl<'a> Unparsed<'a> {
+    pub(in crate::input) fn get(self) -> &'a str {
+        self.0
     }
 }
 
@@ -131,7 +143,11 @@ impl<'a> de::Deserializer<'a> for &mut Cursor<'a> {
     }
 
     fn deserialize_newtype_struct<V: Visitor<'a>>(self, name: &str, visitor: V) -> Result<V::Value, Stop> {
-        if name == RAW { visitor.visit_borrowed_str(self.skip()?) } else { visitor.visit_newtype_struct(self) }
+        if name == RAW {
+            visitor.visit_newtype_struct(BorrowedStrDeserializer::new(self.skip()?))
+        } else {
+            visitor.visit_newtype_struct(self)
+        }
     }
 
     fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Stop> {
@@ -167,7 +183,10 @@ impl<'a> de::Deserializer<'a> for Quoted<'a> {
     type Error = Stop;
 
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Stop> {
-        visitor.visit_str(&self.unescaped()?)
+        match self.unescaped()? {
+            Cow::Borrowed(text) => visitor.visit_borrowed_str(text),
+            Cow::Owned(text) => visitor.visit_str(&text),
+        }
     }
 
     /// No field's name needs an escape.

@@ -7,6 +7,6 @@ mod deserializer;
 mod skip;
 mod split;
 
-pub(super) use deserializer::{RAW, parse};
+pub(super) use deserializer::{Unparsed, parse};
 pub(super) use skip::{MAX_NESTING, Stop};
 pub(super) use split::{Json, Pieces, TooDeep, split};

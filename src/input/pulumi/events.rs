@@ -1,7 +1,6 @@
 //! Engine events: streams, event logs, and the lists of Pulumi Cloud and the Automation API.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::document::{Diagnostic, counts};

@@ -15,7 +15,13 @@ pub(in crate::input) fn read(values: &[Json]) -> Option<Part> {
         return Some(Part::new(FileKind::PulumiPreview, Phase { steps, ..Phase::default() }.into_reading()));
     }
     let resources: Vec<_> = all_with(values, ["urn", "custom"]).into_iter().map(|Entry(entry)| entry).collect();
-    let state = State { resources, writer: None, cut_off: true, engine: StateFacts::Pulumi(PulumiState::default()) };
+    let state = State {
+        violations: Default::default(),
+        resources,
+        writer: None,
+        cut_off: true,
+        engine: StateFacts::Pulumi(PulumiState::default()),
+    };
     let reading = Reading {
         engine: Some(Engine::Pulumi),
         state: Some(Some(state).filter(|state| !state.resources.is_empty())?),

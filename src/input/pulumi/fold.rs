@@ -1,6 +1,6 @@
 //! Folds steps into changes: the up to three steps of a replace become one.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::entry::{bare, facts};
 use super::step::{Op, Step};
@@ -10,7 +10,7 @@ use crate::model::{Action, Change, Completeness, Detail, FileText, Progress, Rea
 /// Fills in the changes of `run`, whose other fields say what the steps can be trusted to show.
 pub(super) fn fold(steps: Vec<Step>, run: &mut Run) {
     let has_flags = matches!(run.detail, Detail::Full | Detail::Values);
-    let mut folder = Folder { changes: Vec::with_capacity(steps.len()), replaces: HashMap::new(), has_flags };
+    let mut folder = Folder { changes: Vec::with_capacity(steps.len()), replaces: HashMap::default(), has_flags };
     for step in steps {
         folder.add(step);
     }

@@ -1,6 +1,6 @@
 //! One phase of a command (its preview, or the real run), from whichever form, and what it amounts to.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::entry::bare;
 use super::fold::fold;

@@ -82,6 +82,7 @@ impl Layer {
             snippet_ids: snippets.items().iter().map(|snippet| text(snippet, "uuid").unwrap_or_default()).collect(),
         };
         State {
+            violations: Default::default(),
             resources: self.resources.unwrap_or_default().into_iter().map(|entry| entry.0).collect(),
             writer: parse_version(&facts.manifest_version),
             cut_off,

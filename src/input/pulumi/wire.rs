@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, MapAccess, Visitor};
 
 use super::values;
-use crate::input::json::{self, RAW, Stop};
+use crate::input::json::{self, Stop, Unparsed};
 use crate::model::{Bag, FileText, Map, Path, Value};
 
 thread_local! {
@@ -70,7 +70,7 @@ impl Raw {
     }
 
     pub(super) fn bag(self) -> Bag {
-        Bag::lazy(move || self.value())
+        Bag::of_json(self.0, values::parse)
     }
 }
 
@@ -81,7 +81,7 @@ pub(super) fn bag_or_empty(raw: Option<Raw>) -> Bag {
 
 impl<'de> Deserialize<'de> for Raw {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        json.deserialize_newtype_struct(RAW, Shared).map(Self)
+        Unparsed::deserialize(json).and_then(|raw| Shared.visit_str(raw.get())).map(Self)
     }
 }
 

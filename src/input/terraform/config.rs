@@ -1,6 +1,6 @@
 //! A plan's `configuration`: what each block spells out, and which of its constants are secret.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::values::{gather_all, is_sensitive, members};
 use crate::model::terraform::{Address, ProviderConfig};
@@ -37,7 +37,7 @@ impl<'a> Configuration<'a> {
         let own = self.modules.len();
         let blocks =
             blocks(body).filter_map(|block| Some((block.get("address")?.as_text()?.as_str(), block))).collect();
-        self.modules.push(Module { caller, path: path.clone(), body, calls: HashMap::new(), blocks });
+        self.modules.push(Module { caller, path: path.clone(), body, calls: HashMap::default(), blocks });
         for (name, call) in members(body.get("module_calls")) {
             let body = call.get("module").unwrap_or(&Value::Null);
             let child = self.add(body, Some((own, call)), [&path[..], &[name.as_str()]].concat());

@@ -1,6 +1,6 @@
 //! Builds a run from a log, which announces the planned changes and then each step of the apply.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::entry::resource_at;
 use super::plan::{has_new, run_of};

@@ -33,7 +33,7 @@ pub(super) fn read_json(
     cut_off: bool,
     gatherer: &mut Gatherer,
 ) -> Option<(FileKind, Result<Reading, Gap>)> {
-    let document: Document = serde_json::from_str(text).ok()?;
+    let document: Document = super::json::parse(text).ok()?;
     let reader = Reader::new(Source { text, cut_off }, gatherer);
     let major = |raw: wire::Raw| raw?.get().trim_matches('"').split('.').next()?.parse::<u64>().ok();
     let is_plan = [document.planned_values, document.resource_changes, document.configuration, document.variables]

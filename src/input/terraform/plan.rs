@@ -1,7 +1,6 @@
 //! A plan, as `show -json` prints it.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use semver::Version;
 
 use super::config::Configuration;

@@ -37,10 +37,14 @@ impl<'a> Reader<'a> {
     pub(super) fn state(&self, document: &Document, resources: Vec<Resource>) -> State {
         let lineage = document.lineage.as_deref().map(|lineage| self.source.text.share(lineage));
         State {
+            violations: Default::default(),
             resources,
             writer: document.terraform_version.as_deref().and_then(parse_version),
             cut_off: self.source.cut_off,
-            engine: StateFacts::Terraform(TerraformState { lineage, serial: document.serial }),
+            engine: StateFacts::Terraform(TerraformState {
+                lineage,
+                serial: document.serial.and_then(|raw| raw.get().parse().ok()),
+            }),
         }
     }
 

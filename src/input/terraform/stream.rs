@@ -1,6 +1,6 @@
 //! What `plan -json` and `apply -json` print: one message a line, with actions and reasons but no values.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::entry::resource_at;
 use super::ledger::{Ledger, TARGETING_WARNING, bare_change};

@@ -1,7 +1,9 @@
 //! Follows references through variables, module outputs and `each` to the resources that they come from.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::config::{Configuration, blocks, references};
 use super::entry::edit_facts;
@@ -59,7 +61,7 @@ pub(super) struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     pub(super) fn new(configuration: &'a Configuration<'a>) -> Self {
-        Self { configuration, trails: HashMap::new(), wirings: HashMap::new(), hops: 0 }
+        Self { configuration, trails: HashMap::default(), wirings: HashMap::default(), hops: 0 }
     }
 
     /// Records which arguments the resource's block spells out, and its provider block.

@@ -35,7 +35,7 @@ impl Attributes {
             id: Text<'a>,
         }
         let json = self.values.as_ref()?;
-        let id = serde_json::from_str::<Identified>(json).ok()?.id;
+        let id = crate::input::json::parse::<Identified>(json).ok()?.id;
         let hidden = self.sensitive.iter().flatten().any(|mask| parse(Some(mask)).get("id").is_some_and(is_marked));
         (!id.is_empty() && !hidden).then(|| json.share(&id))
     }
@@ -50,12 +50,10 @@ impl Attributes {
     }
 
     pub(super) fn into_bag(self, kind: &FileText) -> Bag {
-        if self.values.is_none() {
-            return Bag::default();
-        }
+        let Some(json) = self.values else { return Bag::default() };
         let kind = kind.clone();
-        Bag::lazy(move || {
-            let values = with_unknowns(parse(self.values.as_ref()), &parse(self.unknown.as_ref()));
+        Bag::of_json(json, move |json| {
+            let values = with_unknowns(parse(Some(json)), &parse(self.unknown.as_ref()));
             hide(values, &self.sensitive.each_ref().map(|mask| parse(mask.as_ref())), &kind)
         })
     }

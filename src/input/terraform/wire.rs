@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::ops::Deref;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
+use crate::input::json::{self, Unparsed};
 use crate::model::FileText;
 
-pub(super) type Raw<'a> = Option<&'a RawValue>;
+pub(super) type Raw<'a> = Option<Unparsed<'a>>;
 
 /// A string that borrows from the file even inside an option or a list.
 #[derive(Default, Deserialize)]
@@ -40,7 +40,7 @@ pub(super) struct Document<'a> {
     pub(super) values: Raw<'a>,
     pub(super) version: Raw<'a>,
     pub(super) lineage: Option<Text<'a>>,
-    pub(super) serial: Option<u64>,
+    pub(super) serial: Raw<'a>,
     pub(super) resources: Raw<'a>,
     pub(super) outputs: Raw<'a>,
     pub(super) modules: Raw<'a>,
@@ -153,5 +153,5 @@ impl Source<'_> {
 }
 
 pub(super) fn section<'a, T: Deserialize<'a> + Default>(key: &'static str, raw: Raw<'a>) -> Result<T, Misshapen> {
-    raw.map_or_else(|| Ok(T::default()), |raw| serde_json::from_str(raw.get()).map_err(|_| Misshapen(key)))
+    raw.map_or_else(|| Ok(T::default()), |raw| json::parse(raw.get()).map_err(|_| Misshapen(key)))
 }

@@ -1,6 +1,6 @@
 //! The errors in a log, each with the resource under which it was printed.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{column, is_type};
 use crate::catalog::classify_error;

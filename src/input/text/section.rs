@@ -1,6 +1,6 @@
 //! The rows, blocks and errors of one phase, gathered into the steps that the JSON forms would hold.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::block::Block;
 use super::errors::Errors;
@@ -165,7 +165,7 @@ impl<'a> Section<'a> {
 
     /// Gives the URNs that had to be guessed. A block says more than a row, so it takes the place of its resource's.
     fn add_steps(self, phase: &mut Phase) -> HashSet<FileText> {
-        let mut guessed = HashSet::new();
+        let mut guessed = HashSet::default();
         let (stack, project) =
             (self.stack.as_deref().unwrap_or(SOME_STACK), self.project.as_deref().unwrap_or(SOME_PROJECT));
         let mut guess = |ancestors: &str, kind: &str, name: &str| {

@@ -52,7 +52,8 @@ pub(super) fn findings(facts: &Facts<'_>, kind: Move, word: fn(&Facts<'_>, &Pair
         let finding = harm(facts, pair, family.len()).because(wording.because).why(wording.why).why(&outlook.warning);
         // A mistaken `moved` block has the plan delete it under a third address.
         let deleted = Some(facts.change(pair.old_index)).filter(|delete| delete.address != pair.old.address);
-        Finding { link, ..with_evidence(facts, finding, pair, &comparison) }
+        with_evidence(facts, finding, pair, &comparison)
+            .link(link)
             .about(deleted.map(|delete| delete.quote()))
             .root(root)
             .fixes(fixes)
@@ -168,7 +169,8 @@ fn with_evidence(facts: &Facts<'_>, finding: Finding, pair: &Pair<'_>, compariso
     let unchanged = comparison.same.len().saturating_sub(SHOWN_MATCHES);
     let (old, new) = (pair.old.quote(), pair.new.quote());
     let is_one_object = pair.kinship != Some(Kinship::Different);
-    Finding { pairs: Vec::from_iter(is_one_object.then(|| (old.clone(), new.clone()))), ..finding }
+    finding
+        .pair(is_one_object.then(|| (old.clone(), new.clone())))
         .about([old, new])
         .confidence(confidence, reason)
         .evidence(

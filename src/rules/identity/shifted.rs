@@ -1,12 +1,13 @@
 //! The fix for instances that slid along a list used with `count`: move them all to `for_each` keys.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::analysis::naming::fixed_name;
 use crate::analysis::{Basis, Facts, Pair};
 use crate::fix::{Block, Fix, FixKind, Risk};
 use crate::model::terraform::{quoted, steps};
 use crate::model::{Datum, Path, Quote, Role, Value, list, say};
+use crate::sort::{distinct, ordered};
 
 const MAX_KEY_LENGTH: usize = 100;
 /// How many instances are assumed to stand before the first that a file lists.
@@ -17,8 +18,8 @@ const MAX_UNLISTED: usize = 1000;
 struct Counted<'a> {
     /// The module that holds it.
     holder: &'a str,
-    before: BTreeSet<usize>,
-    after: BTreeSet<usize>,
+    before: HashSet<usize>,
+    after: HashSet<usize>,
     /// Each with its old and new index.
     slid: Vec<(&'a Pair<'a>, usize, usize)>,
     /// Others whose count changes alike but whose instances cannot be told apart, such as each subnet's route table.
@@ -28,7 +29,7 @@ struct Counted<'a> {
 /// Blocks are named by their address without the index.
 #[derive(Default)]
 pub(in crate::rules) struct Shifts<'a> {
-    blocks: BTreeMap<&'a str, Counted<'a>>,
+    blocks: HashMap<&'a str, Counted<'a>>,
     /// The first pair of the shift that each block, or companion, is part of.
     firsts: HashMap<&'a str, &'a Pair<'a>>,
 }
@@ -56,7 +57,7 @@ pub(super) fn summary(pair: &Pair<'_>) -> Option<Fix> {
 
 impl<'a> Shifts<'a> {
     pub(in crate::rules) fn new(facts: &'a Facts<'_>) -> Self {
-        let mut all = BTreeMap::<_, Counted<'_>>::new();
+        let mut all = HashMap::<_, Counted<'_>>::default();
         for (pair, (block, from, to)) in facts.identity.pairs.iter().filter_map(|pair| Some((pair, slide(pair)?))) {
             all.entry(block).or_default().slid.push((pair, from, to));
         }
@@ -70,16 +71,16 @@ impl<'a> Shifts<'a> {
                 counted.after.extend(step.new.as_ref().map(|_| index));
             }
         }
-        let mut alike = HashMap::<_, Vec<_>>::new();
-        for (block, counted) in all.iter().filter(|(_, counted)| counted.slid.is_empty()) {
+        let mut alike = HashMap::<_, Vec<_>>::default();
+        for (block, counted) in ordered(&all).into_iter().filter(|(_, counted)| counted.slid.is_empty()) {
             alike.entry(counted.resizing()).or_default().push(*block);
         }
         all.retain(|_, counted| !counted.slid.is_empty());
-        for counted in all.values_mut().filter(|counted| counted.resizing().is_some()) {
+        for (_, counted) in ordered(&mut all).into_iter().filter(|(_, counted)| counted.resizing().is_some()) {
             counted.companions = alike.remove(&counted.resizing()).unwrap_or_default();
         }
-        let mut firsts = HashMap::new();
-        for (block, counted) in &all {
+        let mut firsts = HashMap::default();
+        for (block, counted) in ordered(&all) {
             let blocks = [block].into_iter().chain(&counted.companions);
             firsts.extend(blocks.filter_map(|block| Some((*block, counted.slid.first()?.0))));
         }
@@ -146,7 +147,7 @@ impl<'a> Shifts<'a> {
 impl<'a> Counted<'a> {
     /// The holder, and the count before and after, when that changes.
     fn resizing(&self) -> Option<(&'a str, usize, usize)> {
-        let count = |indexes: &BTreeSet<usize>| indexes.last().map_or(0, |last| last.saturating_add(1));
+        let count = |indexes: &HashSet<usize>| indexes.iter().max().map_or(0, |last| last.saturating_add(1));
         let (before, after) = (count(&self.before), count(&self.after));
         (before != after).then_some((self.holder, before, after))
     }
@@ -155,10 +156,8 @@ impl<'a> Counted<'a> {
     fn survivors(&self) -> Vec<usize> {
         let taken: HashSet<_> = self.slid.iter().map(|&(.., to)| to).collect();
         let stayed = self.before.intersection(&self.after).filter(|index| !taken.contains(index)).copied();
-        let first_listed = self.before.first().copied().filter(|&first| first <= MAX_UNLISTED).unwrap_or(0);
-        let all: BTreeSet<_> =
-            (0..first_listed).chain(stayed).chain(self.slid.iter().map(|&(_, from, _)| from)).collect();
-        all.into_iter().collect()
+        let first_listed = self.before.iter().min().copied().filter(|&first| first <= MAX_UNLISTED).unwrap_or(0);
+        distinct((0..first_listed).chain(stayed).chain(self.slid.iter().map(|&(_, from, _)| from)))
     }
 
     /// The property whose old values can be the survivors' keys, and those values.

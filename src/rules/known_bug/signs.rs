@@ -1,6 +1,6 @@
 //! Finds where a bug's sign shows, whatever the versions are.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{Sighting, Strength};
 use crate::analysis::Facts;
@@ -123,7 +123,7 @@ fn lost_type_aliases<'a>(facts: &'a Facts) -> Vec<Sighting<'a>> {
         collisions(facts).filter_map(|failure| Some((failure.kind.as_deref()?, failure.name.as_deref()?))).collect();
     let stored = facts.stack.state.iter().flat_map(|state| &state.resources).filter(|_| !failed.is_empty());
     let deleted: HashSet<_> = with_action(facts, Action::Delete).map(|old| old.address.as_str()).collect();
-    let mut children: HashMap<_, Vec<(Urn, &Resource)>> = HashMap::new();
+    let mut children: HashMap<_, Vec<(Urn, &Resource)>> = HashMap::default();
     for old in with_action(facts, Action::Delete).chain(stored.filter(|old| !deleted.contains(old.address.as_str()))) {
         if let Some((urn, token)) = old.urn().filter(|urn| !urn.ancestors.is_empty()).zip(Token::parse(&old.kind)) {
             children.entry((urn.name, token.folded())).or_default().push((urn, old));
@@ -146,7 +146,7 @@ fn lost_type_aliases<'a>(facts: &'a Facts) -> Vec<Sighting<'a>> {
         candidates.next().filter(|_| candidates.next().is_none()).copied()
     };
     let mut found = Vec::new();
-    let mut matched = HashSet::new();
+    let mut matched = HashSet::default();
     for (new, urn) in with_action(facts, Action::Create).filter_map(|new| Some((new, new.urn()?))) {
         let old =
             aliased(&new.kind, urn.name, Some(new)).map(|(_, old)| old).filter(|old| matched.insert(&old.address));
@@ -172,7 +172,7 @@ fn packaged_components<'a>(facts: &'a Facts) -> Vec<Sighting<'a>> {
     let components = |action| with_action(facts, action).filter(|resource| resource.role == Role::Component);
     let deleted: HashSet<_> = components(Action::Delete).map(|old| &old.kind).collect();
     // Only a package of components has both a provider entry and component types of that name.
-    let mut packaged = HashMap::new();
+    let mut packaged = HashMap::default();
     let created = components(Action::Create).filter(|new| {
         let package = new.kind.split(':').next().unwrap_or_default();
         let has_plugin = || Catalog::newest(package).is_none() && facts.versions.newest_stored(package).is_some();

@@ -144,7 +144,7 @@ fn more_files(facts: &Facts, gap: &Gap) -> Option<Fix> {
             Some(fix.step(schema).expect("Added to these files, the schema settles what that release has."))
         }
         None if facts.stack.state.is_none() => {
-            let fix = Fix { title: "Add the stack export".into(), ..fix };
+            let fix = fix.title("Add the stack export");
             Some(fix.step(Command::SaveState).expect("It shows which provider version the state binds this type to."))
         }
         _ => None,

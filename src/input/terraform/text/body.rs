@@ -2,12 +2,13 @@
 //!
 //! Unchanged attributes are mostly not printed, so both sides lack them.
 
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
 use super::super::values::write_json;
 use super::Lines;
 use super::header::Header;
 use crate::model::{FileText, Path, Secret, Segment, Value};
+use crate::sort::ordered;
 
 const FORCES: &str = " # forces replacement";
 const MAX_DEPTH: usize = 64;
@@ -169,7 +170,7 @@ fn literal_length(text: &str, end: &str) -> usize {
 fn as_map(items: Vec<Item>) -> (Sides, Vec<Vec<Segment>>) {
     let mut forcing = Vec::new();
     let mut members: [Vec<(FileText, Value)>; 2] = Default::default();
-    let mut blocks: BTreeMap<FileText, Vec<Item>> = BTreeMap::new();
+    let mut blocks: HashMap<FileText, Vec<Item>> = HashMap::default();
     let mut add = |key: FileText, sides: Sides, below: Vec<Vec<Segment>>| {
         forcing.extend(below.into_iter().map(|path| [vec![Segment::Key(key.clone())], path].concat()));
         for (members, side) in members.iter_mut().zip(sides) {
@@ -183,7 +184,7 @@ fn as_map(items: Vec<Item>) -> (Sides, Vec<Vec<Segment>>) {
             None => {}
         }
     }
-    for (key, items) in blocks {
+    for (key, items) in ordered(blocks) {
         let within = match &items[..] {
             [only] if only.forcing.iter().all(|path| !path.is_empty()) => {
                 Some(only.forcing.iter().map(|path| [&[Segment::Index(0)], &path[..]].concat()).collect())
