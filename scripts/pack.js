@@ -17,7 +17,11 @@ if (!staging) throw new Error("Trunk runs this script: use `make page`");
  * @param {Uint8Array[]} parts
  */
 async function packed(parts) {
-  return (await buffer(xz.createCompressor({ preset: 6 }).end(Buffer.from(concatenate(parts))))).toString("base64");
+  // The package's types lack its filter chains. This is xz's most thorough search, for data that is not aligned.
+  const options = { mode: 2, mf: 0x14, niceLen: 273, depth: 512, pb: 0 };
+  const chain = /** @type {object} */ ({ filters: [{ id: "LZMA_FILTER_LZMA2", options }] });
+  const compressor = xz.createStream("streamEncoder", chain);
+  return (await buffer(compressor.end(Buffer.from(concatenate(parts))))).toString("base64");
 }
 
 /** @param {string} name */
@@ -34,7 +38,8 @@ const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base
 const workerWasm = streamsOf("worker");
 const workerScript = await bundleScript("web/worker.js", { staging, format: "iife" });
 const script = await bundleScript("web/page.js", { staging, format: "esm", text: workerScript });
-const payload = await packed([streamsOf("app"), workerWasm, Buffer.from(exampleFiles())]);
+const likeBesideLike = streamsOf("app").flatMap((stream, index) => [stream, workerWasm[index]]);
+const payload = await packed([Buffer.from(exampleFiles()), ...likeBesideLike]);
 const style = await bundle("style/main.css");
 
 const policy = [
@@ -73,7 +78,7 @@ const outputs = {
   "whyreplace.js": readFileSync("web/module.js", "utf8").replace('"./core.js"', '"./whyreplace-core.js"'),
   "report.schema.json": readFileSync("docs/report.schema.json", "utf8"),
   "whyreplace.d.ts": readFileSync("web/whyreplace.d.ts", "utf8"),
-  "whyreplace-core.js": await bundleScript("web/core.js", { staging, format: "esm", text: await packed([workerWasm]) }),
+  "whyreplace-core.js": await bundleScript("web/core.js", { staging, format: "esm", text: await packed(workerWasm) }),
 };
 
 for (const name of readdirSync(staging)) rmSync(`${staging}/${name}`, { recursive: true });

@@ -4,7 +4,7 @@ import bindings from "packed:worker-glue";
 import { join } from "./streams.js";
 import { unpack } from "./unpack.js";
 
-const compiled = unpack(packedWasm).then(([streams]) => WebAssembly.compile(join(streams)));
+const compiled = unpack(packedWasm).then((streams) => WebAssembly.compile(join(streams)));
 
 /**
  * Each call has its own instance, so that the files' memory is freed with it.
@@ -15,5 +15,6 @@ const compiled = unpack(packedWasm).then(([streams]) => WebAssembly.compile(join
 export async function diagnose(names, contents, options) {
   const core = bindings();
   await core({ module_or_path: await compiled });
-  return core.diagnose(names, contents, options);
+  contents.forEach((bytes, index) => core.open_file(names[index], bytes.length) && core.append(bytes));
+  return core.diagnose(options);
 }

@@ -9,12 +9,20 @@ declare module "packed:app-glue" {
 }
 
 declare module "packed:worker-glue" {
-  /** Each call gives bindings of their own, for one instance. */
-  export default function bindings(): {
+  /** The exports of src/bin/worker/main.rs. */
+  export interface Core {
     (source: { module_or_path: BufferSource | WebAssembly.Module }): Promise<unknown>;
-    answer(request: unknown, files: File[]): void;
-    diagnose(names: string[], contents: Uint8Array[], options: object): unknown;
-  };
+    open_file(name: string, size: number): boolean;
+    append(piece: Uint8Array): void;
+    fail_file(): undefined;
+    close_session(): void;
+    rehearse(): void;
+    answer(request: unknown): void;
+    diagnose(options: object): unknown;
+  }
+
+  /** Each call gives bindings of their own, for one instance. */
+  export default function bindings(): Core;
 }
 
 declare module "packed:text" {

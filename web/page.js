@@ -11,10 +11,10 @@ const offlineCopy = `<!doctype html>\n${document.documentElement.outerHTML}\n`;
 // Only a worker that starts from a blob inherits the page's policy.
 const workerUrl = URL.createObjectURL(new Blob([workerScript], { type: "text/javascript" }));
 
-/** @param {Uint8Array} wasm */
-function startWorker(wasm) {
+/** @param {Uint8Array[]} wasm @param {unknown[]} examples */
+function startWorker(wasm, examples) {
   const worker = new Worker(workerUrl);
-  worker.postMessage(wasm.slice());
+  worker.postMessage([wasm, examples]);
   return worker;
 }
 
@@ -41,13 +41,14 @@ function holdFiles() {
 async function start() {
   const takeHeldFiles = holdFiles();
   const app = bindings();
-  const [appWasm, workerWasm, packedExamples] = await unpack(document.getElementById("packed")?.textContent ?? "");
+  const [packedExamples, ...streams] = await unpack(document.getElementById("packed")?.textContent ?? "");
+  const [appWasm, workerWasm] = [0, 1].map((side) => streams.filter((_, index) => index % 2 === side));
   /** @type {Map<string, [name: string, text: string][]>} */
   const examples = new Map(JSON.parse(new TextDecoder().decode(packedExamples)));
   /** @param {string} id */
   const exampleFiles = (id) => (examples.get(id) ?? []).map(([name, text]) => new File([text], name));
   await app({ module_or_path: join(appWasm) });
-  app.start({ offlineCopy, startWorker: () => startWorker(workerWasm), takeHeldFiles, exampleFiles });
+  app.start({ offlineCopy, startWorker: () => startWorker(workerWasm, [...examples.values()]), takeHeldFiles, exampleFiles });
 }
 
 function sayCannotStart() {

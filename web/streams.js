@@ -1,7 +1,5 @@
 // Sorts the bytes of a wasm module's code by their role: opcodes, locals, constants and so on. Like bytes side by side
-// compress a twelfth better. Splitting and joining are one walk, so they agree even where it misreads an instruction.
-import { concatenate, separate } from "./parts.js";
-
+// compress better. Splitting and joining are one walk, so they agree even where it misreads an instruction.
 const [OTHER, OPCODE, SIZE, LOCAL, CONSTANT, OFFSET, CALL, BRANCH] = [0, 1, 2, 3, 4, 5, 6, 7];
 const STREAMS = 8;
 const CODE_SECTION = 10;
@@ -64,12 +62,11 @@ export function split(wasm) {
     streams[stream].push(wasm[at]);
     return wasm[at];
   });
-  return concatenate(streams.map((stream) => Uint8Array.from(stream)));
+  return streams.map((stream) => Uint8Array.from(stream));
 }
 
-/** Undoes `split`. @param {Uint8Array} parts */
-export function join(parts) {
-  const streams = separate(parts);
+/** Undoes `split`. @param {Uint8Array[]} streams */
+export function join(streams) {
   const next = new Uint32Array(STREAMS);
   const wasm = new Uint8Array(streams.reduce((sum, stream) => sum + stream.length, 0));
   walk(wasm.length, (stream, at) => (wasm[at] = streams[stream][next[stream]++]));

@@ -1,13 +1,50 @@
-// The worker's first message is its wasm, still in streams. Each later one is a request, answered in order.
+// The worker's first message has its wasm, still in streams, and the examples. Each later one is a request, answered in order.
 import bindings from "packed:worker-glue";
+import { readFiles } from "./read.js";
 import { join } from "./streams.js";
 
-const core = bindings();
+const ROUNDS = 4;
 
-onmessage = (first) => {
-  const ready = core({ module_or_path: join(first.data) });
+const core = bindings();
+let isAsked = false;
+
+/**
+ * A browser compiles each function at its first call, and again once it is busy. Running the examples gets that done
+ * while the user looks for files.
+ * @param {[name: string, text: string][][]} examples
+ */
+async function warmUp(examples) {
+  for (const files of Array.from({ length: ROUNDS }, () => examples).flat()) {
+    await new Promise((resume) => setTimeout(resume));
+    if (isAsked) return;
+    for (const [name, text] of files) {
+      const bytes = new TextEncoder().encode(text);
+      core.open_file(name, bytes.length);
+      core.append(bytes);
+    }
+    core.rehearse();
+  }
+}
+
+/** @param {object} request @param {File[]} files */
+async function answer(request, files) {
+  if (files.length > 0) {
+    // First, so that the earlier files' memory is free for the new ones.
+    core.close_session();
+    await readFiles(core, files, (percent) => postMessage([{ Progress: percent }]));
+  }
+  core.answer(request);
+}
+
+// The error itself is dropped, so that nothing of a file can reach the console.
+const sayCrashed = () => postMessage(["Crashed"]);
+
+onmessage = ({ data: [wasm, examples] }) => {
+  let idle = core({ module_or_path: join(wasm) });
+  idle.then(() => warmUp(examples)).catch(sayCrashed);
   onmessage = ({ data: [request, files] }) => {
-    // The error itself is dropped, so that nothing of a file can reach the console.
-    ready.then(() => core.answer(request, files)).catch(() => postMessage(["Crashed"]));
+    isAsked = true;
+    idle = idle.then(() => answer(request, files));
+    idle.catch(sayCrashed);
   };
 };

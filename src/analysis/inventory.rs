@@ -10,6 +10,8 @@ use crate::model::{Action, Change, Detail, Drift, FileText, Resource, Stack};
 
 pub(crate) struct Inventory<'a> {
     pub(crate) stack: &'a Stack,
+    /// Whether an alias or a `moved` block gives any entry a new address.
+    pub(super) has_moves: bool,
     entries: Vec<&'a Resource>,
     before: HashMap<&'a str, &'a Resource>,
     changes: HashMap<&'a str, usize>,
@@ -53,11 +55,13 @@ impl<'a> Inventory<'a> {
         let mut changes = HashMap::with_capacity(stack.changes().len());
         changes.extend(live.clone().filter_map(|(index, change)| Some((former_address(change)?, index))));
         changes.extend(live.map(|(index, change)| (change.address.as_str(), index)));
+        let has_moves = stack.changes().iter().chain(unlisted.clone()).any(|step| former_address(step).is_some());
         let unlisted = unlisted
             .flat_map(|step| former_address(step).into_iter().chain([step.address.as_str()]).map(move |at| (at, step)))
             .collect();
         Self {
             stack,
+            has_moves,
             entries,
             before,
             changes,

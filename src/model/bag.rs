@@ -56,13 +56,24 @@ impl Bag {
         self.0.is_some()
     }
 
-    /// False only when no text in it can pass `test`. Parses nothing.
+    /// False only when no text in it can pass `test`, of those that [`is_never_escaped`]. Parses nothing.
     pub(crate) fn may_hold(&self, test: impl Fn(&[u8]) -> bool) -> bool {
         let Some(json) = self.0.as_ref().and_then(|source| source.json()).map(str::as_bytes) else { return true };
         let mut start = 0;
-        memchr::memchr2_iter(b'"', b'\\', json)
-            .any(|at| json[at] == b'\\' || test(&json[std::mem::replace(&mut start, at + 1)..at]))
+        memchr::memchr2_iter(b'"', b'\\', json).any(|at| match json[at] {
+            // What follows a closing quote is no text.
+            b'"' => match &json[std::mem::replace(&mut start, at + 1)..at] {
+                [b':', b' '] | [b',', b'\n', ..] => false,
+                text => test(text),
+            },
+            _ => json.get(at + 1) == Some(&b'/'),
+        })
     }
+}
+
+/// Whether every writer of JSON spells this text as it is, but for the few that escape a slash.
+pub(crate) fn is_never_escaped(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !b"\"\\<>&'+=`".contains(&byte))
 }
 
 impl From<Value> for Bag {

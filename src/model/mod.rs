@@ -15,7 +15,7 @@ pub(crate) mod terraform;
 mod value;
 
 pub(crate) use crate::secret::{FileText, Likeness, Quote, QuoteKind, Secret};
-pub(crate) use bag::Bag;
+pub(crate) use bag::{Bag, is_never_escaped};
 pub(crate) use change::{Action, Change, PathDiff, Progress, Reason, ReplaceOrder};
 pub(crate) use datum::Datum;
 pub(crate) use files::{FileKind, FileReport, Gap};

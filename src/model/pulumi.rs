@@ -102,7 +102,7 @@ impl<'a> Urn<'a> {
 
 /// Several times faster than `split_once("::")`, which prepares a searcher on each call.
 fn split_at_colons(text: &str) -> Option<(&str, &str)> {
-    let at = text.as_bytes().windows(2).position(|pair| pair == b"::")?;
+    let at = text.as_bytes().windows(2).position(|pair| matches!(pair, b"::"))?;
     Some((&text[..at], &text[at + 2..]))
 }
 
@@ -115,7 +115,8 @@ pub(crate) struct ProviderReference<'a> {
 
 impl<'a> ProviderReference<'a> {
     pub(crate) fn parse(text: &'a str) -> Option<Self> {
-        let (urn, id) = text.rsplit_once("::")?;
+        let at = text.as_bytes().windows(2).rposition(|pair| matches!(pair, b"::"))?;
+        let (urn, id) = (&text[..at], &text[at + 2..]);
         Urn::parse(urn).map(|_| Self { urn, id })
     }
 }

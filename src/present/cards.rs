@@ -16,6 +16,7 @@ const MAX_ATTACHED: usize = 8;
 const MAX_LINKS: usize = 120;
 const MAX_DEPTH: usize = 8;
 pub(super) const MAX_STEPS: usize = 60;
+const MAX_STEPS_OF_ALTERNATIVE: usize = 15;
 
 impl Presenter<'_> {
     pub(super) fn card(self, card: &Card) -> Option<view::Card> {
@@ -28,13 +29,14 @@ impl Presenter<'_> {
             !only_follows
                 && *shown.entry(finding.rule).and_modify(|times| *times += 1).or_insert(0) < SHOWN_IN_FULL_PER_RULE
         });
+        let limits = [MAX_STEPS].into_iter().chain(std::iter::repeat(MAX_STEPS_OF_ALTERNATIVE));
         Some(view::Card {
             severity: card.severity().into(),
             headline: capitalised(self.wording.rich(&card.headline)),
             cause: self.finding(cause),
             attached: clipped(attached, MAX_ATTACHED, |finding| self.finding(finding)),
             chain: clipped(in_tree_order(cause, &listed), MAX_LINKS, |(depth, finding)| self.link(depth, finding)),
-            fixes: card.fixes().iter().map(|fix| self.fix(fix, MAX_STEPS)).collect(),
+            fixes: card.fixes().iter().zip(limits).map(|(fix, limit)| self.fix(fix, limit)).collect(),
         })
     }
 

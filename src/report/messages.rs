@@ -26,7 +26,7 @@ pub enum Request {
 /// Each request gets one, in order, after any number of [`Reply::Progress`].
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
-    /// How much of the files has been read, in percent.
+    /// How much of the files has been read, in percent. The worker's script sends it.
     Progress(u8),
     View(Box<View>),
     Markdown(String),
@@ -36,6 +36,6 @@ pub enum Reply {
     /// Comes with the repaired export, as a blob.
     Repaired,
     NotRepaired(String),
-    /// Also sent by the worker's script, when the wasm traps.
+    /// Sent by the worker's script, when the wasm traps.
     Crashed,
 }

@@ -24,6 +24,15 @@ impl FileText {
         }
     }
 
+    /// Unlike the method of `str`, this reads nothing of the file, which is seldom in the processor's cache.
+    pub(crate) fn len(&self) -> usize {
+        self.range.len()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     /// Quicker than [`FileText::as_str`], which checks both ends for character boundaries.
     #[inline]
     pub(crate) fn as_bytes(&self) -> &[u8] {

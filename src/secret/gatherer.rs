@@ -3,6 +3,7 @@
 use super::assignments::assignments;
 use super::keys::KeyClass;
 use super::patterns::{Patterns, Reach, SHORTEST};
+use super::recent::Recent;
 use super::spelling::{Folded, unescape, whole_base64_text};
 use super::tokens::{Token, Tokens};
 use super::{Masker, looks, shapes};
@@ -10,10 +11,16 @@ use super::{Masker, looks, shapes};
 /// How many layers of JSON in a string, or of base64, are opened.
 const MAX_LAYERS: usize = 6;
 
-#[derive(Default)]
 pub(crate) struct Gatherer {
     patterns: Patterns,
     layer: usize,
+    members: Recent<Box<str>, ()>,
+}
+
+impl Default for Gatherer {
+    fn default() -> Self {
+        Self { patterns: Patterns::default(), layer: 0, members: Recent::new(1 << 10) }
+    }
 }
 
 /// Why a JSON value is taken for a secret.
@@ -76,7 +83,8 @@ impl Gatherer {
         match class {
             KeyClass::Label | KeyClass::Scope => {}
             _ if class.is_secret() => self.keyed(class, text),
-            _ if looks::is_ordinary(text) => {}
+            // Tags that a type marks recur on every resource.
+            _ if self.layer == 0 && self.members.repeats(text) || looks::is_ordinary(text) => {}
             _ if looks::is_random(text) => self.credential(text),
             _ => {
                 self.spread(text, Reach::Values);

@@ -144,6 +144,11 @@ impl KeyClass {
         matches!(self, Self::Credential | Self::Ambiguous | Self::Document)
     }
 
+    #[inline(always)]
+    pub(super) fn may_hide(self) -> bool {
+        !matches!(self, Self::Label | Self::Scope | Self::Plain)
+    }
+
     /// Whether it depends on the value.
     pub(super) fn is_doubtful(self) -> bool {
         matches!(self, Self::Probable | Self::Suspect)

@@ -83,9 +83,10 @@ struct Frame<'a> {
     kind: &'a str,
     is_sensitive: bool,
     rereads: u8,
-    /// Where its members begin in [`Scan::held`], and its marked properties in [`Scan::marked`].
+    /// Where its own part begins in each of the three lists of [`Scan`].
     held: usize,
     marked: usize,
+    properties: usize,
 }
 
 struct Scan<'a, 'g> {
@@ -99,6 +100,8 @@ struct Scan<'a, 'g> {
     held: Vec<(Part, &'a str)>,
     /// Top-level properties of the open resource that are marked on one side, inputs or outputs.
     marked: Vec<&'a str>,
+    /// The key and JSON of each top-level property of the open resource.
+    properties: Vec<(&'a str, Range<usize>)>,
     keys: Recent<&'a str, (KeyClass, Part)>,
     searched: Recent<&'a str, ()>,
     /// For each resource type, its secret outputs, and whether it is named for a secret.
@@ -117,9 +120,22 @@ impl Gatherer {
     pub(super) fn scan_json(&mut self, text: &str, secret_outputs: SecretOutputs<'_>) -> Vec<Range<usize>> {
         let places = (text.len() / 256).min(1 << 13);
         let (keys, searched) = (Recent::new(places), Recent::new(places));
-        let (frames, prose, held, marked, kinds) = Default::default();
-        Scan { text, gatherer: self, secret_outputs, frames, too_deep: 0, prose, held, marked, keys, searched, kinds }
-            .run()
+        let (frames, prose, held, marked, properties, kinds) = Default::default();
+        Scan {
+            text,
+            gatherer: self,
+            secret_outputs,
+            frames,
+            too_deep: 0,
+            prose,
+            held,
+            marked,
+            properties,
+            keys,
+            searched,
+            kinds,
+        }
+        .run()
     }
 }
 
@@ -151,8 +167,14 @@ impl<'a> Scan<'a, '_> {
                     key = self.key(raw);
                     continue;
                 }
-                Token::Text { raw, busy } => self.string(key, raw, busy, range),
-                Token::Literal(word) => self.literal(key, word),
+                Token::Text { raw, busy } => {
+                    self.note_property(key, range.clone());
+                    self.string(key, raw, busy, range);
+                }
+                Token::Literal(word) => {
+                    self.note_property(key, range);
+                    self.literal(key, word);
+                }
                 Token::Open if self.frames.len() >= MAX_DEPTH => self.too_deep += 1,
                 Token::Open => self.open(key, range.start),
                 Token::Close if self.too_deep > 0 => self.too_deep -= 1,
@@ -181,15 +203,17 @@ impl<'a> Scan<'a, '_> {
             (Part::Plaintext | Part::Ciphertext, _) => return self.wrapped(key.part, &unescape(raw)),
             _ => {}
         }
-        if key.class.is_secret() || key.class.is_doubtful() {
+        if key.class.may_hide() {
             self.gatherer.keyed(key.class, &unescape(raw));
         }
         if busy || (raw.len() >= 16 && raw.len().is_multiple_of(4) && base64_text(raw.as_bytes()).is_some()) {
             self.searched.get(raw, || self.gatherer.search(&unescape(raw)));
         }
-        if let Some(token) = shapes::token(raw) {
+        if raw.len() >= shapes::SHORTEST_TOKEN
+            && let Some(token) = shapes::token(raw)
+        {
             self.gatherer.spread(&raw[token], Reach::Everywhere);
-        } else if raw == "[secret]" {
+        } else if matches!(raw.as_bytes(), b"[secret]") {
             self.note_mark(key.text, 1);
         }
     }
@@ -226,6 +250,13 @@ impl<'a> Scan<'a, '_> {
         });
     }
 
+    #[inline(always)]
+    fn note_property(&mut self, key: Key<'a>, json: Range<usize>) {
+        if matches!(self.frames.as_slice(), [.., Frame { key: Key { part: Part::Bag, .. }, .. }]) {
+            self.properties.push((key.text, json));
+        }
+    }
+
     /// Remembers `property` if the frame `up` levels from here is a resource's inputs or outputs.
     fn note_mark(&mut self, property: &'a str, up: usize) {
         let in_bag = self.frames.iter().rev().nth(up - 1).is_some_and(|frame| frame.key.part == Part::Bag);
@@ -239,8 +270,18 @@ impl<'a> Scan<'a, '_> {
         if key.text.is_empty() && self.frames.last().is_some_and(|list| list.key.part == Part::Side) {
             key.part = Part::Side;
         }
-        let (held, marked) = (self.held.len(), self.marked.len());
-        self.frames.push(Frame { start, key, name: "", kind: "", is_sensitive: false, rereads: 0, held, marked });
+        let (held, marked, properties) = (self.held.len(), self.marked.len(), self.properties.len());
+        self.frames.push(Frame {
+            start,
+            key,
+            name: "",
+            kind: "",
+            is_sensitive: false,
+            rereads: 0,
+            held,
+            marked,
+            properties,
+        });
     }
 
     fn close(&mut self, end: usize) {
@@ -248,7 +289,7 @@ impl<'a> Scan<'a, '_> {
         let json = self.text.get(frame.start..end).unwrap_or_default();
         if frame.rereads < MAX_REREADS {
             let mut reread = self.held.len() > frame.held && self.judge_members(&frame);
-            if frame.key.class.is_secret() || frame.key.class.is_doubtful() {
+            if frame.key.class.may_hide() {
                 self.gatherer.json(json, frame.key.class, Ground::Key);
                 reread = true;
             }
@@ -261,6 +302,11 @@ impl<'a> Scan<'a, '_> {
             }
             self.held.truncate(frame.held);
         }
+        let is_in_bag = self.frames.last().is_some_and(|outer| outer.key.part == Part::Bag);
+        if is_in_bag || !matches!(frame.key.part, Part::Side | Part::Bag) {
+            self.properties.truncate(frame.properties);
+        }
+        self.note_property(frame.key, frame.start..end);
         if let Some(outer) = self.frames.last_mut() {
             outer.rereads = outer.rereads.max(frame.rereads);
             if matches!(frame.key.part, Part::Value | Part::Data | Part::Bag) {
@@ -272,7 +318,7 @@ impl<'a> Scan<'a, '_> {
     /// Gathers the members that their siblings show to be secret, and says whether there were any.
     fn judge_members(&mut self, frame: &Frame<'a>) -> bool {
         let is_secure = ["securestring", "secureobject"].iter().any(|kind| frame.kind.eq_ignore_ascii_case(kind));
-        let mut any = false;
+        let (mut any, mut has_bag) = (false, false);
         for at in frame.held..self.held.len() {
             let (part, json) = self.held[at];
             match part {
@@ -280,56 +326,38 @@ impl<'a> Scan<'a, '_> {
                     self.gatherer.json(json, frame.key.class, Ground::Marked)
                 }
                 Part::Value => match self.key(frame.name).class {
-                    class if class.is_secret() || class.is_doubtful() => self.gatherer.json(json, class, Ground::Key),
+                    class if class.may_hide() => self.gatherer.json(json, class, Ground::Key),
                     _ => continue,
                 },
                 Part::Data if frame.kind == "Secret" => self.gatherer.json(json, KeyClass::Plain, Ground::Marked),
-                Part::Bag => {
-                    let facts = || ((self.secret_outputs)(frame.kind), is_secret_type(frame.kind));
-                    let (listed, is_secret_type) = self.kinds.entry(frame.kind).or_insert_with(facts);
-                    let marked = self.marked.get(frame.marked..).unwrap_or_default();
-                    if listed.is_empty() && marked.is_empty() && !*is_secret_type {
-                        continue;
-                    }
-                    let is_secret = |key: &str| {
-                        marked.contains(&key)
-                            || listed.iter().any(|name| name == key)
-                            || *is_secret_type && is_content(key)
-                    };
-                    for (key, value) in members(json).filter(|(key, _)| is_secret(key)) {
-                        self.gatherer.json(value, KeyClass::of(key), Ground::Marked);
-                    }
-                }
+                Part::Bag if !std::mem::replace(&mut has_bag, true) && self.judge_properties(frame) => {}
                 _ => continue,
             }
             any = true;
         }
         any
     }
+
+    /// Gathers the properties that the resource's type, or a mark on its other side, shows to be secret.
+    fn judge_properties(&mut self, frame: &Frame<'a>) -> bool {
+        let facts = || ((self.secret_outputs)(frame.kind), is_secret_type(frame.kind));
+        let (listed, is_secret_type) = self.kinds.entry(frame.kind).or_insert_with(facts);
+        let marked = self.marked.get(frame.marked..).unwrap_or_default();
+        if listed.is_empty() && marked.is_empty() && !*is_secret_type {
+            return false;
+        }
+        for (key, json) in self.properties.get(frame.properties..).unwrap_or_default() {
+            if marked.contains(key) || listed.iter().any(|name| name == key) || *is_secret_type && is_content(key) {
+                self.gatherer.json(self.text.get(json.clone()).unwrap_or_default(), KeyClass::of(key), Ground::Marked);
+            }
+        }
+        true
+    }
 }
 
+#[inline(always)]
 fn is_flag(word: &str) -> bool {
     matches!(word.as_bytes(), [b'-', b'-', ..] | [b'-', _])
-}
-
-/// The key and JSON of each member of an object.
-fn members(object: &str) -> impl Iterator<Item = (&str, &str)> {
-    let (mut depth, mut key, mut start) = (0_usize, "", 0);
-    Tokens::new(object).filter_map(move |(token, range)| {
-        if depth == 1 {
-            start = range.start;
-        }
-        match token {
-            Token::Key(text) if depth == 1 => {
-                key = text;
-                return None;
-            }
-            Token::Open => depth += 1,
-            Token::Close => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        (depth == 1).then(|| (key, object.get(start..range.end).unwrap_or_default()))
-    })
 }
 
 /// Adds the line around `word`, joined to the run before it when little lies between them.

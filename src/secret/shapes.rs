@@ -58,6 +58,8 @@ const LEAD_INS: &[&str] = &[
     "atlasv1.",
 ];
 
+pub(super) const SHORTEST_TOKEN: usize = 14;
+
 pub(super) type Found<'a> = &'a mut dyn FnMut(Range<usize>);
 
 pub(super) fn find(text: &str, found: Found<'_>) {
@@ -98,7 +100,7 @@ pub(super) fn token(text: &str) -> Option<Range<usize>> {
         from + rest.take_while(|byte| byte.is_ascii_alphanumeric() || extra.contains(byte)).count()
     };
     match bytes {
-        _ if bytes.len() < 14 => None,
+        _ if bytes.len() < SHORTEST_TOKEN => None,
         [b'e', b'y', b'J', ..] => {
             let end = run(0, b"-_.");
             (end >= LONGEST_NAME * 4 || text[..end].matches('.').count() >= 2).then_some(0..end)

@@ -5,7 +5,9 @@ use foldhash::{HashMap, HashSet};
 use super::objects::{Side, compare, family, name_key};
 use crate::analysis::Facts;
 use crate::catalog::{Duplicate, Kinship, PhysicalName, physical_name};
-use crate::model::{Action, Change, Failure, Likeness, Progress, ReplaceOrder, Resource, Role, Value};
+use crate::model::{
+    Action, Change, Failure, Likeness, Progress, ReplaceOrder, Resource, Role, Value, is_never_escaped,
+};
 
 /// One name can recur in every project and region. Beyond this many, none is tried.
 const MAX_NAMESAKES: usize = 64;
@@ -70,8 +72,9 @@ pub(super) fn predict<'a>(facts: &Facts<'a>) -> Vec<Claim<'a>> {
 
 /// The managed entries from before the run, each once: the files can show a moved one under both its addresses.
 pub(super) fn objects<'a>(facts: &Facts<'a>) -> impl Iterator<Item = &'a Resource> {
-    let is_former = |entry: &Resource| {
-        let step = facts.inventory.step(&entry.address);
+    let has_moves = facts.inventory.has_moves;
+    let is_former = move |entry: &Resource| {
+        let step = has_moves.then(|| facts.inventory.step(&entry.address)).flatten();
         step.is_some_and(|step| step.address != entry.address && facts.inventory.before(&step.address).is_some())
     };
     facts.inventory.entries().iter().copied().filter(move |entry| entry.role == Role::Managed && !is_former(entry))
@@ -89,7 +92,7 @@ fn holders_by_name<'a>(facts: &Facts<'a>, planned: &[(usize, &Resource)]) -> Has
         let sketches = wanted.entry(family.clone()).or_insert_with(|| Some(HashSet::default()));
         match known.parts.first().and_then(|main| new.inputs.lookup(main)) {
             Some(Value::Unknown | Value::Secret(_)) => {}
-            Some(Value::Text(name)) if name.is_ascii() && !name.is_empty() => {
+            Some(Value::Text(name)) if is_never_escaped(name) && !name.is_empty() => {
                 sketches.iter_mut().for_each(|sketches| _ = sketches.insert(sketch(name.as_bytes())));
             }
             _ => *sketches = None,
@@ -109,10 +112,14 @@ fn holders_by_name<'a>(facts: &Facts<'a>, planned: &[(usize, &Resource)]) -> Has
     holders
 }
 
-/// Equal for texts that are equal but for case: the length and the last bytes.
-fn sketch(text: &[u8]) -> u64 {
-    let tail = text.last_chunk().map_or(0, |tail| u32::from_le_bytes(*tail) | 0x2020_2020);
-    (text.len() as u64) << 32 | u64::from(tail)
+/// Equal for texts that are equal but for case.
+fn sketch(text: &[u8]) -> u32 {
+    const TAIL: usize = 20;
+    let mut sum = text.len() as u32;
+    for byte in &text[text.len().saturating_sub(TAIL)..] {
+        sum = sum.wrapping_mul(31).wrapping_add(u32::from(byte | 0x20));
+    }
+    sum
 }
 
 fn claim<'a>(

@@ -18,7 +18,7 @@ const QUALIFIED_IDS: [&str; 4] = ["arn:", "/subscriptions/", "projects/", "https
 /// Each group has two or more entries, leftovers included, in file order.
 pub(crate) fn twins<'a>(facts: &Facts<'a>) -> Vec<Vec<&'a Resource>> {
     let leftovers = facts.hazards.removals.iter().map(|removal| removal.old).filter(|old| old.leftover);
-    let entries = objects(facts).filter(|entry| !is_gone(facts, entry)).chain(leftovers);
+    let entries = objects(facts).chain(leftovers);
     // An attachment's id is often random, so for types whose create takes over, the name says which object it is.
     let removed: HashSet<_> = facts.hazards.removals.iter().map(|removal| removal.old.kind.as_str()).collect();
     let mut kinds = HashMap::default();
@@ -55,7 +55,7 @@ fn id_family(kind: &str) -> String {
 
 fn split<'a>(facts: &Facts<'a>, bucket: Vec<&'a Resource>) -> impl Iterator<Item = Vec<&'a Resource>> + use<'a> {
     let mut groups: Vec<Vec<&Resource>> = Vec::new();
-    for entry in bucket {
+    for entry in bucket.into_iter().filter(|entry| entry.leftover || !is_gone(facts, entry)) {
         let has_room = groups.len() < MAX_OBJECTS;
         match groups.iter_mut().find(|group| group.first().is_some_and(|first| are_one(facts, first, entry))) {
             Some(group) => group.push(entry),

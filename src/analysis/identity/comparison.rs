@@ -27,7 +27,8 @@ impl<'a> Comparison<'a> {
     pub(crate) fn of(old: &'a Resource, new: &'a Resource) -> Self {
         let mut comparison = Self::default();
         let (Some(before), Some(after)) = (old.inputs.as_map(), new.inputs.as_map()) else { return comparison };
-        let renamed = successor(&old.kind, &new.kind).map(|successor| successor.renamed).unwrap_or_default();
+        let successor = (old.kind != new.kind).then(|| successor(&old.kind, &new.kind)).flatten();
+        let renamed = successor.map(|successor| successor.renamed).unwrap_or_default();
         let generated = generated_name(new);
         let prints = |by_name: bool| [old, new].map(|side| Fingerprint::new(side, by_name.then(|| Place::of(side))));
         let (exact, named) = (LazyCell::new(|| prints(false)), LazyCell::new(|| prints(true)));

@@ -12,7 +12,7 @@ use super::{Basis, Comparison};
 use crate::analysis::naming::fixed_name;
 use crate::catalog::{Catalog, immutable_inputs};
 use crate::model::pulumi::Token;
-use crate::model::{Role, Value};
+use crate::model::{FileText, Role, Value};
 
 /// How many patterns of unknown inputs are tried for one type.
 const MAX_TEMPLATES: usize = 16;
@@ -124,13 +124,16 @@ pub(super) fn by_inputs_across_types<'a>(matcher: &mut Matcher<'a, '_>) -> usize
 pub(super) fn by_similar_inputs<'a>(matcher: &mut Matcher<'a, '_>) -> usize {
     let accept = |matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>| {
         let comparison = Comparison::of(old.resource, new.resource);
-        let related =
-            names_are_related(old.place.own_name().1, new.place.own_name().1) && old.resource.pulumi().is_some();
+        let is_pulumi = old.resource.pulumi().is_some();
+        let related = || is_pulumi && names_are_related(old.place.own_name().1, new.place.own_name().1);
         let (telling, different) = (comparison.telling_matches(), comparison.different.len());
-        (related && comparison.mostly_matches() || is_edited_block(old, new, &comparison) || telling > 3 * different.max(1))
-            // A name that the user chose and then dropped is another object.
-&& (fixed_name(old.resource).is_none() || old.resource.terraform().is_some())
-&& !are_in_unlike_components(matcher, old, new)
+        let is_alike = telling > 3 * different.max(1)
+            || comparison.mostly_matches() && related()
+            || is_edited_block(old, new, &comparison);
+        // A name that the user chose and then dropped is another object.
+        is_alike
+            && (!is_pulumi || fixed_name(old.resource).is_none())
+            && !are_in_unlike_components(matcher, old, new)
             && !are_distinct(matcher, old.resource, new.resource)
             && unknowns_agree(matcher, old.resource, new.resource, &comparison)
     };
@@ -143,12 +146,9 @@ pub(super) fn by_similar_inputs<'a>(matcher: &mut Matcher<'a, '_>) -> usize {
 /// A Terraform block sets few arguments, so one edit weighs a lot. It still counts as the same block when the
 /// labels are as they were, and nothing changed that is known to need a new object.
 fn is_edited_block(old: &Candidate<'_>, new: &Candidate<'_>, comparison: &Comparison<'_>) -> bool {
-    let immutable = immutable_inputs(&new.resource.kind);
+    let is_immutable = |key: &FileText| immutable_inputs(&new.resource.kind).iter().any(|input| key == input.as_str());
     new.resource.terraform().is_some()
         && old.place.key == new.place.key
         && comparison.telling_matches() >= comparison.different.len().max(1)
-        && !comparison
-            .different
-            .iter()
-            .any(|(key, ..)| is_label(key) || immutable.iter().any(|input| *key == input.as_str()))
+        && !comparison.different.iter().any(|(key, ..)| is_label(key) || is_immutable(key))
 }

@@ -78,7 +78,8 @@ impl<'a> Providers<'a> {
                 None => providers.stored.entry(provider.urn).or_insert(provider),
             };
         }
-        for urn in old.filter_map(provider_urn) {
+        let mut seen = HashSet::default();
+        for urn in old.filter(|entry| seen.insert(&entry.provider)).filter_map(provider_urn) {
             if !providers.stored.contains_key(urn) {
                 providers.stored.extend(Provider::new(urn, None).map(|provider| (urn, provider)));
             }

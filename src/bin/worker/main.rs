@@ -1,38 +1,70 @@
 //! The core as wasm: it answers the page from a Web Worker, and serves the JS module's `diagnose`.
 
-mod read;
+mod intake;
 
 use std::cell::RefCell;
 
+use intake::Intake;
 use js_sys::{Array, Uint8Array};
 use serde::Serialize;
 use serde_wasm_bindgen::{Serializer, from_value};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, DedicatedWorkerGlobalScope, File};
+use web_sys::{Blob, DedicatedWorkerGlobalScope};
 use whyreplace::report::Options;
 use whyreplace::report::messages::{Reply, Request};
-use whyreplace::{InputFile, Session};
+use whyreplace::{Baseline, Session};
 
 thread_local! {
+    /// The files of the next diagnosis.
+    static INTAKE: RefCell<Intake> = RefCell::default();
     /// The latest diagnosis.
     static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
+    /// What is kept of it while the next one's files are read.
+    static BASELINE: RefCell<Option<Baseline>> = const { RefCell::new(None) };
 }
 
 #[wasm_bindgen]
-pub fn answer(request: JsValue, files: Vec<File>) -> Result<(), JsValue> {
+pub fn open_file(name: String, size: f64) -> bool {
+    INTAKE.with_borrow_mut(|intake| intake.open(name, size as u64))
+}
+
+#[wasm_bindgen]
+pub fn append(piece: &Uint8Array) {
+    INTAKE.with_borrow_mut(|intake| intake.append(piece));
+}
+
+#[wasm_bindgen]
+pub fn fail_file() {
+    INTAKE.with_borrow_mut(Intake::fail);
+}
+
+#[wasm_bindgen]
+pub fn close_session() {
+    BASELINE.set(SESSION.take().map(Session::into_baseline));
+}
+
+/// Diagnoses the files taken in, and keeps nothing.
+#[wasm_bindgen]
+pub fn rehearse() -> Result<(), JsValue> {
+    let session = whyreplace::diagnose(INTAKE.take().files, None);
+    to_js(&reply_to(Request::View(Options::default()), &session)?.0).map(drop)
+}
+
+#[wasm_bindgen]
+pub fn answer(request: JsValue) -> Result<(), JsValue> {
     let request = from_value(request)?;
-    let session = match (&request, SESSION.take()) {
-        (Request::Diagnose { drops, .. }, earlier) => {
-            // First, so that the earlier files' memory is free for the new ones.
-            let baseline = earlier.map(Session::into_baseline);
-            let progress = |percent| drop(post(&Reply::Progress(percent), None));
-            whyreplace::diagnose(read::dropped(&files, drops, &progress), baseline)
+    let session = match &request {
+        Request::Diagnose { drops, .. } => {
+            let mut files = INTAKE.take().files;
+            files.iter_mut().zip(drops).for_each(|(file, drop)| file.drop = *drop);
+            whyreplace::diagnose(files, BASELINE.take())
         }
-        (_, session) => session.ok_or(JsValue::NULL)?,
+        _ => SESSION.take().ok_or(JsValue::NULL)?,
     };
     let (reply, attachment) = reply_to(request, &session)?;
     SESSION.set(Some(session));
-    post(&reply, attachment)
+    let message = Array::of2(&to_js(&reply)?, &attachment.into());
+    js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>().post_message(&message)
 }
 
 fn reply_to(request: Request, session: &Session) -> Result<(Reply, Option<Blob>), JsValue> {
@@ -53,20 +85,10 @@ fn reply_to(request: Request, session: &Session) -> Result<(Reply, Option<Blob>)
     Ok((reply, None))
 }
 
-fn post(reply: &Reply, attachment: Option<Blob>) -> Result<(), JsValue> {
-    let message = Array::of2(&to_js(reply)?, &attachment.into());
-    js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>().post_message(&message)
-}
-
+/// The report on the files taken in.
 #[wasm_bindgen]
-pub fn diagnose(names: Vec<String>, contents: Vec<Uint8Array>, options: JsValue) -> Result<JsValue, JsValue> {
-    let options: Options = from_value(options)?;
-    let mut allowance = read::Allowance::default();
-    let files = names.into_iter().zip(contents).map(|(name, bytes)| {
-        let content = allowance.read(bytes.length().into(), || whyreplace::Content::Bytes(bytes.to_vec()));
-        InputFile { name, content, drop: 0 }
-    });
-    to_js(&whyreplace::diagnose(files.collect(), None).report(options))
+pub fn diagnose(options: JsValue) -> Result<JsValue, JsValue> {
+    to_js(&whyreplace::diagnose(INTAKE.take().files, None).report(from_value(options)?))
 }
 
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {

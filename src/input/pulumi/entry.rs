@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::wire::{List, Members, Raw, Text, bag_or_empty, filled, paths, texts};
+use super::wire::{List, Members, Raw, Text, bag_or_empty, common, filled, paths, texts};
 use crate::model::pulumi::{PROVIDER_TYPE_PREFIX, PulumiFacts, RareOptions, STACK_TYPE, UNKNOWN, Urn};
 use crate::model::{EngineFacts, FileText, PropertyDependency, Resource, Role};
 
@@ -58,7 +58,7 @@ impl From<Fields> for Entry {
             pending_replacement: fields.pending_replacement == Some(true),
             source_position: filled(fields.source_position),
         };
-        let kind = filled(fields.r#type).unwrap_or_default();
+        let kind = filled(fields.r#type).map(common).unwrap_or_default();
         let fed = |(property, sources)| PropertyDependency { property, sources: texts(sources) };
         Self(Resource {
             address: filled(fields.urn).unwrap_or_default(),
@@ -67,7 +67,7 @@ impl From<Fields> for Entry {
             id: filled(fields.id).filter(|id| *id != UNKNOWN),
             inputs: bag_or_empty(fields.inputs),
             outputs: bag_or_empty(fields.outputs),
-            provider: filled(fields.provider),
+            provider: filled(fields.provider).map(common),
             dependencies: texts(fields.dependencies),
             property_dependencies: fields.property_dependencies.map(|rows| rows.0.into_iter().map(fed).collect()),
             leftover: fields.delete == Some(true),

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
 
+use foldhash::HashSet;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, MapAccess, Visitor};
 
 use super::values;
@@ -14,13 +15,26 @@ thread_local! {
     /// The text that [`parse`] is reading. Derived code cannot be handed it, and with it each entry becomes part of
     /// the model as soon as it is read, so that no second list of all entries is ever held.
     static SOURCE: RefCell<FileText> = RefCell::default();
+    /// The first copy in it of each text that [`common`] was given.
+    static COMMON: RefCell<HashSet<FileText>> = RefCell::default();
 }
 
 pub(super) fn parse<T: DeserializeOwned>(text: &FileText) -> Result<T, Stop> {
     SOURCE.set(text.clone());
     let parsed = json::parse(text);
     SOURCE.take();
+    COMMON.take();
     parsed
+}
+
+/// One place for all copies of a type or provider. Every rule reads these, and copies all over the file miss the cache.
+pub(super) fn common(text: FileText) -> FileText {
+    COMMON.with_borrow_mut(|known| {
+        known.get(&text).cloned().unwrap_or_else(|| {
+            known.insert(text.clone());
+            text
+        })
+    })
 }
 
 /// Go writes an empty list as `null`.
