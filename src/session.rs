@@ -28,6 +28,8 @@ pub struct Session {
     changes: OnceCell<ChangeList>,
     /// The error says why there is nothing to repair.
     repairable: Result<Repairable, Sentence>,
+    /// Kept, since freeing a large one would delay the verdict.
+    _stack: Stack,
 }
 
 /// `earlier` is what [`Session::into_baseline`] kept of the diagnosis before these files.
@@ -46,6 +48,7 @@ pub fn diagnose(files: Vec<InputFile>, earlier: Option<Baseline>) -> Session {
         complete: stack.run.as_ref().is_none_or(|run| run.completeness == Completeness::Complete),
         earlier: earlier.and_then(|earlier| earlier.for_drops(drops)),
         changes: OnceCell::new(),
+        _stack: input.stack,
     }
 }
 

@@ -3,6 +3,8 @@
 /** @import { Core } from "packed:worker-glue" */
 
 const PIECE_BYTES = 1 << 20;
+/** Chromium can collect a reader that is only awaited, and its read then never ends. */
+const inUse = new Set();
 
 /** A stream is twice as fast as slices, and faster still into one buffer, which Safari does not offer. @param {File} file */
 async function* piecesOf(file) {
@@ -15,6 +17,8 @@ async function* piecesOf(file) {
   } catch {
     reader = stream.getReader();
   }
+  inUse.clear();
+  inUse.add(reader);
   for (let buffer = new ArrayBuffer(PIECE_BYTES); ; ) {
     const { value, done } = await reader.read(new Uint8Array(buffer));
     if (done) return;

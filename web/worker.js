@@ -7,6 +7,7 @@ const ROUNDS = 4;
 
 const core = bindings();
 let isAsked = false;
+let isBroken = false;
 
 /**
  * A browser compiles each function at its first call, and again once it is busy. Running the examples gets that done
@@ -28,6 +29,7 @@ async function warmUp(examples) {
 
 /** @param {object} request @param {File[]} files */
 async function answer(request, files) {
+  if (isBroken) throw new Error("the core stopped before it was asked");
   if (files.length > 0) {
     // First, so that the earlier files' memory is free for the new ones.
     core.close_session();
@@ -36,15 +38,13 @@ async function answer(request, files) {
   core.answer(request);
 }
 
-// The error itself is dropped, so that nothing of a file can reach the console.
-const sayCrashed = () => postMessage(["Crashed"]);
-
 onmessage = ({ data: [wasm, examples] }) => {
   let idle = core({ module_or_path: join(wasm) });
-  idle.then(() => warmUp(examples)).catch(sayCrashed);
+  idle.then(() => warmUp(examples)).catch(() => (isBroken = true));
   onmessage = ({ data: [request, files] }) => {
     isAsked = true;
     idle = idle.then(() => answer(request, files));
-    idle.catch(sayCrashed);
+    // The error itself is dropped, so that nothing of a file can reach the console.
+    idle.catch(() => postMessage(["Crashed"]));
   };
 };

@@ -1,29 +1,43 @@
 //! One cause: what follows from it, the evidence, and the fix.
 
-use whyreplace::report::view::{Card, ChainLink, Clipped, Evidence, Finding};
+use whyreplace::report::view::{Card, ChainLink, Clipped, Evidence, Finding, View};
 use whyreplace::report::wire::Severity;
 use yew::prelude::*;
 
 use super::diff::diff;
 use super::fold::{Fold, Start, fold};
 use super::text::{badge, bullets, counted, element, more, name_and_kind, resource, rich, runs, words};
-use super::{fix, rule};
+use super::{Shared, fix, rule};
 
 /// Longer lists fold after this many items.
 const SHOWN_RESOURCES: usize = 3;
 const SHOWN_LINKS: usize = 8;
 const OPEN_ATTACHED: usize = 3;
 
-pub(super) fn card(card: &Card, start: Start) -> Html {
+pub(super) fn card(view: &Shared<View>, index: usize, start: Start) -> Html {
+    let card = &view.cards.items[index];
     let summary = heading("h3", card.severity, runs(&card.headline));
+    html! {
+        <Fold class="card" rule={card.cause.rule.clone()} {start} {summary}><Content view={view.clone()} {index} /></Fold>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    view: Shared<View>,
+    index: usize,
+}
+
+/// A component, so that a closed card costs nothing.
+#[component]
+fn Content(Props { view, index }: &Props) -> Html {
+    let Some(card) = view.cards.items.get(*index) else { return Html::default() };
     let attached = card.attached.items.iter().enumerate().map(|(index, finding)| attached(index, finding));
     let explanation = [body(&card.cause), chain(&card.chain), attached.collect(), more(card.attached.more)];
-    html! {
-        <Fold class="card" rule={card.cause.rule.clone()} {start} {summary}>
-            { element("div", "card-body", [element("div", "explanation", explanation), fix::recommended(&card.fixes)]) }
-            { element("div", "card-foot", rules_of(card).into_iter().map(rule::folded)) }
-        </Fold>
-    }
+    Html::from_iter([
+        element("div", "card-body", [element("div", "explanation", explanation), fix::recommended(&card.fixes)]),
+        element("div", "card-foot", rules_of(card).into_iter().map(rule::folded)),
+    ])
 }
 
 fn attached(index: usize, finding: &Finding) -> Html {

@@ -14,8 +14,8 @@ use super::text::{counted, element, more, number, select, total, words};
 use super::worker::Worker;
 use super::{Shared, fix, verdict, versions};
 
-/// Cards past these are drawn only when opened, so that a huge diagnosis appears at once.
-const READY_CARDS: usize = 6;
+/// With more cards than this, each is drawn only when opened, so that a huge diagnosis appears at once.
+const MAX_READY_CARDS: usize = 8;
 
 #[derive(Properties, PartialEq)]
 pub(super) struct Props {
@@ -73,15 +73,15 @@ pub(super) fn Diagnosis(Props { view, worker, dispatcher }: &Props) -> Html {
     element("div", "diagnosis", parts)
 }
 
-fn cards(view: &View, dispatcher: &Dispatcher) -> Html {
+fn cards(view: &Shared<View>, dispatcher: &Dispatcher) -> Html {
     if view.cards.items.is_empty() {
         return Html::default();
     }
     let title = words("h2", "", &counted(total(&view.cards), "finding", "findings"));
-    let cards = view.cards.items.iter().enumerate().map(|(index, one)| match index {
-        0 => card(one, Start::Open),
-        1..READY_CARDS => card(one, Start::Ready),
-        _ => card(one, Start::Closed),
+    let is_short = view.cards.items.len() <= MAX_READY_CARDS;
+    let cards = (0..view.cards.items.len()).map(|index| match index {
+        0 => card(view, index, Start::Open),
+        _ => card(view, index, if is_short { Start::Ready } else { Start::Closed }),
     });
     let head = element("div", "cards-head", [title, switches(view, dispatcher)]);
     element("section", "cards", [head, cards.collect(), more(view.cards.more)])

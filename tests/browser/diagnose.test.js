@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { writeStack } from "../../tools/bench/stacks.js";
 import * as app from "./support.js";
 
 const open = app.useChromium();
@@ -134,6 +135,19 @@ test("20,000 changes are windowed, and can be scrolled and searched", async (t) 
   assert.deepEqual(await names.allTextContents(), ["queue-12345"]);
 });
 
+test("large files that are dropped while the page starts are read to their end", async (t) => {
+  const folder = app.tempFolder(t);
+  writeStack("mixed", 8000, folder);
+  // A reader that the garbage collector could take was lost in about half of these.
+  for (let attempt = 0; attempt < 5; attempt += 1) {
+    const page = await open(t, null);
+    await page.goto(app.PAGE_URL);
+    await app.drop(page, [join(folder, "export.json"), join(folder, "preview.json")]);
+    assert.ok(["destroys", "fails", "replaces"].includes(await app.outcomeOf(page)));
+    await page.close();
+  }
+});
+
 test("a count lists the changes of its action", async (t) => {
   const page = await open(t, `${app.PAGE_URL}#example=database-replaced`);
   for (const [count, name] of [["1 update", "db-host"], ["1 replace", "orders"]]) {
@@ -156,7 +170,7 @@ async function openWithWorker(t, prepare) {
 
 test("Cancel stops work that would not end, and the files can be tried again", async (t) => {
   const page = await openWithWorker(t, () => {
-    globalThis.FileReaderSync.prototype.readAsArrayBuffer = () => {
+    Blob.prototype.stream = () => {
       for (;;);
     };
   });

@@ -9,7 +9,7 @@ import { launchChromium } from "../../scripts/browsers.js";
 import { dropToVerdict, longestTask, readAndParse } from "./measure.js";
 import { SHAPES, writeStack } from "./stacks.js";
 
-const ROUNDS = 5;
+const ROUNDS = 15;
 const LARGE_ROUNDS = 3;
 
 /** @param {number[]} values */

@@ -61,7 +61,8 @@ impl From<Fields> for Entry {
         let kind = filled(fields.r#type).map(common).unwrap_or_default();
         let fed = |(property, sources)| PropertyDependency { property, sources: texts(sources) };
         Self(Resource {
-            address: filled(fields.urn).unwrap_or_default(),
+            // A copy, since every rule reads each address, and in the file they lie too far apart for the cache.
+            address: fields.urn.map(|urn| urn.0.as_str().into()).unwrap_or_default(),
             role: role(&kind, fields.custom == Some(true), fields.external == Some(true)),
             kind,
             id: filled(fields.id).filter(|id| *id != UNKNOWN),
