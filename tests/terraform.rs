@@ -4,7 +4,7 @@ mod support;
 
 use serde_json::{Value, json};
 use support::{Findings, code, diagnose, diagnose_case, fix_kinds, recorded};
-use whyreplace::report::wire::{Outcome, Report};
+use whyreplace::report::wire::{Confidence, Outcome, Report};
 
 fn plan(case: &str) -> Report {
     diagnose_case(&format!("terraform/{case}"), &["plan.json"])
@@ -129,4 +129,21 @@ fn a_plan_that_changes_only_outputs_is_read() {
     let text = "Changes to Outputs:\n  + url = \"a\"\n\nYou can apply this plan to save these new output values to the OpenTofu\n\
                 state, without changing any real infrastructure.\n";
     assert_eq!(diagnose(&[text]).verdict.outcome, Outcome::NoChanges);
+}
+
+#[test]
+fn one_of_several_equal_instances_is_only_possibly_renamed() {
+    let instance = |key: &str, action: &str, size: &str| {
+        let side = |lacks| if action == lacks { Value::Null } else { json!({"size": size}) };
+        let change = json!({"actions": [action], "before": side("create"), "after": side("delete")});
+        json!({"address": format!("a_b.c[\"{key}\"]"), "mode": "managed", "type": "a_b", "change": change})
+    };
+    let confidence = |staying| {
+        let changes =
+            [instance("a", "delete", "large"), instance("b", "no-op", staying), instance("c", "create", "large")];
+        diagnose(&[&json!({"format_version": "1.2", "resource_changes": changes}).to_string()])
+            .only("index-changed")
+            .confidence
+    };
+    assert_eq!((confidence("large"), confidence("small")), (Confidence::Possible, Confidence::Likely));
 }

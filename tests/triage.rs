@@ -7,7 +7,7 @@ use whyreplace::report::Options;
 use whyreplace::report::view::{ChangeQuery, View, plain};
 use whyreplace::{InputFile, Session};
 
-use support::pulumi::{create, delete, preview, replace, resource};
+use support::pulumi::{Entry, create, delete, export, preview, provider, replace, replace_for, resource};
 use support::{file, recorded, session};
 
 fn case(name: &str) -> Session {
@@ -99,4 +99,32 @@ fn a_newer_preview_shows_what_cleared_remains_and_is_new() {
 
     let crashed = json!({ "diagnostics": [{ "severity": "error", "message": "error: boom" }] }).to_string();
     assert!(after_drops(&[&first, &crashed]).comparison.unwrap().cleared.items.is_empty());
+}
+
+#[test]
+fn a_change_of_provider_is_undone_before_it_is_forced_through() {
+    let aws = |name, region| provider("aws", name, json!({ "region": region }));
+    let role = resource("aws:iam/role:Role", "deployer", json!({ "name": "deployer" }));
+    let east = aws("main", "us-east-1");
+    let follows = |new: &Entry| replace_for(&role.served_by(&east), &role.served_by(new), "provider");
+    let advice = |steps: &[_]| first_step(&session(&[&export(&[&east, &role.served_by(&east)]), &preview(steps)]));
+
+    let west = aws("main", "us-west-2");
+    assert!(advice(&[replace(&east, &west, &["region"]), follows(&west)]).contains("put region back"));
+    let renamed = aws("primary", "us-east-1");
+    assert!(advice(&[create(&renamed), follows(&renamed), delete(&east)]).starts_with("Add an alias"));
+}
+
+#[test]
+fn putting_a_key_back_names_the_property_that_repeats_it() {
+    let table = |key, other| {
+        resource("aws:dynamodb/table:Table", "carts", json!({ "hashKey": key, "attributes": [{ "name": other }] }))
+    };
+    let caution = |other| {
+        let mut step = replace(&table("id", "id"), &table("pk", other), &["hashKey"]);
+        step["detailedDiff"]["attributes[0].name"] = json!({ "kind": "update" });
+        plain(&session(&[&preview(&[step])]).view(Options::default()).cards.items[0].fixes[0].caution)
+    };
+    assert!(caution("pk").contains("attributes"), "{}", caution("pk"));
+    assert_eq!(caution("other"), "");
 }

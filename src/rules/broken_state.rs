@@ -14,7 +14,7 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let failure = errors_of(facts, &[ErrorKind::BrokenState]).map(|(failure, _)| failure).next();
     let state = facts.stack.state.as_ref();
     match state.map(|state| (state, violations(state))).filter(|(_, found)| !found.is_empty()) {
-        Some((state, found)) => vec![from_state(state, &found, failure)],
+        Some((state, found)) => vec![from_state(state, found, failure)],
         None => failure.map(|failure| from_log(failure, state.is_some())).into_iter().collect(),
     }
 }
