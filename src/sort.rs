@@ -36,6 +36,11 @@ pub(crate) fn ordered<K: Ord, V>(map: impl IntoIterator<Item = (K, V)>) -> Vec<(
     entries
 }
 
+/// The values of a map, by key.
+pub(crate) fn ordered_values<K: Ord, V>(map: impl IntoIterator<Item = (K, V)>) -> Vec<V> {
+    ordered(map).into_iter().map(|(_, value)| value).collect()
+}
+
 /// Each item once, in order.
 pub(crate) fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut items: Vec<_> = items.into_iter().collect();

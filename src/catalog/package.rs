@@ -259,8 +259,8 @@ mod tests {
 
     #[test]
     fn the_blocks_stay_within_their_budget() {
-        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
         BLOCKS.iter().for_each(|(_, block)| std::io::Write::write_all(&mut gzip, block.as_bytes()).unwrap());
-        assert!(gzip.finish().unwrap().len() < 300_000);
+        assert!(gzip.finish().unwrap().len() < 200_000);
     }
 }

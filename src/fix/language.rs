@@ -44,8 +44,8 @@ fn by_dynamic_type(resource: &Resource) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::pulumi::{PulumiFacts, PulumiState};
-    use crate::model::{EngineFacts, State, StateFacts};
+    use crate::model::pulumi::PulumiFacts;
+    use crate::model::{EngineFacts, State};
 
     fn guess(entries: &[(&str, Option<&str>)]) -> Option<&'static str> {
         let resource = |&(chain, position): &(&str, Option<&str>)| {
@@ -54,13 +54,7 @@ mod tests {
             Resource::new(format!("urn:pulumi:dev::shop::{chain}::x").into(), kind.into(), EngineFacts::Pulumi(facts))
         };
         let resources = entries.iter().map(resource).collect();
-        let state = State {
-            violations: Default::default(),
-            resources,
-            writer: None,
-            cut_off: false,
-            engine: StateFacts::Pulumi(PulumiState::default()),
-        };
+        let state = State::of_pulumi_entries(resources, false);
         guess_language(&Stack { state: Some(state), ..Stack::default() })
     }
 

@@ -102,14 +102,8 @@ impl<'a> Urn<'a> {
 
 /// Several times faster than `split_once("::")`, which prepares a searcher on each call.
 fn split_at_colons(text: &str) -> Option<(&str, &str)> {
-    let (mut rest, mut at) = (text.as_bytes(), 0);
-    while let [first, after @ ..] = rest {
-        if *first == b':' && matches!(after, [b':', ..]) {
-            return Some((&text[..at], &text[at + 2..]));
-        }
-        (rest, at) = (after, at + 1);
-    }
-    None
+    let at = text.as_bytes().windows(2).position(|pair| matches!(pair, b"::"))?;
+    Some((&text[..at], &text[at + 2..]))
 }
 
 /// `<provider URN>::<id>`

@@ -93,6 +93,14 @@ pub(crate) struct State {
     pub(crate) violations: OnceCell<Vec<Violation>>,
 }
 
+impl State {
+    /// Entries with nothing known of the state around them.
+    pub(crate) fn of_pulumi_entries(resources: Vec<Resource>, cut_off: bool) -> Self {
+        let engine = StateFacts::Pulumi(PulumiState::default());
+        Self { resources, writer: None, cut_off, engine, violations: OnceCell::new() }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) enum StateFacts {
     Pulumi(PulumiState),

@@ -29,6 +29,13 @@ pub(crate) enum Part {
     Other,
 }
 
+impl Part {
+    /// Whether it says why a resource is replaced or deleted.
+    pub(crate) fn is_cause(self) -> bool {
+        matches!(self, Self::Accident | Self::Cause | Self::Removal)
+    }
+}
+
 pub(crate) struct Rule {
     pub(crate) id: &'static str,
     pub(crate) part: Part,

@@ -12,7 +12,7 @@ use crate::analysis::Facts;
 use crate::analysis::versions::{Binding, Provider, Served};
 use crate::catalog::{Catalog, Presence, Span};
 use crate::model::{Completeness, Quote, Resource};
-use crate::sort::ordered;
+use crate::sort::ordered_values;
 
 /// When the provider is asked about the type.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -80,7 +80,7 @@ fn candidates<'a>(facts: &'a Facts, rejected: &'a BTreeMap<String, Rejection>) -
         });
         gap.resources.push(resource);
     }
-    ordered(gaps).into_iter().map(|(_, gap)| gap).collect()
+    ordered_values(gaps)
 }
 
 fn questions<'b, 'a>(facts: &Facts, binding: &'b Binding<'a>) -> [Option<(Asked, &'b Served<'a>)>; 2] {

@@ -1,7 +1,7 @@
 //! Collects secrets, and decides how far each is spread.
 
 use super::assignments::assignments;
-use super::keys::KeyClass;
+use super::keys::{KeyClass, listed};
 use super::patterns::{Patterns, Reach, SHORTEST};
 use super::recent::Recent;
 use super::spelling::{Folded, unescape, whole_base64_text};
@@ -10,6 +10,8 @@ use super::{Masker, looks, shapes};
 
 /// How many layers of JSON in a string, or of base64, are opened.
 const MAX_LAYERS: usize = 6;
+/// Keys that only wrap a value, and so pass on what is known of it.
+const WRAPPERS: &str = "value constant_value default defaultValue expression secure";
 
 pub(crate) struct Gatherer {
     patterns: Patterns,
@@ -161,7 +163,7 @@ impl Gatherer {
                 _ if ground == Ground::Key && open.len() > 2 => continue,
                 Token::Key(key) => {
                     let outer = open.last().copied().flatten();
-                    member = if only_wraps(key) { outer } else { Some(member_class(key)) };
+                    member = if listed(WRAPPERS, key) { outer } else { Some(member_class(key)) };
                     continue;
                 }
                 Token::Text { .. } if matches!(member, Some(KeyClass::Label | KeyClass::Scope)) => continue,
@@ -219,22 +221,6 @@ impl Gatherer {
             self.layer -= 1;
         }
     }
-}
-
-/// Such a key passes on what is known of the value.
-fn only_wraps(key: &str) -> bool {
-    matches!(
-        key,
-        "value"
-            | "Value"
-            | "constant_value"
-            | "default"
-            | "Default"
-            | "defaultValue"
-            | "DefaultValue"
-            | "expression"
-            | "secure"
-    )
 }
 
 /// The members of Pulumi's own wrapper are dealt with where the scan meets them.

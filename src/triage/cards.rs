@@ -35,9 +35,8 @@ impl Finding {
         rules::find(self.rule).map_or(Part::Other, |rule| rule.part)
     }
 
-    /// Whether it says why a resource is replaced or deleted.
     pub(crate) fn is_cause(&self) -> bool {
-        matches!(self.part(), Part::Accident | Part::Cause | Part::Removal)
+        self.part().is_cause()
     }
 }
 

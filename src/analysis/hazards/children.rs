@@ -8,7 +8,7 @@ use crate::analysis::Facts;
 use crate::analysis::naming::name_paths;
 use crate::catalog::{InlinePair, inline_pairs, physical_name};
 use crate::model::{Action, Likeness, Path, Resource, Role, Value};
-use crate::sort::ordered;
+use crate::sort::ordered_values;
 
 /// Outputs by which a child can point at its parent, beside the id and the name.
 const HANDLES: [&str; 9] = [
@@ -75,7 +75,7 @@ pub(super) fn find<'a>(facts: &Facts<'a>) -> Vec<Inline<'a>> {
             found.entry(key).or_insert(inline).children.push(child);
         }
     }
-    ordered(found).into_iter().map(|(_, inline)| inline).collect()
+    ordered_values(found)
 }
 
 /// The managed resources that exist once the run is done. Stored copies have outputs, so they are preferred.

@@ -14,7 +14,7 @@ use crate::catalog::{Catalog, Kinship, Token, predecessors};
 use crate::model::pulumi::Urn;
 use crate::model::terraform::Address;
 use crate::model::{Action, FileText, Resource, Role, Value};
-use crate::sort::ordered;
+use crate::sort::{ordered, ordered_values};
 
 /// A larger bucket is not searched pair by pair: it waits for a pass with a finer key.
 const MAX_TRIES_PER_BUCKET: usize = 400;
@@ -171,10 +171,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
                 buckets.entry(key).and_modify(|bucket| bucket.new.push(place));
             }
         }
-        ordered(buckets.into_iter().filter(|(_, bucket)| !bucket.new.is_empty()))
-            .into_iter()
-            .map(|(_, bucket)| bucket)
-            .collect()
+        ordered_values(buckets.into_iter().filter(|(_, bucket)| !bucket.new.is_empty()))
     }
 
     /// Settles each accepted pair that is the sole one for both of its members, and says how many.

@@ -6,7 +6,7 @@ use semver::Version;
 use super::providers::{ByUrn, Provider, Providers};
 use super::{Binding, Served};
 use crate::model::{Change, Resource, State};
-use crate::sort::ordered;
+use crate::sort::ordered_values;
 
 /// The resources that go from one version of a package to another.
 #[derive(Debug)]
@@ -86,6 +86,6 @@ impl<'a> Moves<'a> {
                 found.explicit.push(old.urn);
             }
         }
-        ordered(self.found).into_iter().map(|(_, found)| found).collect()
+        ordered_values(self.found)
     }
 }

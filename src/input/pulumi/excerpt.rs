@@ -6,8 +6,7 @@ use super::entry::Entry;
 use super::phase::Phase;
 use super::wire;
 use crate::input::{Json, Part, Reading, advice};
-use crate::model::pulumi::PulumiState;
-use crate::model::{Engine, FileKind, State, StateFacts, say};
+use crate::model::{Engine, FileKind, State, say};
 
 pub(in crate::input) fn read(values: &[Json]) -> Option<Part> {
     let steps = all_with(values, ["op", "urn"]);
@@ -15,13 +14,7 @@ pub(in crate::input) fn read(values: &[Json]) -> Option<Part> {
         return Some(Part::new(FileKind::PulumiPreview, Phase { steps, ..Phase::default() }.into_reading()));
     }
     let resources: Vec<_> = all_with(values, ["urn", "custom"]).into_iter().map(|Entry(entry)| entry).collect();
-    let state = State {
-        violations: Default::default(),
-        resources,
-        writer: None,
-        cut_off: true,
-        engine: StateFacts::Pulumi(PulumiState::default()),
-    };
+    let state = State::of_pulumi_entries(resources, true);
     let reading = Reading {
         engine: Some(Engine::Pulumi),
         state: Some(Some(state).filter(|state| !state.resources.is_empty())?),
