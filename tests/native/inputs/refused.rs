@@ -1,0 +1,65 @@
+//! Files that cannot be used get the cause, and do not spoil the others.
+
+use whyreplace::{Content, InputFile};
+
+use super::{alone, case, gzip, named, report};
+use crate::support::{Findings, file};
+
+/// No message may repeat it.
+const MARK: &str = "zebra";
+
+fn nested_export(levels: usize) -> String {
+    let value = "[".repeat(levels) + &"]".repeat(levels);
+    case("rename/export.json").replacen("\"inputs\": {", &format!("\"inputs\": {{\"deep\": {value},"), 1)
+}
+
+#[test]
+fn each_refusal_names_its_cause() {
+    let mut corrupt = gzip(case("rename/export.json").as_bytes());
+    corrupt[200..260].fill(0xff);
+    let refusals: [(Vec<u8>, &str); 15] = [
+        (vec![], "empty"),
+        ("\u{feff} \r\n".into(), "empty"),
+        ((0..=255).cycle().take(2000).collect(), "binary"),
+        (b"PK\x03\x04zebra".into(), "show -json"),
+        (corrupt, "too damaged"),
+        (b"\x28\xb5\x2f\xfdzebra".into(), "too damaged"),
+        (r#"{"name": "zebra", "dependencies": {}}"#.into(), "It is JSON, but not"),
+        (r#"{"zebra": "#.into(), "cut off or damaged"),
+        ("Dear zebra,\nsee you at 10:30 tomorrow.".into(), "no step and no error"),
+        (r#"{"kind": "update", "startTime": 1, "environment": {"a": "zebra"}}"#.into(), "history"),
+        ("{\"deployment\": {\n\"resources\": \"zebra\"}}".into(), "line 2, column 14"),
+        (r#"{"events": [{"onClickEvent": "zebra"}]}"#.into(), "It is JSON, but not"),
+        (case("no-changes/preview.json").repeat(65).into(), "more than 64 runs"),
+        ("[".repeat(100_000).into(), "256 levels"),
+        (nested_export(300).into(), "256 levels"),
+    ];
+    for (content, cause) in refusals {
+        let got = report(vec![file("bad", content), file("good", case("rename/preview.json"))]);
+        let problem = named(&got, "bad").problem.clone().unwrap_or_default();
+        assert!(problem.contains(cause) && !problem.contains(MARK), "{cause}: {problem}");
+        assert!(got.has("renamed"), "{cause}");
+    }
+}
+
+#[test]
+fn nesting_up_to_the_limit_is_read() {
+    // The inputs of an export's resource stand five levels deep.
+    assert_eq!(alone(nested_export(251)).files[0].problem, None);
+    assert!(alone(nested_export(252)).files[0].problem.is_some());
+}
+
+#[test]
+fn a_small_archive_that_inflates_past_the_limit_is_refused() {
+    // A zstd frame without an end, of blocks that each repeat one byte 128 kB times.
+    let bomb = [&b"\x28\xb5\x2f\xfd\x00\x38"[..], &b"\x02\x00\x10 ".repeat(100_000)].concat();
+    assert!(alone(bomb).files[0].problem.as_ref().unwrap().contains("512 MB"));
+}
+
+#[test]
+fn a_file_that_was_too_large_to_read_says_which_limit() {
+    let problem =
+        |content| report(vec![InputFile { name: "big".into(), content, drop: 0 }]).files[0].problem.clone().unwrap();
+    assert!(problem(Content::TooLarge).contains("512 MB"));
+    assert!(problem(Content::OverTotal).contains("1 GB"));
+}

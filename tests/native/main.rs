@@ -1,0 +1,15 @@
+//! The integration tests, as one binary, so that the library is linked once.
+
+mod cases;
+mod cli;
+mod inputs;
+mod layers;
+mod released_bundles;
+mod repair;
+mod rules;
+mod secrets;
+mod share;
+mod snapshots;
+mod support;
+mod terraform;
+mod triage;

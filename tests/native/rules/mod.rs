@@ -1,0 +1,6 @@
+//! For each rule, cases where it fires and near misses where it stays quiet.
+
+mod hazards;
+mod identity;
+mod replaces;
+mod versions;

@@ -1,0 +1,96 @@
+//! What the integration tests share: running the core, and writing small Pulumi files.
+
+pub(crate) mod outputs;
+pub(crate) mod pulumi;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use whyreplace::report::Options;
+use whyreplace::report::wire::{Finding, Report};
+use whyreplace::{Content, InputFile, Session};
+
+pub(crate) fn file(name: &str, content: impl Into<Vec<u8>>) -> InputFile {
+    InputFile { name: name.to_owned(), content: Content::Bytes(content.into()), drop: 0 }
+}
+
+pub(crate) fn session(contents: &[&str]) -> Session {
+    let files = contents.iter().enumerate().map(|(place, content)| file(&format!("file-{place}"), *content));
+    whyreplace::diagnose(files.collect(), None)
+}
+
+pub(crate) fn diagnose(contents: &[&str]) -> Report {
+    session(contents).report(Options::default())
+}
+
+pub(crate) fn cases_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")
+}
+
+/// Each folder with an `expect.json`, such as `pulumi/rename`, in order.
+pub(crate) fn cases() -> Vec<String> {
+    let mut cases = Vec::new();
+    for group in fs::read_dir(cases_folder()).unwrap().map(Result::unwrap) {
+        for case in fs::read_dir(group.path()).into_iter().flatten().map(Result::unwrap) {
+            if case.path().join("expect.json").exists() {
+                cases.push(format!("{}/{}", group.file_name().display(), case.file_name().display()));
+            }
+        }
+    }
+    assert!(cases.len() > 100, "only {} cases", cases.len());
+    cases.sort();
+    cases
+}
+
+/// The names of the files that a case gives to `diagnose`.
+pub(crate) fn files_of(case: &str) -> Vec<String> {
+    let expect: serde_json::Value = serde_json::from_str(&recorded(&format!("{case}/expect.json"))).unwrap();
+    serde_json::from_value(expect["files"].clone()).unwrap()
+}
+
+/// The text of a recorded file, such as `pulumi/rename/export.json`.
+pub(crate) fn recorded(path: &str) -> String {
+    fs::read_to_string(cases_folder().join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+}
+
+/// Diagnoses some files of one recorded case.
+pub(crate) fn diagnose_case(case: &str, names: &[&str]) -> Report {
+    let files = names.iter().map(|name| file(name, recorded(&format!("{case}/{name}"))));
+    whyreplace::diagnose(files.collect(), None).report(Options::default())
+}
+
+pub(crate) trait Findings {
+    fn rules(&self) -> Vec<&str>;
+    fn all(&self, rule: &str) -> Vec<&Finding>;
+    /// The one finding of this rule.
+    fn only(&self, rule: &str) -> &Finding;
+    fn has(&self, rule: &str) -> bool {
+        !self.all(rule).is_empty()
+    }
+}
+
+impl Findings for Report {
+    fn rules(&self) -> Vec<&str> {
+        self.findings.iter().map(|finding| finding.rule.as_str()).collect()
+    }
+
+    fn all(&self, rule: &str) -> Vec<&Finding> {
+        self.findings.iter().filter(|finding| finding.rule == rule).collect()
+    }
+
+    #[track_caller]
+    fn only(&self, rule: &str) -> &Finding {
+        let found = self.all(rule);
+        assert_eq!(found.len(), 1, "wanted one {rule}, got {:?}: {}", self.rules(), self.verdict.text);
+        found[0]
+    }
+}
+
+pub(crate) fn fix_kinds(finding: &Finding) -> Vec<&str> {
+    finding.fixes.iter().map(|fix| fix.kind.as_str()).collect()
+}
+
+/// The snippets of a finding's best fix.
+pub(crate) fn code(finding: &Finding) -> String {
+    finding.fixes[0].steps.iter().filter_map(|step| step.code.clone()).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,128 @@
+//! Cards, the advice that leads them, and the comparison of one preview with the next.
+
+use serde_json::json;
+use whyreplace::report::Options;
+use whyreplace::report::view::{ChangeQuery, View, plain};
+use whyreplace::{InputFile, Session};
+
+use crate::support::pulumi::{Entry, create, delete, export, preview, provider, replace, replace_for, resource};
+use crate::support::{file, recorded, session};
+
+fn case(name: &str) -> Session {
+    session(&[&recorded(&format!("pulumi/{name}/export.json")), &recorded(&format!("pulumi/{name}/preview.json"))])
+}
+
+fn first_step(session: &Session) -> String {
+    plain(&session.view(Options::default()).first_step.unwrap())
+}
+
+#[test]
+fn a_hazard_joins_the_card_of_its_cause_and_opens_the_verdict() {
+    let view = case("database-replaced").view(Options::default());
+    let [card] = &view.cards.items[..] else { panic!("{} cards", view.cards.items.len()) };
+    assert_eq!((card.cause.rule.as_str(), card.attached.items[0].rule.as_str()), ("forced-replace", "data-loss"));
+    assert!(plain(&view.verdict).contains("database") && plain(&view.verdict).contains("because storageEncrypted"));
+}
+
+#[test]
+fn a_collision_is_forced_through_only_when_nothing_is_lost() {
+    let named = |kind| {
+        let old = resource(kind, "main", json!({ "name": "fixed", "hashKey": "a", "path": "/a/" }));
+        session(&[&preview(&[replace(&old, &old.with_input("path", "/b/"), &["path"])])])
+    };
+    assert!(!first_step(&named("aws:iam/role:Role")).contains("put path back"));
+    assert!(first_step(&named("aws:dynamodb/table:Table")).contains("put path back"));
+}
+
+#[test]
+fn like_findings_share_a_card_and_a_fix() {
+    let view = case("look-alikes-with-names").view(Options::default());
+    assert_eq!((view.cards.items.len(), view.cards.items[0].fixes[0].steps.items.len()), (1, 10));
+}
+
+#[test]
+fn long_markdown_fits_a_comment_and_keeps_the_verdict() {
+    let steps = (0..60).map(|number| {
+        let path = format!("property{number}");
+        let old = resource("acme:index:Thing", &format!("{number}{}", "n".repeat(300)), json!({ &path: "a" }));
+        replace(&old, &old.with_input(&path, "b"), &[&path])
+    });
+    let markdown = session(&[&preview(&steps.collect::<Vec<_>>())]).markdown(Options::default());
+    assert!(markdown.len() < 65_536 && markdown.starts_with("## Verdict: replaces") && markdown.contains("left out"));
+}
+
+#[test]
+fn the_list_of_changes_is_filtered_and_windowed() {
+    let thing = |kind, name: &str| resource(kind, name, json!({ "name": name }));
+    let mut steps: Vec<_> =
+        (0..30).map(|number| create(&thing("acme:index:Gear", &format!("gear-{number}")))).collect();
+    steps.push(delete(&thing("acme:index:Lever", "Old-Lever")));
+    let session = session(&[&preview(&steps)]);
+    let names = |query: ChangeQuery| {
+        let page = session.changes(&ChangeQuery { limit: 2, ..query });
+        (page.total, page.rows.into_iter().map(|row| row.resource.name).collect::<Vec<_>>().join(" "))
+    };
+    let all = ChangeQuery::default;
+    assert_eq!(names(all()), (31, "Old-Lever gear-0".into()));
+    assert_eq!(names(ChangeQuery { offset: 30, ..all() }), (31, "gear-29".into()));
+    assert_eq!(names(ChangeQuery { search: "old LEVER".into(), ..all() }), (1, "Old-Lever".into()));
+    assert_eq!(
+        names(ChangeQuery { action: Some("create".into()), kind: Some("acme:index:Lever".into()), ..all() }).0,
+        0
+    );
+}
+
+/// The view after each text in turn is dropped in place of the one before.
+fn after_drops(previews: &[&str]) -> View {
+    let mut session: Option<Session> = None;
+    for (drop, text) in (0..).zip(previews) {
+        let files = vec![InputFile { drop, ..file("preview.json", *text) }];
+        session = Some(whyreplace::diagnose(files, session.map(Session::into_baseline)));
+    }
+    session.unwrap().view(Options::default())
+}
+
+#[test]
+fn a_newer_preview_shows_what_cleared_remains_and_is_new() {
+    let step = |name| {
+        let old = resource("acme:index:Thing", name, json!({ name: 1 }));
+        replace(&old, &old.with_input(name, 2), &[name])
+    };
+    let first = preview(&[step("fixed"), step("left")]);
+    assert_eq!(after_drops(&[&first]).comparison, None);
+    let comparison = after_drops(&[&first, &preview(&[step("left"), step("fresh")])]).comparison.unwrap();
+    let names = [comparison.cleared, comparison.remaining, comparison.new]
+        .map(|list| list.items.iter().map(|line| line[0].1.clone()).collect::<String>());
+    assert_eq!(names, ["fixed", "left", "fresh"]);
+
+    let crashed = json!({ "diagnostics": [{ "severity": "error", "message": "error: boom" }] }).to_string();
+    assert!(after_drops(&[&first, &crashed]).comparison.unwrap().cleared.items.is_empty());
+}
+
+#[test]
+fn a_change_of_provider_is_undone_before_it_is_forced_through() {
+    let aws = |name, region| provider("aws", name, json!({ "region": region }));
+    let role = resource("aws:iam/role:Role", "deployer", json!({ "name": "deployer" }));
+    let east = aws("main", "us-east-1");
+    let follows = |new: &Entry| replace_for(&role.served_by(&east), &role.served_by(new), "provider");
+    let advice = |steps: &[_]| first_step(&session(&[&export(&[&east, &role.served_by(&east)]), &preview(steps)]));
+
+    let west = aws("main", "us-west-2");
+    assert!(advice(&[replace(&east, &west, &["region"]), follows(&west)]).contains("put region back"));
+    let renamed = aws("primary", "us-east-1");
+    assert!(advice(&[create(&renamed), follows(&renamed), delete(&east)]).starts_with("Add an alias"));
+}
+
+#[test]
+fn putting_a_key_back_names_the_property_that_repeats_it() {
+    let table = |key, other| {
+        resource("aws:dynamodb/table:Table", "carts", json!({ "hashKey": key, "attributes": [{ "name": other }] }))
+    };
+    let caution = |other| {
+        let mut step = replace(&table("id", "id"), &table("pk", other), &["hashKey"]);
+        step["detailedDiff"]["attributes[0].name"] = json!({ "kind": "update" });
+        plain(&session(&[&preview(&[step])]).view(Options::default()).cards.items[0].fixes[0].caution)
+    };
+    assert!(caution("pk").contains("attributes"), "{}", caution("pk"));
+    assert_eq!(caution("other"), "");
+}
