@@ -6,8 +6,6 @@ mod language;
 mod plan;
 mod step;
 
-use std::ops::{Deref, DerefMut};
-
 pub(crate) use command::Command;
 pub(crate) use edit::StateEdit;
 pub(crate) use language::guess_language;
@@ -75,12 +73,8 @@ pub(crate) enum Risk {
     Destructive,
 }
 
-/// Boxed for the same reason as a finding: its builders then pass one pointer.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Fix(Box<FixParts>);
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct FixParts {
+pub(crate) struct Fix {
     pub(crate) kind: FixKind,
     /// An order, without a full stop: "Add an alias to the old name".
     pub(crate) title: Sentence,
@@ -97,7 +91,7 @@ pub(crate) struct FixParts {
 impl Fix {
     pub(crate) fn new(kind: FixKind, risk: Risk, title: impl Into<Sentence>) -> Self {
         let (caution, steps, expect, undo) = Default::default();
-        FixParts { kind, title: title.into(), risk, caution, steps, expect, undo }.into()
+        Self { kind, title: title.into(), risk, caution, steps, expect, undo }
     }
 
     pub(crate) fn title(mut self, title: impl Into<Sentence>) -> Self {
@@ -136,29 +130,5 @@ impl Fix {
     pub(crate) fn undo(mut self, undo: impl Into<Sentence>) -> Self {
         self.undo = undo.into();
         self
-    }
-
-    pub(crate) fn into_parts(self) -> FixParts {
-        *self.0
-    }
-}
-
-impl Deref for Fix {
-    type Target = FixParts;
-
-    fn deref(&self) -> &FixParts {
-        &self.0
-    }
-}
-
-impl DerefMut for Fix {
-    fn deref_mut(&mut self) -> &mut FixParts {
-        &mut self.0
-    }
-}
-
-impl From<FixParts> for Fix {
-    fn from(parts: FixParts) -> Self {
-        Self(Box::new(parts))
     }
 }

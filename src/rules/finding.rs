@@ -1,7 +1,5 @@
 //! What a rule reports. It holds no reference into the model, so a bundle can carry it.
 
-use std::ops::{Deref, DerefMut};
-
 use crate::analysis::{Diff, Row, RowRole};
 use crate::fix::Fix;
 use crate::model::{Datum, Path, Quote, Resource, Sentence, Value, say};
@@ -31,12 +29,8 @@ pub(crate) enum Outcome {
     NoChanges,
 }
 
-/// Boxed, so that each call of a builder passes one pointer. That keeps the rules small in wasm.
 #[derive(Clone, Debug)]
-pub(crate) struct Finding(Box<FindingParts>);
-
-#[derive(Clone, Debug)]
-pub(crate) struct FindingParts {
+pub(crate) struct Finding {
     /// Set by the rule table.
     pub(crate) rule: &'static str,
     pub(crate) severity: Severity,
@@ -136,7 +130,7 @@ impl Evidence {
 
 impl Finding {
     pub(crate) fn new(severity: Severity, headline: impl Into<Sentence>) -> Self {
-        Self::from(FindingParts {
+        Self {
             rule: "",
             severity,
             confidence: Confidence::Possible,
@@ -154,7 +148,7 @@ impl Finding {
             evidence: Vec::new(),
             fixes: Vec::new(),
             url: None,
-        })
+        }
     }
 
     /// The headline with its reason.
@@ -241,25 +235,5 @@ impl Finding {
     pub(crate) fn fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
         self.fixes.extend(fixes);
         self
-    }
-}
-
-impl Deref for Finding {
-    type Target = FindingParts;
-
-    fn deref(&self) -> &FindingParts {
-        &self.0
-    }
-}
-
-impl DerefMut for Finding {
-    fn deref_mut(&mut self) -> &mut FindingParts {
-        &mut self.0
-    }
-}
-
-impl From<FindingParts> for Finding {
-    fn from(parts: FindingParts) -> Self {
-        Self(Box::new(parts))
     }
 }

@@ -9,7 +9,7 @@ mod replace;
 mod version_advice;
 
 pub(crate) use crate::analysis::RowRole;
-pub(crate) use finding::{Confidence, DiffRow, Evidence, Finding, FindingParts, Link, Outcome, Severity};
+pub(crate) use finding::{Confidence, DiffRow, Evidence, Finding, Link, Outcome, Severity};
 
 use crate::analysis::Facts;
 use crate::model::{Detail, say};

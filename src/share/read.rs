@@ -5,7 +5,7 @@ use super::{read_step, trust};
 use crate::fix::{Fix, FixKind, Risk};
 use crate::model::{Action, Datum, Engine, FileText, Gap, Quote, QuoteKind, ReplaceOrder, Sentence, Span, count, say};
 use crate::report::Language;
-use crate::rules::{Confidence, DiffRow, Evidence, Finding, FindingParts, Link, Outcome, RowRole, Severity};
+use crate::rules::{Confidence, DiffRow, Evidence, Finding, Link, Outcome, RowRole, Severity};
 use crate::triage::{Card, ChangeSummary, Diagnosis, VersionRow};
 
 /// How many distinct rule ids, commands and links are taken from one bundle.
@@ -77,7 +77,7 @@ impl Reader {
     fn finding(&mut self, finding: &format::Finding) -> Finding {
         let all = |kind, texts: &[String]| texts.iter().map(|text| trust::quote(kind, text)).collect();
         let path = optional(QuoteKind::Path, &finding.through);
-        Finding::from(FindingParts {
+        Finding {
             rule: trust::is_word(&finding.rule).then(|| self.lasting(&finding.rule)).flatten().unwrap_or("unknown"),
             severity: Severity::from_word(&finding.severity).unwrap_or(Severity::Error),
             confidence: Confidence::from_word(&finding.confidence).unwrap_or(Confidence::Possible),
@@ -99,7 +99,7 @@ impl Reader {
             evidence: finding.evidence.iter().filter_map(evidence).collect(),
             fixes: finding.fixes.iter().map(fix).collect(),
             url: trust::bug_url(&finding.bug).and_then(|url| self.lasting(&url)),
-        })
+        }
     }
 }
 

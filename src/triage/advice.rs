@@ -1,7 +1,7 @@
 //! Chooses, from the fixes of a card's findings, what to recommend.
 
 use super::Card;
-use crate::fix::{Fix, FixKind, FixParts, Risk, Step};
+use crate::fix::{Fix, FixKind, Risk, Step};
 use crate::model::say;
 use crate::rules::{Finding, Outcome, Part, Severity};
 use crate::sort::Sort;
@@ -102,7 +102,7 @@ impl Merged {
         if self.others == 0 {
             return self.fix;
         }
-        let FixParts { kind, title, risk, caution, steps, expect, undo } = self.fix.into_parts();
+        let Fix { kind, title, risk, caution, steps, expect, undo } = self.fix;
         let likewise = (!expect.is_empty()).then_some("The same goes for the others.");
         let merged = Fix::new(kind, risk, say!("{}, and likewise for {} more", title, self.others));
         merged.steps(steps).caution(caution).expect(expect.then(likewise)).undo(undo)

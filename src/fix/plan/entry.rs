@@ -1,6 +1,6 @@
 //! One line of the plan: a part of a fix, or several that have been folded together.
 
-use crate::fix::{Command, Fix, FixKind, FixParts, Risk, Step};
+use crate::fix::{Command, Fix, FixKind, Risk, Step};
 use crate::model::{Sentence, count, say};
 
 /// How many folded fixes an entry speaks for. The findings still show each one in full.
@@ -56,7 +56,7 @@ impl Entry {
             undo if undo.is_empty() => usual_way_back(self.risk, &self.steps).into(),
             undo => undo,
         };
-        Fix::from(FixParts {
+        Fix {
             kind: self.kind,
             title,
             risk: self.risk,
@@ -64,7 +64,7 @@ impl Entry {
             steps: self.steps,
             expect: self.expectations.sentence("The other findings say what to expect of theirs."),
             undo,
-        })
+        }
     }
 }
 

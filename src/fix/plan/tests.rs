@@ -28,7 +28,7 @@ fn planned(fixes: &[Fix]) -> Vec<Fix> {
 }
 
 fn steps(fixes: &[Fix]) -> Vec<Step> {
-    planned(fixes).into_iter().flat_map(|fix| fix.into_parts().steps).collect()
+    planned(fixes).into_iter().flat_map(|fix| fix.steps).collect()
 }
 
 fn words(sentence: &Sentence) -> String {
