@@ -21,7 +21,7 @@ pub(crate) use datum::Datum;
 pub(crate) use files::{FileKind, FileReport, Gap};
 pub(crate) use path::{Path, Segment};
 pub(crate) use resource::{EngineFacts, PropertyDependency, Resource, Role};
-pub(crate) use sentence::{Sentence, Span, count, list, say};
+pub(crate) use sentence::{Pronoun, Sentence, Span, count, list, say};
 pub(crate) use stack::{
     Completeness, Detail, Drift, Engine, Failure, Mismatch, Refresh, Run, Stack, State, StateFacts, parse_version,
 };

@@ -10,6 +10,23 @@ pub(crate) enum Span {
     Words(&'static str),
     Number(usize),
     Quote(Quote),
+    Subject(Pronoun),
+}
+
+/// Opens a clause about a finding's first resource. Where the sentence began with another, the name takes its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Pronoun {
+    It,
+    Its,
+}
+
+impl Pronoun {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::It => "it",
+            Self::Its => "its",
+        }
+    }
 }
 
 /// Built with [`say!`]. A `String` cannot enter one except as a [`Quote`].
@@ -19,7 +36,7 @@ pub(crate) struct Sentence(pub(crate) ThinVec<Span>);
 
 /// `say!("{} is replaced because {} changed", resource.quote(), &path)`.
 ///
-/// Each `{}` takes a `Quote`, `&Path`, `&'static str`, `usize` or `Sentence`. Quotes are drawn as code,
+/// Each `{}` takes a `Quote`, `&Path`, `&'static str`, `usize`, `Pronoun` or `Sentence`. Quotes are drawn as code,
 /// so they need no backticks.
 macro_rules! say {
     ($template:literal $(, $part:expr)* $(,)?) => {{
@@ -68,23 +85,14 @@ impl Sentence {
         self
     }
 
-    /// For the middle of another sentence. Only a common opening word loses its capital: "Azure" keeps it.
-    pub(crate) fn mid_sentence(&self) -> Self {
-        const OPENERS: [&str; 9] = ["the ", "a ", "an ", "this ", "these ", "it ", "one ", "every ", "all "];
-        let mut spans = self.0.clone();
-        if let Some(&Span::Words(words)) = spans.first()
-            && let Some(opener) = OPENERS.into_iter().find(|opener| words.to_ascii_lowercase().starts_with(opener))
-        {
-            spans[0] = Span::Words(&words[opener.len()..]);
-            spans.insert(0, Span::Words(opener));
+    /// The clause with `subject` in place of the pronoun that opens it, if one does.
+    pub(crate) fn with_subject(&self, subject: impl Into<Self>) -> Option<Self> {
+        let (Span::Subject(pronoun), rest) = self.0.split_first()? else { return None };
+        let (subject, rest) = (subject.into(), Self(rest.into()));
+        match pronoun {
+            Pronoun::It => Some(say!("{}{}", subject, rest)),
+            Pronoun::Its => Some(say!("{}'s{}", subject, rest)),
         }
-        Self(spans)
-    }
-
-    /// The rest of the sentence, if it opens with these words.
-    pub(crate) fn after(&self, opening: &str) -> Option<Self> {
-        let (Span::Words(words), rest) = self.0.split_first()? else { return None };
-        Some(Self([Span::Words(words.strip_prefix(opening)?)].into_iter().chain(rest.iter().cloned()).collect()))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -126,6 +134,12 @@ impl From<&'static str> for Sentence {
 impl From<usize> for Sentence {
     fn from(number: usize) -> Self {
         Self(thin_vec![Span::Number(number)])
+    }
+}
+
+impl From<Pronoun> for Sentence {
+    fn from(pronoun: Pronoun) -> Self {
+        Self(thin_vec![Span::Subject(pronoun)])
     }
 }
 

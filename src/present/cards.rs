@@ -45,7 +45,7 @@ impl Presenter<'_> {
             (Some(_), Some((_, new))) if depth > 0 => say!("becomes {}", new),
             (Some(Link { upstream, path: Some(path), .. }), _) => say!("through {}, from {}", path, upstream),
             _ if finding.is_cause() && !finding.because.is_empty() => finding.because.clone(),
-            _ => finding.title().mid_sentence(),
+            _ => finding.title(),
         };
         let resource = finding.resources.first();
         ChainLink {

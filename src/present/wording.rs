@@ -25,6 +25,7 @@ impl Wording<'_> {
         for span in &sentence.0 {
             match span {
                 Span::Words(words) => push_words(&mut rich, words),
+                Span::Subject(pronoun) => push_words(&mut rich, pronoun.word()),
                 Span::Number(number) => push(&mut rich, Style::Plain, &with_commas(*number)),
                 Span::Quote(quote) => match quote.kind() {
                     QuoteKind::Prose => push_words(&mut rich, &self.show(quote)),

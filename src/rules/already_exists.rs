@@ -7,7 +7,7 @@ use crate::catalog::{ErrorKind, import_id, physical_name};
 use crate::fix::{Block, Command, Fix, FixKind, ResourceOption, Risk, Step};
 use crate::model::pulumi::{ProviderReference, STACK_TYPE, Urn};
 use crate::model::terraform::Address;
-use crate::model::{Action, Completeness, Detail, FileText, Quote, Resource, Value, say};
+use crate::model::{Action, Completeness, Detail, FileText, Pronoun, Quote, Resource, Sentence, Value, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     facts.hazards.unowned.iter().map(|unowned| report(facts, unowned)).collect()
@@ -15,14 +15,14 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
 
 fn report(facts: &Facts<'_>, unowned: &Unowned<'_>) -> Finding {
     let (failure, subject) = (unowned.failure, who(unowned.failure));
-    let base = |headline, because| {
+    let base = |headline, because: Sentence| {
         Finding::new(Severity::Error, headline).because(because).outcome(Outcome::Fails).about_failure(failure)
     };
     let creating = say!("Creating {} failed", &subject);
     let rename = Fix::new(FixKind::RenamePhysical, Risk::Safe, say!("Give {} a name that is free", &subject))
         .step(say!("Change the name that it has in the cloud, or leave it out if the provider can generate one."));
     if unowned.is_update {
-        return base(say!("Updating {} failed", &subject), "something that it adds exists already")
+        return base(say!("Updating {} failed", &subject), say!("something that it adds exists already"))
             .confidence(Confidence::Likely, "the log shows the error, and the resource itself is in the state")
             .why("Another resource, or someone by hand, has already added the same rule, entry or name.")
             .fix(Fix::new(FixKind::RecheckFiles, Risk::Safe, "See what the cloud has now").step(Command::ShowDrift));
@@ -30,28 +30,28 @@ fn report(facts: &Facts<'_>, unowned: &Unowned<'_>) -> Finding {
     let import = import(facts, unowned);
     let (confidence, reason) = sureness(facts);
     match unowned.error.kind {
-        ErrorKind::SoftDeleted => base(creating, "a deleted object still holds its name")
+        ErrorKind::SoftDeleted => base(creating, say!("a deleted object still holds its name"))
             .confidence(Confidence::Certain, "the log says so")
             .why("The cloud keeps a deleted object of this type for a while, so that it can be restored.")
             .fix(after_restoring(import))
             .fix(rename.caution("Purging the deleted object also frees the name, but destroys it for good.")),
-        ErrorKind::NameTaken => base(creating, "its name is taken, perhaps in another account")
+        ErrorKind::NameTaken => base(creating, say!("{} name is taken, perhaps in another account", Pronoun::Its))
             .confidence(Confidence::Certain, "the log says so")
             .why("Names of this type are shared by all customers of the cloud.")
             .fixes([rename, import.caution("This works only if the object is in your own account.")]),
         // It already has an object of its own, which an import would leave to be deleted.
-        _ if has_predecessor(facts, unowned) => base(creating, "another object has the name that it asks for")
+        _ if has_predecessor(facts, unowned) => base(creating, say!("another object has the name that it asks for"))
             .confidence(confidence, reason)
             .why("The new name belongs to an object outside the state, not to the one that this resource has now.")
             .fix(rename),
-        _ if confidence == Confidence::Possible => base(creating, "the object exists already")
+        _ if confidence == Confidence::Possible => base(creating, say!("the object exists already"))
             .confidence(confidence, reason)
             .why("Either the object is outside the state, or the state owns it and this run renames or replaces it.")
             .why("Importing is right only in the first case.")
             .fix(ask_for_files(facts, "Check whether the state owns it").or_else(|| Some(recheck())))
             .fixes([import, rename]),
         _ => {
-            base(creating, "the object exists and is not in the state")
+            base(creating, say!("the object exists and is not in the state"))
                 .confidence(confidence, reason)
                 .why("It was made by hand, by another stack, or by a run that failed before recording it.")
                 .why("A refresh does not find objects that the state lacks.")

@@ -25,7 +25,7 @@ fn refused(facts: &Facts) -> Option<Finding> {
         Fix::new(FixKind::UpgradeCli, Risk::Safe, "Upgrade the CLI")
             .step(say!("Install the newest release wherever this stack is deployed from, CI included."))
     };
-    let finding = Finding::new(Severity::Error, "The run failed")
+    let finding = Finding::new(Severity::Error, "the run failed")
         .outcome(Outcome::Fails)
         .confidence(Confidence::Certain, "the CLI's own error says so")
         .because("a newer CLI wrote the state, in a form that this one refuses")
@@ -60,8 +60,8 @@ fn older(facts: &Facts) -> Option<Finding> {
     }
     let (older, newer) = (Quote::version(old), Quote::version(new));
     let headline = match now {
-        Some(_) => say!("The CLI in use, {}, is older than the {} that last wrote the state", older, newer),
-        None => say!("The state was rewritten by CLI {}, after {} had written it", older, newer),
+        Some(_) => say!("the CLI in use, {}, is older than the {} that last wrote the state", older, newer),
+        None => say!("the state was rewritten by CLI {}, after {} had written it", older, newer),
     };
     let risky = facts.stack.is_pulumi() && (old.major, old.minor) != (new.major, new.minor);
     let finding = Finding::new(if risky { Severity::Warning } else { Severity::Info }, headline)
@@ -76,7 +76,7 @@ fn needs(facts: &Facts) -> Option<Finding> {
     let needed = oldest_reader(facts).filter(|_| facts.versions.running_cli.is_none() && facts.stack.run.is_none())?;
     let finding = Finding::new(
         Severity::Info,
-        say!("A Pulumi CLI older than {} cannot read this state", Quote::version(&needed)),
+        say!("a Pulumi CLI older than {} cannot read this state", Quote::version(&needed)),
     )
     .confidence(Confidence::Possible, "no file shows which CLI is in use")
     .why(in_use(features(facts)));

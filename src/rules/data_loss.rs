@@ -42,8 +42,8 @@ fn report(facts: &Facts<'_>, removal: &Removal<'_>, data: StoredData, is_stopped
     let is_done = removal.index.is_some_and(|index| facts.change(index).has_deleted());
     let is_stopped = !is_done && (is_stopped || progress == Progress::Failed);
     let subject = match removal.action {
-        Action::DeleteLeftover => say!("An old copy of the {} {}", data.what, old.quote()),
-        _ => say!("The {} {}", data.what, old.quote()),
+        Action::DeleteLeftover => say!("an old copy of the {} {}", data.what, old.quote()),
+        _ => say!("the {} {}", data.what, old.quote()),
     };
     let verb = if is_done { "was" } else { "would be" };
     let severity = if data.stake == Stake::High { Severity::Error } else { Severity::Warning };

@@ -28,7 +28,7 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
         };
         let finding = Finding::new(
             Severity::Error,
-            say!("The run will fail on the deletion protection of {}", doomed(facts, removal.old)),
+            say!("the run will fail on the deletion protection of {}", doomed(facts, removal.old)),
         );
         findings.push(explain(
             facts,
@@ -63,7 +63,7 @@ fn from_log(facts: &Facts<'_>, failure: &Failure, kind: ErrorKind) -> Finding {
     };
     let finding = Finding::new(
         Severity::Error,
-        say!("The run failed on {} {}, which it tried to delete", obstacle, who(failure)),
+        say!("the run failed on {} {}, which it tried to delete", obstacle, who(failure)),
     )
     .confidence(Confidence::Certain, "the log says so")
     .about_failure(failure);

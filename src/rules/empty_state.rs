@@ -39,7 +39,7 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
         _ => say!("it is empty although {} already", count(existing, "object exists", "objects exist")),
     };
     let severity = if confidence == Confidence::Likely { Severity::Error } else { Severity::Warning };
-    let finding = Finding::new(severity, "The state may be missing")
+    let finding = Finding::new(severity, "the state may be missing")
         .because(because)
         .confidence(confidence, reason)
         .outcome((confidence == Confidence::Likely).then_some(Outcome::Fails))

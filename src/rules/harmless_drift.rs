@@ -23,7 +23,7 @@ fn report(facts: &Facts<'_>, drifted: &Drifted<'_>) -> Option<Finding> {
     let children: Vec<_> = children.map(|child| child.quote()).collect();
     let finding = Finding::new(
         Severity::Info,
-        say!("The drift in {} of {} is harmless", list(paths.iter().copied()), stored.quote()),
+        say!("the drift in {} of {} is harmless", list(paths.iter().copied()), stored.quote()),
     )
     .about([stored.quote()])
     .paths(paths.iter().copied())
@@ -69,7 +69,7 @@ fn uncounted(facts: &Facts<'_>) -> Option<Finding> {
     let finding = Finding::new(
         Severity::Info,
         say!(
-            "The refresh counts {} without showing it, probably harmless drift in {}",
+            "the refresh counts {} without showing it, probably harmless drift in {}",
             count(hidden, "change", "changes"),
             names
         ),

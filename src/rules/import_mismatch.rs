@@ -5,7 +5,7 @@ use super::{Confidence, Evidence, Finding, Outcome, Severity, replace};
 use crate::analysis::{Cause, Facts};
 use crate::catalog::ErrorKind;
 use crate::fix::{Command, Fix, FixKind, ResourceOption, Risk, Step};
-use crate::model::{Action, Change, Failure, Quote, Resource, Role, say};
+use crate::model::{Action, Change, Failure, Pronoun, Quote, Resource, Role, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let planned = facts.replaces().filter(|(_, cause)| matches!(cause, Cause::Import));
@@ -39,7 +39,7 @@ fn of_replace(facts: &Facts<'_>, index: usize) -> Option<Finding> {
         let paths: Vec<_> = facts.diffs[index].forcing().map(|row| row.path.clone()).collect();
         let matching =
             Replace::at(facts, index)?.restore("Make the configuration match the object", &paths, &old.inputs);
-        base.paths(&paths).because("it is imported with a configuration that does not match the object")
+        base.paths(&paths).because(say!("{} is imported with a configuration that does not match the object", Pronoun::It))
             .why("The object is adopted and then destroyed at once, because an argument that cannot be updated differs from it.")
             .outcome(Outcome::Destroys)
             .fix(matching.expect(say!("{} is imported and not replaced.", new.quote())))
@@ -52,12 +52,12 @@ fn of_replace(facts: &Facts<'_>, index: usize) -> Option<Finding> {
                 .expect("Nothing is deleted."))
     } else if old.role == Role::External {
         let import = id(old).map(|id| Step::option(new, ResourceOption::Import(id)));
-        base.because("it used to be read with `.get()` and is now declared")
+        base.because(say!("{} used to be read with `.get()` and is now declared", Pronoun::It))
             .why("Reading an object does not make the stack own it, so Pulumi creates another one. The object that was read stays.")
             .fix(Fix::new(FixKind::Import, Risk::Safe, "Import the object that was read").steps(import).expect("The object is imported, and none is created."))
     } else {
         let wanted = new.pulumi().and_then(|facts| facts.rare()?.import_id.as_ref()).map(Quote::value);
-        base.because("its `import` option names another id than the state has")
+        base.because(say!("{} `import` option names another id than the state has", Pronoun::Its))
             .why("Pulumi imports what that id names and deletes the object that it had. If both ids are spellings of one object, that object is deleted.")
             .evidence(id(old).zip(wanted).map(|(held, wanted)| Evidence::Note(say!("The state has {}, and the option says {}.", held, wanted))))
             .fix(remove_option(Some(new.quote()), Risk::Safe).expect(kept))
@@ -71,7 +71,7 @@ fn of_error(facts: &Facts<'_>, failure: &Failure) -> Finding {
     let is_replace =
         planned.is_some_and(|change| change.action == Action::Replace) || failure.message.contains("replaced");
     let is_forecast = facts.stack.run.as_ref().is_some_and(|run| !run.applied);
-    let fails = if is_forecast { "The update will fail" } else { "The run failed" };
+    let fails = if is_forecast { "the update will fail" } else { "the run failed" };
     let finding = Finding::new(Severity::Error, say!("{} on {}", fails, subject))
         .outcome(Outcome::Fails)
         .about(resource.clone())
@@ -80,7 +80,7 @@ fn of_error(facts: &Facts<'_>, failure: &Failure) -> Finding {
     if is_replace {
         let remove = remove_option(resource, Risk::Destructive).caution("The replace then goes ahead and deletes the imported object. If you did not mean that, undo the change that forces it first.");
         return finding
-            .because("it has to be replaced while it still has the `import` option")
+            .because(say!("{} has to be replaced while it still has the `import` option", Pronoun::It))
             .why("Pulumi refuses to replace a resource whose code still names the object to import.")
             .fix(remove);
     }
@@ -88,7 +88,7 @@ fn of_error(facts: &Facts<'_>, failure: &Failure) -> Finding {
 }
 
 fn of_difference(change: &Change) -> Finding {
-    let finding = Finding::new(Severity::Error, say!("The update will fail on {}", change.quote()))
+    let finding = Finding::new(Severity::Error, say!("the update will fail on {}", change.quote()))
         .outcome(Outcome::Fails)
         .about([change.quote()])
         .paths(&change.diff_keys)
@@ -98,7 +98,7 @@ fn of_difference(change: &Change) -> Finding {
 
 fn unlike_object(finding: Finding) -> Finding {
     finding
-        .because("its inputs do not match the object that it imports")
+        .because(say!("{} inputs do not match the object that it imports", Pronoun::Its))
         .why("Before Pulumi 3.174, the `import` option works only when the code describes the object exactly.")
         .fix(Fix::new(FixKind::RevertInput, Risk::Safe, "Make the code match the object")
             .step(say!("Run `pulumi preview --diff`, and give each property that it lists the object's value. Change them again once the import is done."))

@@ -3,7 +3,7 @@ use super::{Confidence, Evidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
 use crate::analysis::hazards::{Inline, Lineup, Rivalry, lacking, rivals};
 use crate::fix::{Command, Fix, FixKind, ResourceOption, Risk, Step};
-use crate::model::{Action, Datum, Progress, Resource, Value, list, say};
+use crate::model::{Action, Datum, Progress, Pronoun, Resource, Value, list, say};
 
 /// Strongest first.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,7 +100,7 @@ fn report(facts: &Facts<'_>, inline: &Inline<'_>, threat: Threat, children: &[&R
             Severity::Error,
             Confidence::Likely,
             "the refreshed list holds their entries, and the code sets that list",
-            say!("The next update of {} will remove what {} made", parent.quote(), &names),
+            say!("the next update of {} will remove what {} made", parent.quote(), &names),
         ),
         Threat::Resent => (
             Severity::Error,
@@ -112,14 +112,14 @@ fn report(facts: &Facts<'_>, inline: &Inline<'_>, threat: Threat, children: &[&R
             Severity::Warning,
             Confidence::Likely,
             "the code sets the list, but no update of it is planned yet",
-            say!("A later update of {} can remove what {} made", parent.quote(), &names),
+            say!("a later update of {} can remove what {} made", parent.quote(), &names),
         ),
     };
     let is_declared = inline.is_declared(facts) || !inline.clears_when_unset;
     let because = if is_declared {
-        say!("its code sets {} inline", property)
+        say!("{} code sets {} inline", Pronoun::Its, property)
     } else {
-        say!("it clears {} when that is unset", property)
+        say!("{} clears {} when that is unset", Pronoun::It, property)
     };
     let diff = index.filter(|_| threat == Threat::Planned).and_then(|index| Evidence::diff(facts.diffs.get(index)?));
     Finding::new(severity, headline)
@@ -169,13 +169,13 @@ fn rival(facts: &Facts<'_>, rivalry: &Rivalry<'_>) -> Finding {
     let names = list(siblings.iter().map(|sibling| sibling.quote()));
     let headline = match is_near {
         true => say!("Deploying {} will remove what {} added", owner.quote(), &names),
-        false => say!("A later update of {} can remove what {} added", owner.quote(), &names),
+        false => say!("a later update of {} can remove what {} added", owner.quote(), &names),
     };
     let fix = Fix::new(FixKind::RemoveInline, Risk::Care, "Manage the set in one way")
         .step(say!("Add the entries of {} to {} of {}.", &names, property, owner.quote()))
         .caution("If you then drop the other resources, remove them from the state instead of deleting them, or they take their entries along.");
     Finding::new(if is_near { Severity::Error } else { Severity::Warning }, headline)
-        .because("it owns the whole set")
+        .because(say!("{} owns the whole set", Pronoun::It))
         .confidence(Confidence::Likely, "both address one set, and the owner does not list the other's entry")
         .outcome(is_near.then_some(Outcome::Destroys))
         .about([owner].into_iter().chain(siblings).map(|resource| resource.quote()))

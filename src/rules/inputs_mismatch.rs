@@ -15,7 +15,7 @@ fn finding(because: impl Into<Sentence>) -> Finding {
     let again =
         Fix::new(FixKind::RecheckFiles, Risk::Safe, "Make both files again, from one stack and one after the other")
             .steps([Command::SaveState, Command::SavePreview]);
-    Finding::new(Severity::Warning, "These files do not belong together")
+    Finding::new(Severity::Warning, "these files do not belong together")
         .because(because)
         .outcome(Outcome::Unknown)
         .fix(again)

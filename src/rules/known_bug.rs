@@ -121,7 +121,7 @@ fn finding(
         fixes.reverse();
     }
     let severity = if is_warning { Severity::Warning } else { Severity::Info };
-    let finding = Finding::new(severity, say!("A known bug {} {}", verb, whom))
+    let finding = Finding::new(severity, say!("a known bug {} {}", verb, whom))
         .confidence(confidence, reason)
         .because(say!("{} {}", &culprit, bug.fault))
         .why(version.map(|_| say!("The bug is in releases {}.", range(bug))))

@@ -50,7 +50,7 @@ fn predict(facts: &Facts<'_>, removal: &Removal<'_>) -> Option<Finding> {
         ),
         None => return None,
     };
-    let finding = Finding::new(severity, say!("The run {} on the nested template of {}", fails, doomed(facts, old)));
+    let finding = Finding::new(severity, say!("the run {} on the nested template of {}", fails, doomed(facts, old)));
     Some(explain(facts, finding.confidence(confidence, reason).about([old.quote()]), Some(old), &nesting))
 }
 
@@ -73,7 +73,7 @@ fn from_log(facts: &Facts<'_>, failure: &Failure, error: &KnownError) -> Finding
     };
     let named = error.subject.as_ref().map(|subject| say!("It stopped at {}.", Quote::value(subject.as_str())));
     let finding =
-        Finding::new(Severity::Error, say!("The run failed to clean up after {}, which it tried to delete", subject));
+        Finding::new(Severity::Error, say!("the run failed to clean up after {}, which it tried to delete", subject));
     explain(
         facts,
         finding.confidence(confidence, reason).about_failure(failure).effect(named),

@@ -36,7 +36,7 @@ fn report(facts: &Facts<'_>, copies: &[&Resource]) -> Option<Finding> {
         .step(say!("Check that nothing still uses the old copy, and fix whatever made the last run fail."))
         .step(Command::Update)
         .caution("Deletes run last, so any other failure keeps them waiting. If the copy is gone already, a refresh drops its entry.");
-    let finding = Finding::new(Severity::Warning, say!("The next run will delete {} of {}", number, first.quote()))
+    let finding = Finding::new(Severity::Warning, say!("the next run will delete {} of {}", number, first.quote()))
         .because("an earlier replace did not finish")
         .confidence(Confidence::Certain, "the state marks the copy for deletion")
         .outcome(is_complete.then_some(Outcome::Replaces))

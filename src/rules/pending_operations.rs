@@ -21,7 +21,7 @@ fn report(pending: &PendingOperation) -> Finding {
     let verb = ["creating", "updating", "deleting", "reading", "importing"]
         .into_iter()
         .find(|verb| pending.operation == *verb);
-    let headline = say!("A run was interrupted while {} {}", verb.unwrap_or("changing"), resource.quote());
+    let headline = say!("a run was interrupted while {} {}", verb.unwrap_or("changing"), resource.quote());
     let finding = Finding::new(Severity::Warning, headline)
         .confidence(Confidence::Certain, "the state records the unfinished operation")
         .about([resource.quote()])
@@ -63,7 +63,7 @@ fn settle_create(resource: &Resource) -> [Fix; 2] {
 }
 
 fn from_log(facts: &Facts<'_>, failure: &Failure) -> Finding {
-    Finding::new(Severity::Warning, "An earlier run was interrupted and left operations unfinished")
+    Finding::new(Severity::Warning, "an earlier run was interrupted and left operations unfinished")
         .confidence(Confidence::Certain, "the log says so")
         .quoting(Some(failure))
         .effect("Objects that it was creating may exist outside the state.")

@@ -34,7 +34,7 @@ fn report(facts: &Facts<'_>, index: usize, change: &Change) -> Option<Finding> {
     let ignore = Fix::new(FixKind::IgnoreChanges, Risk::Care, "If it keeps coming back, ignore the property")
         .step(Step::option(new, ResourceOption::IgnoreChanges(paths.iter().map(|path| path.quote()).collect())))
         .caution("Real edits to it are then ignored too.");
-    let finding = Finding::new(Severity::Info, say!("The update of {} changes nothing of substance", change.quote()))
+    let finding = Finding::new(Severity::Info, say!("the update of {} changes nothing of substance", change.quote()))
         .because(say!("old and new {} differ only in {}", list(paths.iter().copied()), how))
         .confidence(confidence, reason)
         .about([change.quote()])

@@ -54,7 +54,7 @@ fn report(facts: &Facts<'_>, address: Option<&FileText>, log: Option<(&Failure, 
         };
         fix.step(step).caution("The next run then deletes the object.")
     });
-    Finding::new(Severity::Error, say!("The run stops at the protected {}, which it would {}", &subject, verb))
+    Finding::new(Severity::Error, say!("the run stops at the protected {}, which it would {}", &subject, verb))
         .confidence(Confidence::Certain, reason)
         .outcome(Outcome::Fails)
         .about(address.map(Quote::resource))

@@ -5,7 +5,7 @@ use super::{Confidence, DiffRow, Evidence, Finding, Link, RowRole};
 use crate::analysis::{Cause, Facts};
 use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::pulumi::{ProviderReference, Token, Urn};
-use crate::model::{Action, Datum, Likeness, Path, Quote, Resource, Role, Sentence, Value, list, say};
+use crate::model::{Action, Datum, Likeness, Path, Pronoun, Quote, Resource, Role, Sentence, Value, list, say};
 use crate::sort::distinct;
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
@@ -31,7 +31,7 @@ fn follows_provider(facts: &Facts<'_>, index: usize, provider: usize) -> Finding
     base(facts, index)
         .link(link)
         .root(provider.quote())
-        .because(say!("its provider {} {}", provider.quote(), fate))
+        .because(say!("{} provider {} {}", Pronoun::Its, provider.quote(), fate))
         .why(WHY)
         .fix(Fix::new(FixKind::KeepProvider, Risk::Safe, say!("Keep the provider {} as it was", provider.quote())))
 }
@@ -46,7 +46,7 @@ fn other_provider(facts: &Facts<'_>, change: Replace<'_>) -> Finding {
     };
     if (old.role == Role::Component) != (new.role == Role::Component) {
         return base
-            .because("it changed between a component and a cloud resource")
+            .because(say!("{} changed between a component and a cloud resource", Pronoun::It))
             .why("The same type and name cannot stay one resource when only one of the two has a provider.")
             .fix(keep(say!("Declare it as before, or give the new resource another name.")));
     }
@@ -56,7 +56,7 @@ fn other_provider(facts: &Facts<'_>, change: Replace<'_>) -> Finding {
         let look = Fix::new(FixKind::RecheckFiles, Risk::Safe, "Add the files that name both providers")
             .steps([Command::SaveState, Command::SavePreview]);
         return base
-            .because("its provider changed")
+            .because(say!("{} provider changed", Pronoun::Its))
             .why(WHY)
             .fix(keep(say!("Undo the change to its provider, or to that provider's settings.")))
             .fix(look);
@@ -95,7 +95,7 @@ fn other_provider(facts: &Facts<'_>, change: Replace<'_>) -> Finding {
         false => say!("Pass {} to {} again.", name(&before), new.quote()),
     };
     let compared = facts.inventory.provider_before(old).is_some() && facts.inventory.provider_after(new).is_some();
-    base.because(say!("it moved from {} to {}", name(&before), name(&after)))
+    base.because(say!("{} moved from {} to {}", Pronoun::It, name(&before), name(&after)))
         .why(WHY)
         .why((compared && settings.is_empty()).then_some("The two have the same settings, as far as the files show."))
         .evidence(evidence)

@@ -50,7 +50,7 @@ fn logged(facts: &Facts, failure: &Failure) -> Finding {
     let fix = Fix::new(FixKind::UpgradeProvider, Risk::Safe, "Use the newer provider again")
         .step(install)
         .step(Command::Preview);
-    Finding::new(Severity::Error, "The run failed")
+    Finding::new(Severity::Error, "the run failed")
         .outcome(Outcome::Fails)
         .confidence(Confidence::Certain, "the error says so")
         .because("a newer release of the provider wrote the state, and this one cannot read it")

@@ -5,7 +5,7 @@ use super::{Confidence, Finding, Link, Severity};
 use crate::analysis::Facts;
 use crate::fix::{Block, Command, Fix, FixKind, Risk};
 use crate::model::pulumi::STACK_TYPE;
-use crate::model::{Action, Change, Detail, Quote, Reason, Resource, Role, Sentence, say};
+use crate::model::{Action, Change, Detail, Pronoun, Quote, Reason, Resource, Role, Sentence, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let deletes = facts.changes(Action::Delete).filter(|(index, _)| is_removed(facts, *index));
@@ -44,11 +44,13 @@ fn finding(facts: &Facts<'_>, change: &Change, old: &Resource) -> Finding {
     let link = removed_parent(old).map(|parent| Link { upstream: parent.quote(), path: None, inferred: false });
     let because = match (top, change.reason) {
         _ if old.kind == STACK_TYPE => say!("the whole stack is being destroyed"),
-        (Some(top), _) => say!("it is inside {}", top.quote()),
+        (Some(top), _) => say!("{} is inside {}", Pronoun::It, top.quote()),
         (_, Some(Reason::NoMoveTarget)) => say!("a `moved` block sends it to an address that the configuration lacks"),
-        (_, Some(Reason::KeyGone)) => say!("its key is no longer in `count` or `for_each`"),
-        (_, None) if !facts.stack.is_pulumi() => say!("it is no longer in the configuration, or this is a destroy"),
-        _ => say!("it is no longer in the code"),
+        (_, Some(Reason::KeyGone)) => say!("{} key is no longer in `count` or `for_each`", Pronoun::Its),
+        (_, None) if !facts.stack.is_pulumi() => {
+            say!("{} is no longer in the configuration, or this is a destroy", Pronoun::It)
+        }
+        _ => say!("{} is no longer in the code", Pronoun::It),
     };
     let (headline, severity) = match change.keeps_old_object {
         true => (

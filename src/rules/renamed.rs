@@ -3,7 +3,7 @@
 use super::Finding;
 use super::identity::{self, Wording};
 use crate::analysis::{Facts, Move, Pair};
-use crate::model::say;
+use crate::model::{Pronoun, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     identity::findings(facts, Move::Name, word)
@@ -11,7 +11,7 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
 
 fn word(facts: &Facts<'_>, pair: &Pair<'_>) -> Wording {
     Wording {
-        because: say!("it was renamed to {}", pair.new.quote()),
+        because: say!("{} was renamed to {}", Pronoun::It, pair.new.quote()),
         why: say!(
             "{} knows a resource only by its name in the code, so it takes {} for a new resource and {} for one that was removed.",
             facts.stack.engine.name(),

@@ -3,7 +3,7 @@
 use super::Finding;
 use super::identity::{self, Wording};
 use crate::analysis::{Facts, Move, Pair};
-use crate::model::{Quote, Resource, say};
+use crate::model::{Pronoun, Quote, Resource, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     identity::findings(facts, Move::Parent, word)
@@ -12,7 +12,7 @@ pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
 fn word(facts: &Facts<'_>, pair: &Pair<'_>) -> Wording {
     if !facts.stack.is_pulumi() {
         return Wording {
-            because: say!("it moved to {}", pair.new.quote()),
+            because: say!("{} moved to {}", Pronoun::It, pair.new.quote()),
             why: say!("The path of modules is part of an address, so the new address is taken for a new resource."),
         };
     }
@@ -20,10 +20,10 @@ fn word(facts: &Facts<'_>, pair: &Pair<'_>) -> Wording {
         resource.parent().filter(|_| resource.urn().is_some_and(|urn| !urn.ancestors.is_empty())).map(Quote::resource)
     };
     let because = match (parent(pair.old), parent(pair.new)) {
-        (None, Some(to)) => say!("it moved into {}", to),
-        (Some(from), None) => say!("it moved out of {}", from),
-        (Some(from), Some(to)) => say!("it moved from {} into {}", from, to),
-        (None, None) => say!("it moved to another parent"),
+        (None, Some(to)) => say!("{} moved into {}", Pronoun::It, to),
+        (Some(from), None) => say!("{} moved out of {}", Pronoun::It, from),
+        (Some(from), Some(to)) => say!("{} moved from {} into {}", Pronoun::It, from, to),
+        (None, None) => say!("{} moved to another parent", Pronoun::It),
     };
     Wording {
         because,

@@ -21,7 +21,7 @@ pub(super) struct Replace<'a> {
 pub(super) fn finding(facts: &Facts<'_>, index: usize) -> Finding {
     let (change, diff) = (facts.change(index), &facts.diffs[index]);
     let is_provider = change.resource().is_some_and(|resource| resource.role == Role::Provider);
-    let subject = if is_provider { say!("The provider {}", change.quote()) } else { change.quote().into() };
+    let subject = if is_provider { say!("the provider {}", change.quote()) } else { change.quote().into() };
     let order = match change.order {
         _ if is_provider => "Every resource that uses it is replaced too.",
         _ if change.progress == Progress::Done => "",

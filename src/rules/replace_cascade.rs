@@ -3,7 +3,7 @@
 use super::{Confidence, Finding, Link, replace};
 use crate::analysis::{Cause, Facts, Feed};
 use crate::fix::{Fix, FixKind, Risk};
-use crate::model::{Action, Path, Progress, list, say};
+use crate::model::{Action, Path, Progress, Pronoun, list, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let cascades = facts.replaces().filter_map(|(index, cause)| match cause {
@@ -19,7 +19,7 @@ fn finding(facts: &Facts<'_>, index: usize, feeds: &[Feed], roots: &[usize], del
     let causes = list(roots.iter().map(|&root| facts.change(root).quote()));
     let because = match &feed.path {
         Some(path) => say!("{} comes from {}, which gets a new object", path, &upstream),
-        None => say!("its options tie it to {}, which is replaced", &upstream),
+        None => say!("{} options tie it to {}, which is replaced", Pronoun::Its, &upstream),
     };
     let may_shrink = facts.stack.is_pulumi() && facts.change(index).progress == Progress::Planned;
     let why = match deleted_first {

@@ -3,7 +3,7 @@
 use super::{Confidence, Finding, replace};
 use crate::analysis::{Cause, Facts, Request};
 use crate::fix::{Command, Fix, FixKind, Risk};
-use crate::model::say;
+use crate::model::{Pronoun, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let requested = facts.replaces().filter_map(|(index, cause)| match cause {
@@ -28,37 +28,37 @@ fn finding(facts: &Facts<'_>, index: usize, request: Request) -> Finding {
         .steps([Command::BackUpState, Command::Untaint(resource.clone())]);
     let (because, why, fixes) = match request {
         Request::Flag => (
-            "the command asked for it",
+            say!("the command asked for it"),
             "A flag on the command line names this resource, so it is replaced whatever its code says.",
             vec![drop_flag],
         ),
         Request::Taint => (
-            "it is marked as tainted",
+            say!("{} is marked as tainted", Pronoun::It),
             "Someone tainted it, or its create or a provisioner failed. The mark stays in the state until the object is replaced.",
             vec![untaint],
         ),
         Request::FlagOrTaint => (
-            "a flag or a taint asked for it",
+            say!("a flag or a taint asked for it"),
             "Either the command has `--replace`, or the state marks it as tainted. The stack export shows a taint.",
             vec![drop_flag, untaint],
         ),
         Request::Trigger if is_pulumi => (
-            "its `replacementTrigger` changed",
+            say!("{} `replacementTrigger` changed", Pronoun::Its),
             "That option replaces the resource whenever its value changes, or is unknown.",
             vec![withdraw("Give `replacementTrigger` its old value, or remove the option")],
         ),
         Request::Trigger => (
-            "something in its `replace_triggered_by` changes",
+            say!("something in its `replace_triggered_by` changes"),
             "That setting replaces the resource whenever a listed resource or attribute changes. The plan does not say which one did.",
             vec![withdraw("Undo the change that triggers it, or take that entry out of `replace_triggered_by`")],
         ),
         Request::Companion => (
-            "a resource in its `replaceWith` or `deletedWith` option is replaced",
+            say!("a resource in its `replaceWith` or `deletedWith` option is replaced"),
             "These options tie its life to another resource's. The preview document and the export show which.",
             vec![withdraw("Avoid the other replace, or remove the option")],
         ),
         Request::FailedInitialization => (
-            "it was created unhealthy and has `replaceOnChanges` set to `*`",
+            say!("{} was created unhealthy and has `replaceOnChanges` set to `*`", Pronoun::It),
             "Pulumi retries such a resource with an update, and that option turns every update into a replace.",
             vec![withdraw("List only the paths that you mean in `replaceOnChanges`")],
         ),

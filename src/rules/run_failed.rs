@@ -30,7 +30,7 @@ fn failed(facts: &Facts<'_>, place: Option<Quote>) -> Finding {
         Some(_) => (stack.engine.preview_word(), "It stopped early, so it does not show everything that would change."),
         None => ("run", "The run stopped there. What it had already done stays done."),
     };
-    Finding::new(Severity::Error, say!("The {} failed{}", what, place.map(|place| say!(" on {}", place))))
+    Finding::new(Severity::Error, say!("the {} failed{}", what, place.map(|place| say!(" on {}", place))))
         .outcome(Outcome::Fails)
         .effect(effect)
 }
@@ -44,9 +44,7 @@ fn of_error(facts: &Facts<'_>, failure: &Failure, known: Option<&KnownError>) ->
         .chain(failure.kind.as_deref())
         .any(|name| name.contains("pulumi:pulumi:Stack"));
     let place = resource.clone().or(failure.name.as_ref().map(Quote::name)).filter(|_| !is_stack);
-    let because = known.map_or(say!("of an error that is quoted below"), |known| {
-        Sentence::from(known.meaning.trim_end_matches('.')).mid_sentence()
-    });
+    let because = known.map_or(say!("of an error that is quoted below"), |known| known.meaning.into());
     let advice = known.map_or("Fix what the message names.", |known| known.advice);
     failed(facts, place)
         .because(because)

@@ -7,7 +7,7 @@ use crate::analysis::Facts;
 use crate::analysis::hazards::{Claim, Grounds, Holder, Removal, owned_imports, twins};
 use crate::catalog::{Duplicate, physical_name};
 use crate::fix::{Block, Command, Fix, FixKind, Risk};
-use crate::model::{Action, Progress, Quote, ReplaceOrder, Resource, Sentence, list, say};
+use crate::model::{Action, Progress, Pronoun, Quote, ReplaceOrder, Resource, Sentence, list, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     let removals: HashMap<_, _> = facts.hazards.removals.iter().map(|removal| (key(removal.old), removal)).collect();
@@ -82,7 +82,7 @@ fn imported(facts: &Facts<'_>, new: &Resource, old: &Resource, removal: Option<&
         _ => Some(adopt(facts, old, Some(&new.address)).caution("The import is then not needed, and does nothing.")),
     };
     let finding = destroys(new, old, is_done.then_some("was"))
-        .because("it imports the object that the old entry still owns")
+        .because(say!("{} imports the object that the old entry still owns", Pronoun::It))
         .confidence(Confidence::Likely, reason)
         .about([old.quote(), new.quote()])
         .why("An import adds an entry, and leaves the old one. Deleting that deletes the object.");

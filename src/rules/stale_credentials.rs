@@ -31,7 +31,7 @@ fn report(facts: &Facts<'_>, failure: &Failure) -> Option<Finding> {
         Fix::new(FixKind::RefreshRunProgram, Risk::Care, "Refresh with the credentials that the program has now")
             .step(Command::RefreshRunProgram)
             .caution("For a destroy, use `pulumi destroy --run-program`.");
-    let finding = Finding::new(Severity::Error, "The cloud rejected the provider's credentials")
+    let finding = Finding::new(Severity::Error, "the cloud rejected the provider's credentials")
         .because(if stored.is_empty() { "the ones stored in the state may have expired" } else { "the ones stored in the state have probably expired" })
         .confidence(confidence, reason)
         .outcome(Outcome::Fails)

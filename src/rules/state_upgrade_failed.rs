@@ -57,7 +57,7 @@ fn finding(
         (None, true) => say!("a resource"),
     };
     let written = old.and_then(|old| Some(release(old.package, old.version.as_ref()?)));
-    Finding::new(Severity::Error, "The run failed")
+    Finding::new(Severity::Error, "the run failed")
         .outcome(Outcome::Fails)
         .confidence(Confidence::Certain, "the provider's own error says so")
         .because(say!("{} cannot read the saved state of {}", reader, whose))

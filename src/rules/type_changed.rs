@@ -5,7 +5,7 @@ use super::identity::{self, Wording};
 use crate::analysis::{Facts, Move, Pair};
 use crate::catalog::Kinship;
 use crate::model::pulumi::Token;
-use crate::model::{Quote, Role, Sentence, say};
+use crate::model::{Pronoun, Quote, Role, Sentence, say};
 
 pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
     identity::findings(facts, Move::Type, word)
@@ -31,16 +31,18 @@ fn moved_part(pair: &Pair<'_>) -> Sentence {
     let tokens = say!("from {} to {}", pair.old.type_quote(), pair.new.type_quote());
     let same = (old.package == new.package, old.module == new.module, old.name == new.name);
     match same {
-        _ if pair.new.role != Role::Managed || pair.new.pulumi().is_none() => say!("its type changed {}", tokens),
+        _ if pair.new.role != Role::Managed || pair.new.pulumi().is_none() => {
+            say!("{} type changed {}", Pronoun::Its, tokens)
+        }
         (true, true, true) if old.api_version != new.api_version => {
             let version = |token: Token<'_>| {
                 token.api_version.map_or(say!("the default"), |version| Quote::version(version).into())
             };
             say!("the API version in its type changed from {} to {}", version(old), version(new))
         }
-        (true, false, true) => say!("its type moved to another module, {}", tokens),
-        (true, true, false) => say!("its type was renamed {}", tokens),
-        (false, ..) => say!("its type moved to another package, {}", tokens),
-        _ => say!("its type changed {}", tokens),
+        (true, false, true) => say!("{} type moved to another module, {}", Pronoun::Its, tokens),
+        (true, true, false) => say!("{} type was renamed {}", Pronoun::Its, tokens),
+        (false, ..) => say!("{} type moved to another package, {}", Pronoun::Its, tokens),
+        _ => say!("{} type changed {}", Pronoun::Its, tokens),
     }
 }

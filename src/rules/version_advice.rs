@@ -131,7 +131,7 @@ impl Move<'_> {
     pub(super) fn clause(&self, direction: &'static str) -> Sentence {
         let (from, to) = (Quote::version(&self.from), Quote::version(&self.to));
         let goes = if self.past { "went" } else { "goes" };
-        say!("The {} provider {} {} from {} to {}", Quote::type_name(self.package), goes, direction, from, to)
+        say!("the {} provider {} {} from {} to {}", Quote::type_name(self.package), goes, direction, from, to)
     }
 
     /// Says nothing when the files show no resource, as a preview of an unchanged stack does not.

@@ -55,7 +55,7 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     }
     for (token, rejection) in rejected.iter().filter(|(_, rejection)| rejection.foreign) {
         findings.push(
-            finding("The run failed".into(), Token::parse(token).package, Some(rejection))
+            finding("the run failed".into(), Token::parse(token).package, Some(rejection))
                 .confidence(Confidence::Likely, "the error is worded as another package's provider words it")
                 .because(say!("a provider of another package was asked for {}", Quote::type_name(token.as_str())))
                 .about(rejection.resources.iter().cloned()),

@@ -78,6 +78,7 @@ impl Writer<'_> {
         for span in &sentence.0 {
             match span {
                 Span::Words(words) => format::push_words(&mut text, words),
+                Span::Subject(pronoun) => format::push_words(&mut text, pronoun.word()),
                 Span::Number(number) => format::push_piece(&mut text, format::COUNT, &number.to_string()),
                 Span::Quote(quote) if quote.kind() == QuoteKind::Prose => {
                     format::push_words(&mut text, &self.quote(quote))

@@ -115,13 +115,14 @@ fn headline(findings: &[Finding]) -> Option<Sentence> {
 
 /// The reason of a cause, for a sentence that began with another resource.
 fn with_subject(cause: &Finding) -> Sentence {
-    let subject = cause.resources.first();
-    match (cause.because.after("it "), cause.because.after("its ")) {
-        _ if cause.because.is_empty() => cause.headline.mid_sentence(),
-        (Some(rest), _) => say!("{} {}", subject, rest),
-        (_, Some(rest)) => say!("{}'s {}", subject, rest),
-        _ if !cause.pairs.is_empty() || cause.part() == Part::Removal => cause.because.clone(),
-        _ => say!("{}: {}", cause.headline.mid_sentence(), &cause.because),
+    if cause.because.is_empty() {
+        cause.headline.clone()
+    } else if let Some(named) = cause.because.with_subject(cause.resources.first()) {
+        named
+    } else if !cause.pairs.is_empty() || cause.part() == Part::Removal {
+        cause.because.clone()
+    } else {
+        say!("{}: {}", &cause.headline, &cause.because)
     }
 }
 

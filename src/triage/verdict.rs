@@ -55,7 +55,7 @@ fn of_replaces(stack: &Stack, cards: &[Card]) -> Sentence {
     match causes[..] {
         [only] => only.headline.clone(),
         [first, ..] => {
-            say!("{}, for {} reasons; first, {}", tally(stack, true), causes.len(), first.headline.mid_sentence())
+            say!("{}, for {} reasons; first, {}", tally(stack, true), causes.len(), &first.headline)
         }
         [] => tally(stack, true),
     }
@@ -78,7 +78,7 @@ fn of_changes(stack: &Stack, cards: &[Card]) -> Sentence {
 
 fn with_warning(sentence: Sentence, cards: &[Card]) -> Sentence {
     match cards.iter().find(|card| card.severity() < Severity::Info) {
-        Some(card) => say!("{}, but {}", sentence, card.headline.mid_sentence()),
+        Some(card) => say!("{}, but {}", sentence, &card.headline),
         None => sentence,
     }
 }

@@ -59,7 +59,7 @@ pub(crate) struct KnownError {
     pub(crate) subject: Option<String>,
     /// The subject is the id under which the object can be imported.
     pub(crate) subject_is_id: bool,
-    /// One sentence, or empty for a kind that a rule of its own explains.
+    /// A clause that follows "because", or empty for a kind that a rule of its own explains.
     pub(crate) meaning: &'static str,
     /// One sentence, or empty together with `meaning`.
     pub(crate) advice: &'static str,

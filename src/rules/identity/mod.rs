@@ -10,7 +10,7 @@ use crate::analysis::{Basis, Comparison, Facts, Move, Pair, Tie};
 use crate::catalog::{Duplicate, Kinship};
 use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::terraform::Address;
-use crate::model::{Path, Progress, Resource, Role, Sentence, count, list, say};
+use crate::model::{Path, Progress, Pronoun, Resource, Role, Sentence, count, list, say};
 
 /// How one rule words its move.
 pub(super) struct Wording {
@@ -38,7 +38,7 @@ pub(super) fn findings(facts: &Facts<'_>, kind: Move, word: fn(&Facts<'_>, &Pair
         let follows = pair.parent.filter(|parent| pairs[*parent].kind == kind);
         let wording = match follows.and(pair.top).map(|top| &pairs[top]) {
             Some(top) if kind != Move::Project => Wording {
-                because: say!("it is inside {}, whose identity changed", top.new.quote()),
+                because: say!("{} is inside {}, whose identity changed", Pronoun::It, top.new.quote()),
                 why: say!(
                     "A child's URN is made of its ancestors' types and its own name, which is often built from theirs."
                 ),
@@ -107,7 +107,7 @@ fn harm(facts: &Facts<'_>, pair: &Pair<'_>, descendants: usize) -> Finding {
                     "The two are not ordered, so the create can also fail on the name that the old one holds.",
                 ))
         }
-        Role::Provider => Finding::new(Severity::Warning, say!("The provider {}", headline))
+        Role::Provider => Finding::new(Severity::Warning, say!("the provider {}", headline))
             .effect("Resources that use a new provider can be replaced, even with the same settings."),
         _ if descendants > 0 => Finding::new(Severity::Warning, headline).effect(say!(
             "It has no cloud object itself, but takes along {} inside it.",
@@ -193,7 +193,10 @@ fn tied(facts: &Facts<'_>, tie: &Tie<'_>) -> Finding {
             .step(Command::SavePreview);
         return Finding::new(Severity::Warning, say!("{} will be deleted", &deleted))
             .because(match deleted == created {
-                true => say!("it is created again under another parent or project, which this text does not show"),
+                true => say!(
+                    "{} is created again under another parent or project, which this text does not show",
+                    Pronoun::It
+                ),
                 false => say!("of what may be a rename to {}", created),
             })
             .why(say!(

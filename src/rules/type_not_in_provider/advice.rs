@@ -173,7 +173,7 @@ pub(super) fn terraform(facts: &Facts, kind: &str, rejection: &Rejection) -> Fin
     } else {
         say!("The type is misspelled, belongs to another provider, or is not in the installed release.")
     };
-    Finding::new(Severity::Error, "The run failed")
+    Finding::new(Severity::Error, "the run failed")
         .outcome(Outcome::Fails)
         .confidence(Confidence::Certain, "the engine's own error says so")
         .because(say!("the installed provider does not have the type {}", Quote::type_name(kind)))

@@ -34,7 +34,7 @@ impl Gap<'_> {
         let token = Quote::type_name(self.token);
         let Some(version) = self.lacking().filter(|_| self.asked != Asked::Logged) else {
             let which = if self.token.is_empty() { say!("a resource's type") } else { say!("the type {}", token) };
-            return ("The run failed".into(), say!("the provider version that ran does not have {}", which));
+            return ("the run failed".into(), say!("the provider version that ran does not have {}", which));
         };
         let (who, them) = (subject(resources), if resources.len() == 1 { "it" } else { "them" });
         let sure = self.presence == Presence::Absent || self.rejection.is_some();
