@@ -2,6 +2,8 @@
 
 mod analysis;
 mod catalog;
+#[doc(hidden)]
+pub mod diagnosis;
 mod fix;
 mod input;
 mod model;

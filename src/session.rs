@@ -7,7 +7,7 @@ use crate::input::{self, InputFile};
 use crate::model::{Completeness, FileKind, FileText, Gap, Sentence, Stack};
 use crate::present::{Baseline, ChangeList, Drops, Presenter};
 use crate::repair::{Repairable, Repaired};
-use crate::report::outline::{Block, outline};
+use crate::report::outline::{Passage, outline};
 use crate::report::view::{ChangePage, ChangeQuery, Diff, HandOver, Repair, View};
 use crate::report::wire::Report;
 use crate::report::{Options, markdown};
@@ -29,7 +29,7 @@ pub struct Session {
     /// The error says why there is nothing to repair.
     repairable: Result<Repairable, Sentence>,
     /// Kept, since freeing a large one would delay the verdict.
-    _stack: Stack,
+    stack: Stack,
 }
 
 /// `earlier` is what [`Session::into_baseline`] kept of the diagnosis before these files.
@@ -48,17 +48,17 @@ pub fn diagnose(files: Vec<InputFile>, earlier: Option<Baseline>) -> Session {
         complete: stack.run.as_ref().is_none_or(|run| run.completeness == Completeness::Complete),
         earlier: earlier.and_then(|earlier| earlier.for_drops(drops)),
         changes: OnceCell::new(),
-        _stack: input.stack,
+        stack: input.stack,
     }
 }
 
 /// A bundle that does not open becomes a problem of its file.
 fn open_bundle(text: &FileText, stack: &mut Stack) -> Option<Diagnosis> {
     match share::read(text) {
-        Ok(diagnosis) => Some(Diagnosis { files: stack.files.clone(), ..diagnosis }),
+        Ok(diagnosis) => Some(diagnosis),
         Err(text) => {
             let file = stack.files.iter_mut().find(|file| file.kind == FileKind::Bundle && file.problem.is_none())?;
-            file.problem = Some(Gap { text, command: None });
+            file.problem = Some(Gap::new(text));
             None
         }
     }
@@ -106,7 +106,7 @@ impl Session {
         View { comparison, repairs: repairs.collect(), ..presenter.view() }
     }
 
-    pub fn outline(&self, options: Options) -> Vec<Block> {
+    pub fn outline(&self, options: Options) -> Vec<Passage> {
         outline(&self.view(options), &self.changes(&ChangeQuery { limit: LISTED_CHANGES, ..ChangeQuery::default() }))
     }
 
@@ -124,7 +124,7 @@ impl Session {
     }
 
     pub fn hand_over(&self, keep_names: bool) -> HandOver {
-        share::write(&self.diagnosis, &self.masker, keep_names)
+        share::write(&self.diagnosis, &self.stack.files, &self.masker, keep_names)
     }
 
     /// The export with the edits at these places in [`View::repairs`]. The error is whole sentences.
@@ -140,6 +140,6 @@ impl Session {
     }
 
     fn presenter(&self, options: Options) -> Presenter<'_> {
-        Presenter::new(&self.diagnosis, &self.masker, options)
+        Presenter::new(&self.diagnosis, &self.stack.files, &self.masker, options)
     }
 }

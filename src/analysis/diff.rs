@@ -1,23 +1,12 @@
 //! Which paths of an update or replace change, and which of them force the replace.
 
 use super::naming::generated_name;
+pub(crate) use crate::diagnosis::RowRole;
 use crate::model::{Action, Change, Likeness, Path, Resource, Segment, Value};
 use crate::sort::Sort;
 
 /// Pulumi lists these among the replace reasons, although they are no properties.
 const ENGINE_REASONS: [&str; 5] = ["id", "provider", "replaceWith", "deletedWith", "#initerror"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum RowRole {
-    /// Forces the replace.
-    Forces,
-    /// Alone, it would be an update.
-    Updates,
-    /// Changes because of the replace, as a regenerated name does.
-    Follows,
-    Differs,
-    Matches,
-}
 
 #[derive(Debug)]
 pub(crate) struct Row<'a> {

@@ -14,7 +14,6 @@ use crate::sort::distinct;
 pub(crate) use moves::Move;
 pub(crate) use providers::Provider;
 use providers::{ByUrn, Providers};
-pub(crate) use table::VersionRow;
 
 /// A resource and the provider that serves it.
 #[derive(Clone, Debug)]

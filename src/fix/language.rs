@@ -1,10 +1,11 @@
 //! Guesses the program's language, which no Pulumi file states.
 
+use crate::diagnosis::Language;
 use crate::model::pulumi::STACK_TYPE;
 use crate::model::{Resource, Stack};
 
-/// The name of a `Language`. `None` when nothing hints at it, as for C# and Java, whose SDKs record no positions.
-pub(crate) fn guess_language(stack: &Stack) -> Option<&'static str> {
+/// `None` when nothing hints at it, as for C# and Java, whose SDKs record no positions.
+pub(crate) fn guess_language(stack: &Stack) -> Option<Language> {
     // The program as it is now outranks the one that wrote the state.
     let resources = || {
         let steps = stack.run.iter().flat_map(|run| run.unlisted.iter().chain(&run.changes));
@@ -17,26 +18,26 @@ pub(crate) fn guess_language(stack: &Stack) -> Option<&'static str> {
     roots.chain(top_level).find_map(by_position).or_else(|| resources().find_map(by_dynamic_type))
 }
 
-fn by_position(resource: &Resource) -> Option<&'static str> {
+fn by_position(resource: &Resource) -> Option<Language> {
     let position = resource.pulumi()?.source_position.as_ref()?;
     let path = position.rsplit_once('#').map_or(position.as_str(), |(path, _)| path);
     match path.rsplit_once('.')?.1 {
         // The YAML host is written in Go.
-        "go" if path.contains("pulumi-yaml") => Some("yaml"),
-        "go" => Some("go"),
-        "ts" | "mts" | "cts" | "js" | "mjs" | "cjs" => Some("typescript"),
-        "py" => Some("python"),
-        "cs" => Some("csharp"),
-        "java" => Some("java"),
-        "yaml" | "yml" => Some("yaml"),
+        "go" if path.contains("pulumi-yaml") => Some(Language::Yaml),
+        "go" => Some(Language::Go),
+        "ts" | "mts" | "cts" | "js" | "mjs" | "cjs" => Some(Language::TypeScript),
+        "py" => Some(Language::Python),
+        "cs" => Some(Language::CSharp),
+        "java" => Some(Language::Java),
+        "yaml" | "yml" => Some(Language::Yaml),
         _ => None,
     }
 }
 
-fn by_dynamic_type(resource: &Resource) -> Option<&'static str> {
+fn by_dynamic_type(resource: &Resource) -> Option<Language> {
     match resource.kind.split_once(':')?.0 {
-        "pulumi-nodejs" => Some("typescript"),
-        "pulumi-python" => Some("python"),
+        "pulumi-nodejs" => Some(Language::TypeScript),
+        "pulumi-python" => Some(Language::Python),
         _ => None,
     }
 }
@@ -47,7 +48,7 @@ mod tests {
     use crate::model::pulumi::PulumiFacts;
     use crate::model::{EngineFacts, State};
 
-    fn guess(entries: &[(&str, Option<&str>)]) -> Option<&'static str> {
+    fn guess(entries: &[(&str, Option<&str>)]) -> Option<Language> {
         let resource = |&(chain, position): &(&str, Option<&str>)| {
             let facts = PulumiFacts { source_position: position.map(Into::into), ..PulumiFacts::default() };
             let kind = chain.rsplit('$').next().unwrap();
@@ -61,14 +62,17 @@ mod tests {
     #[test]
     fn the_root_stack_outranks_other_entries() {
         let bucket = ("aws:s3/bucket:Bucket", Some("project:///index.js#3,1"));
-        assert_eq!(guess(&[bucket]), Some("typescript"));
-        assert_eq!(guess(&[bucket, (STACK_TYPE, Some("project:///venv/pulumi/stack.py#9"))]), Some("python"));
+        assert_eq!(guess(&[bucket]), Some(Language::TypeScript));
+        assert_eq!(guess(&[bucket, (STACK_TYPE, Some("project:///venv/pulumi/stack.py#9"))]), Some(Language::Python));
     }
 
     #[test]
     fn the_yaml_host_is_not_a_go_program() {
-        assert_eq!(guess(&[(STACK_TYPE, Some("project:///../pulumi-yaml/pkg/server/server.go#1"))]), Some("yaml"));
-        assert_eq!(guess(&[(STACK_TYPE, Some("project:///main.go#12"))]), Some("go"));
+        assert_eq!(
+            guess(&[(STACK_TYPE, Some("project:///../pulumi-yaml/pkg/server/server.go#1"))]),
+            Some(Language::Yaml)
+        );
+        assert_eq!(guess(&[(STACK_TYPE, Some("project:///main.go#12"))]), Some(Language::Go));
     }
 
     #[test]
@@ -78,6 +82,6 @@ mod tests {
 
     #[test]
     fn a_dynamic_resource_names_its_runtime() {
-        assert_eq!(guess(&[("pulumi-python:dynamic:Resource", None)]), Some("python"));
+        assert_eq!(guess(&[("pulumi-python:dynamic:Resource", None)]), Some(Language::Python));
     }
 }

@@ -8,11 +8,11 @@ const EXPORT: &str = Engine::Pulumi.state_command();
 const PREVIEW: &str = Engine::Pulumi.preview_command();
 
 fn gap(text: impl Into<Sentence>, command: &'static str) -> Gap {
-    Gap { text: text.into(), command: Some(command) }
+    Gap::settled_by(text, command)
 }
 
 fn plain(text: impl Into<Sentence>) -> Gap {
-    Gap { text: text.into(), command: None }
+    Gap::new(text)
 }
 
 pub(super) fn too_large() -> Gap {

@@ -61,7 +61,7 @@ impl Reader {
 
     fn read_once(&mut self, decoded: &Decoded, name: &Quote) -> Outcome {
         if let Some((_, kind, first)) = self.seen.iter().find(|(text, ..)| *text == decoded.text) {
-            return (*kind, Err(Gap { text: say!("It is the same as {}, which was read.", first), command: None }));
+            return (*kind, Err(Gap::new(say!("It is the same as {}, which was read.", first))));
         }
         let (text, (kind, mut parts)) = match read_plain_document(&decoded.text) {
             Some(outcome) => (decoded.text.clone(), outcome),
@@ -241,7 +241,7 @@ pub(super) fn conclude(mut report: FileReport, parts: &[Part]) -> FileReport {
     let text = sentences.into_iter().fold(Sentence::default(), Sentence::then);
     if !is_used {
         let text = if text.is_empty() { say!("It adds nothing to the other files.") } else { text };
-        report.problem = Some(Gap { text, command: None });
+        report.problem = Some(Gap::new(text));
     } else if !text.is_empty() {
         report.note = Some(text);
     }

@@ -1,60 +1,6 @@
 //! What a preview, plan or update does to one resource. A replace is one change, however many steps it took.
 
-use super::{FileText, Path, Quote, Resource};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Action {
-    Replace,
-    Delete,
-    /// Deletes a pending-delete or deposed copy.
-    DeleteLeftover,
-    Update,
-    Create,
-    Import,
-    /// Leaves the state while the object stays: Terraform's `forget`, Pulumi's `discard`.
-    Forget,
-    /// A `.get()`, or a data source that is read during apply.
-    Read,
-    /// Unchanged, though an alias or `moved` block may have given it a new address.
-    Keep,
-}
-
-impl Action {
-    /// The name in the report.
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Replace => "replace",
-            Self::Delete => "delete",
-            Self::DeleteLeftover => "delete-leftover",
-            Self::Update => "update",
-            Self::Create => "create",
-            Self::Import => "import",
-            Self::Forget => "forget",
-            Self::Read => "read",
-            Self::Keep => "keep",
-        }
-    }
-
-    pub(crate) fn removes(self) -> bool {
-        matches!(self, Self::Replace | Self::Delete | Self::DeleteLeftover)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ReplaceOrder {
-    CreateFirst,
-    DeleteFirst,
-}
-
-impl ReplaceOrder {
-    /// The name in the report.
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::CreateFirst => "create-first",
-            Self::DeleteFirst => "delete-first",
-        }
-    }
-}
+use super::{Action, FileText, Path, Quote, ReplaceOrder, Resource};
 
 /// A reason that the engine states beside the paths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

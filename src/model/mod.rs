@@ -14,15 +14,16 @@ mod stack;
 pub(crate) mod terraform;
 mod value;
 
-pub(crate) use crate::secret::{FileText, Likeness, Quote, QuoteKind, Secret};
+pub(crate) use crate::diagnosis::{Action, Engine, FileKind, QuoteKind, ReplaceOrder};
+pub(crate) use crate::secret::{FileText, Likeness, Quote, Secret};
 pub(crate) use bag::{Bag, is_never_escaped};
-pub(crate) use change::{Action, Change, PathDiff, Progress, Reason, ReplaceOrder};
+pub(crate) use change::{Change, PathDiff, Progress, Reason};
 pub(crate) use datum::Datum;
-pub(crate) use files::{FileKind, FileReport, Gap};
+pub(crate) use files::{FileReport, Gap};
 pub(crate) use path::{Path, Segment};
 pub(crate) use resource::{EngineFacts, PropertyDependency, Resource, Role};
 pub(crate) use sentence::{Pronoun, Sentence, Span, count, list, say};
 pub(crate) use stack::{
-    Completeness, Detail, Drift, Engine, Failure, Mismatch, Refresh, Run, Stack, State, StateFacts, parse_version,
+    Completeness, Detail, Drift, Failure, Mismatch, Refresh, Run, Stack, State, StateFacts, parse_version,
 };
 pub(crate) use value::{Map, Value};

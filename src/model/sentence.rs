@@ -1,7 +1,5 @@
 //! Wording that keeps our own words apart from the user's text, so that the latter is always masked.
 
-use thin_vec::{ThinVec, thin_vec};
-
 use super::{Path, Quote};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,9 +28,8 @@ impl Pronoun {
 }
 
 /// Built with [`say!`]. A `String` cannot enter one except as a [`Quote`].
-/// It is one pointer wide, which in wasm spares each of a thousand uses a trip through the stack.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Sentence(pub(crate) ThinVec<Span>);
+pub(crate) struct Sentence(pub(crate) Vec<Span>);
 
 /// `say!("{} is replaced because {} changed", resource.quote(), &path)`.
 ///
@@ -42,42 +39,29 @@ macro_rules! say {
     ($template:literal $(, $part:expr)* $(,)?) => {{
         // Has the compiler count the holes.
         let _ = || { let _ = format_args!($template $(, { let _ = stringify!($part); "" })*); };
-        $crate::model::Sentence::fill($template, [$($crate::model::Sentence::from($part)),*])
+        $crate::model::Sentence::fill($template, &mut [$($crate::model::Sentence::from($part)),*])
     }};
 }
 pub(crate) use say;
 
 impl Sentence {
-    #[inline(never)]
-    pub(crate) fn fill<const N: usize>(template: &'static str, mut parts: [Self; N]) -> Self {
-        Self::fill_from(template, &mut parts)
-    }
-
-    #[inline(never)]
-    fn fill_from(mut template: &'static str, parts: &mut [Self]) -> Self {
-        let mut spans = ThinVec::with_capacity(1 + parts.iter().map(|part| part.0.len() + 1).sum::<usize>());
+    pub(crate) fn fill(template: &'static str, parts: &mut [Self]) -> Self {
+        let mut spans = Vec::with_capacity(1 + parts.iter().map(|part| part.0.len() + 1).sum::<usize>());
         let mut parts = parts.iter_mut();
-        while !template.is_empty() {
-            let hole = template.as_bytes().windows(2).position(|pair| matches!(pair, b"{}"));
-            let (words, rest) = template.split_at(hole.unwrap_or(template.len()));
+        for words in template.split("{}") {
             if !words.is_empty() {
                 spans.push(Span::Words(words));
             }
             if let Some(part) = parts.next() {
                 spans.append(&mut part.0);
             }
-            template = rest.get(2..).unwrap_or_default();
         }
         Self(spans)
     }
 
     /// This sentence, a space, then the next.
-    pub(crate) fn then(self, next: impl Into<Self>) -> Self {
-        self.joined(next.into())
-    }
-
-    #[inline(never)]
-    fn joined(mut self, mut next: Self) -> Self {
+    pub(crate) fn then(mut self, next: impl Into<Self>) -> Self {
+        let mut next = next.into();
         if !self.is_empty() && !next.is_empty() {
             self.0.push(Span::Words(" "));
         }
@@ -107,13 +91,9 @@ pub(crate) fn count(number: usize, one: &'static str, many: &'static str) -> Sen
 
 /// "a", "a and b", "a, b and c", "a, b, c and 4 more".
 pub(crate) fn list<T: Into<Sentence>>(items: impl IntoIterator<Item = T>) -> Sentence {
-    list_of(&mut items.into_iter().map(Into::into))
-}
-
-#[inline(never)]
-fn list_of(items: &mut dyn Iterator<Item = Sentence>) -> Sentence {
     const NAMED: usize = 3;
-    let mut parts: Vec<Sentence> = items.take(NAMED + 1).collect();
+    let mut items = items.into_iter();
+    let mut parts: Vec<Sentence> = items.by_ref().take(NAMED + 1).map(Into::into).collect();
     if let more @ 1.. = items.count() {
         parts.truncate(NAMED);
         parts.push(say!("{} more", more + 1));
@@ -127,25 +107,25 @@ fn list_of(items: &mut dyn Iterator<Item = Sentence>) -> Sentence {
 
 impl From<&'static str> for Sentence {
     fn from(words: &'static str) -> Self {
-        Self(if words.is_empty() { ThinVec::new() } else { thin_vec![Span::Words(words)] })
+        Self(if words.is_empty() { Vec::new() } else { vec![Span::Words(words)] })
     }
 }
 
 impl From<usize> for Sentence {
     fn from(number: usize) -> Self {
-        Self(thin_vec![Span::Number(number)])
+        Self(vec![Span::Number(number)])
     }
 }
 
 impl From<Pronoun> for Sentence {
     fn from(pronoun: Pronoun) -> Self {
-        Self(thin_vec![Span::Subject(pronoun)])
+        Self(vec![Span::Subject(pronoun)])
     }
 }
 
 impl From<Quote> for Sentence {
     fn from(quote: Quote) -> Self {
-        Self(thin_vec![Span::Quote(quote)])
+        Self(vec![Span::Quote(quote)])
     }
 }
 

@@ -7,47 +7,7 @@ use semver::Version;
 use super::integrity::Violation;
 use super::pulumi::PulumiState;
 use super::terraform::{ProviderConfig, TerraformState};
-use super::{Change, FileReport, FileText, Gap, Path, Quote, Resource, Sentence};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Engine {
-    #[default]
-    Pulumi,
-    Terraform,
-    OpenTofu,
-}
-
-impl Engine {
-    pub(crate) const fn name(self) -> &'static str {
-        match self {
-            Self::Pulumi => "Pulumi",
-            Self::Terraform => "Terraform",
-            Self::OpenTofu => "OpenTofu",
-        }
-    }
-
-    /// What this engine calls a dry run.
-    pub(crate) const fn preview_word(self) -> &'static str {
-        if matches!(self, Self::Pulumi) { "preview" } else { "plan" }
-    }
-
-    /// Writes the dry run in the form that shows the most.
-    pub(crate) const fn preview_command(self) -> &'static str {
-        match self {
-            Self::Pulumi => "pulumi preview --json --show-sames --show-replacement-steps > preview.json",
-            Self::Terraform => "terraform plan -out=tfplan && terraform show -json tfplan > plan.json",
-            Self::OpenTofu => "tofu plan -out=tfplan && tofu show -json tfplan > plan.json",
-        }
-    }
-
-    pub(crate) const fn state_command(self) -> &'static str {
-        match self {
-            Self::Pulumi => "pulumi stack export --file export.json",
-            Self::Terraform => "terraform state pull > state.json",
-            Self::OpenTofu => "tofu state pull > state.json",
-        }
-    }
-}
+use super::{Change, Engine, FileReport, FileText, Gap, Path, Quote, Resource, Sentence};
 
 #[derive(Debug, Default)]
 pub(crate) struct Stack {

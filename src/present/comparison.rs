@@ -3,8 +3,8 @@
 use foldhash::HashSet;
 
 use super::Presenter;
-use super::wording::{capitalised, clipped};
-use crate::report::view::{Comparison, Rich};
+use crate::report::rich::capitalised;
+use crate::report::view::{Clipped, Comparison, Rich};
 use crate::rules::Severity;
 
 const MAX_LISTED: usize = 30;
@@ -17,7 +17,7 @@ pub(crate) struct Drops {
 }
 
 /// A finding by its rule and resources, with its headline. All of it is masked.
-type Listed = ((&'static str, Vec<String>), Rich);
+type Listed = ((String, Vec<String>), Rich);
 
 /// What is kept of a diagnosis to compare the next one with.
 pub struct Baseline {
@@ -51,7 +51,7 @@ impl Presenter<'_> {
         let (known, still) = (keys(&earlier.findings), keys(&now));
         let (remaining, cleared): (Vec<_>, Vec<_>) =
             earlier.findings.iter().partition(|(key, _)| still.contains(key) || !complete);
-        let headlines = |findings: Vec<&Listed>| clipped(findings, MAX_LISTED, |(_, headline)| headline.clone());
+        let headlines = |findings: Vec<&Listed>| Clipped::new(findings, MAX_LISTED, |(_, headline)| headline.clone());
         let new = now.iter().filter(|(key, _)| !known.contains(key)).collect();
         Comparison { cleared: headlines(cleared), remaining: headlines(remaining), new: headlines(new) }
     }
@@ -60,7 +60,7 @@ impl Presenter<'_> {
         let findings = self.diagnosis.cards.iter().flat_map(|card| &card.findings);
         let listed = findings.filter(|finding| finding.severity < Severity::Info).map(|finding| {
             let resources = finding.resources.iter().take(2).map(|resource| self.wording.show(resource).into());
-            ((finding.rule, resources.collect()), capitalised(self.wording.rich(&finding.title())))
+            ((finding.rule.to_string(), resources.collect()), capitalised(self.wording.rich(&finding.title())))
         });
         listed.collect()
     }

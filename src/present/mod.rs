@@ -3,7 +3,7 @@
 mod cards;
 mod changes;
 mod comparison;
-mod findings;
+mod masking;
 mod report;
 mod snippet;
 mod values;
@@ -13,32 +13,30 @@ mod wording;
 pub(crate) use changes::ChangeList;
 pub use comparison::Baseline;
 pub(crate) use comparison::Drops;
+use snippet::Dialect;
 use wording::Wording;
 
-use crate::model::Sentence;
-use crate::report::view::Rich;
-use crate::report::{Language, Options};
+use crate::model::{FileReport, Sentence};
+use crate::report::Options;
+use crate::report::rich::{Rich, flatten};
 use crate::secret::Masker;
 use crate::triage::Diagnosis;
-use snippet::Dialect;
 
 /// A diagnosis, and how it is to be shown.
 #[derive(Clone, Copy)]
 pub(crate) struct Presenter<'a> {
     diagnosis: &'a Diagnosis,
+    files: &'a [FileReport],
     wording: Wording<'a>,
     dialect: Dialect<'a>,
 }
 
 impl<'a> Presenter<'a> {
-    pub(crate) fn new(diagnosis: &'a Diagnosis, masker: &'a Masker, options: Options) -> Self {
+    pub(crate) fn new(diagnosis: &'a Diagnosis, files: &'a [FileReport], masker: &'a Masker, options: Options) -> Self {
         let wording = Wording { masker };
-        let language = options.language.or(diagnosis.language.and_then(Language::from_name)).unwrap_or_default();
-        Self {
-            diagnosis,
-            wording,
-            dialect: Dialect { wording, engine: diagnosis.engine, language, shell: options.shell },
-        }
+        let language = options.language.or(diagnosis.language).unwrap_or_default();
+        let dialect = Dialect { wording, engine: diagnosis.engine, language, shell: options.shell };
+        Self { diagnosis, files, wording, dialect }
     }
 
     /// A clause as a sentence of its own.
@@ -48,6 +46,6 @@ impl<'a> Presenter<'a> {
 
     /// Sentences as plain text, with code in backticks.
     pub(crate) fn line(self, sentences: &Sentence) -> String {
-        wording::flatten(&self.wording.rich(sentences))
+        flatten(&self.wording.rich(sentences))
     }
 }

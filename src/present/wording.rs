@@ -3,7 +3,8 @@
 use crate::model::pulumi::Urn;
 use crate::model::terraform::Address;
 use crate::model::{Quote, QuoteKind, Sentence, Span};
-use crate::report::view::{self, Clipped, Rich, Run, Style};
+use crate::report::rich::{Rich, Style, TextRun, capitalised, push};
+use crate::report::view::ResourceLabel;
 use crate::secret::{Masker, Shown};
 
 const MAX_QUOTE_CHARS: usize = 200;
@@ -30,7 +31,7 @@ impl Wording<'_> {
                 Span::Quote(quote) => match quote.kind() {
                     QuoteKind::Prose => push_words(&mut rich, &self.show(quote)),
                     QuoteKind::Version => push(&mut rich, Style::Plain, &self.brief(quote)),
-                    _ => rich.push(Run(Style::Code, self.brief(quote))),
+                    _ => rich.push(TextRun(Style::Code, self.brief(quote))),
                 },
             }
         }
@@ -55,22 +56,13 @@ impl Wording<'_> {
         }
     }
 
-    pub(crate) fn resource(self, quote: &Quote) -> view::Resource {
+    pub(crate) fn resource(self, quote: &Quote) -> ResourceLabel {
         let address = String::from(self.show(quote));
         let (name, kind) = match Urn::parse(&address) {
             Some(urn) => (urn.name, urn.kind),
             None => (address.as_str(), Address::parse(&address).map_or("", |parsed| parsed.kind)),
         };
-        view::Resource { name: name.to_owned(), kind: kind.to_owned(), address }
-    }
-}
-
-/// Appends text, joining it to a last run of the same style.
-pub(crate) fn push(rich: &mut Rich, style: Style, text: &str) {
-    match rich.last_mut() {
-        _ if text.is_empty() => {}
-        Some(Run(last, run)) if *last == style && style != Style::Chip => run.push_str(text),
-        _ => rich.push(Run(style, text.to_owned())),
+        ResourceLabel { name: name.to_owned(), kind: kind.to_owned(), address }
     }
 }
 
@@ -80,40 +72,11 @@ fn push_words(rich: &mut Rich, words: &str) {
     }
 }
 
-pub(crate) fn capitalised(mut rich: Rich) -> Rich {
-    if let Some(Run(Style::Plain, text)) = rich.first_mut()
-        && let Some(first) = text.get_mut(..1)
-    {
-        first.make_ascii_uppercase();
-    }
-    rich
-}
-
-/// One line of text, with code in backticks.
-pub(crate) fn flatten(rich: &Rich) -> String {
-    let mut text = String::new();
-    for Run(style, run) in rich {
-        let (open, close) = match style {
-            Style::Code => ("`", "`"),
-            Style::Chip => ("(", ")"),
-            Style::Plain | Style::Marked => ("", ""),
-        };
-        text.extend([open, run, close]);
-    }
-    text
-}
-
 pub(crate) fn clip(text: &str, max_chars: usize) -> String {
     match text.char_indices().nth(max_chars) {
         Some((end, _)) => [&text[..end], "…"].concat(),
         None => text.to_owned(),
     }
-}
-
-/// Shows the first `limit` items and counts the rest.
-pub(crate) fn clipped<T, U>(items: impl IntoIterator<Item = T>, limit: usize, show: impl FnMut(T) -> U) -> Clipped<U> {
-    let mut items = items.into_iter();
-    Clipped { items: items.by_ref().take(limit).map(show).collect(), more: items.count() }
 }
 
 fn with_commas(number: usize) -> String {

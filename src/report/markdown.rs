@@ -1,16 +1,16 @@
 //! A reply for a ticket or a pull request.
 
-use super::outline::{Block, printable};
-use super::view::{Rich, Run, Style};
+use super::outline::{ListItem, Passage};
+use super::rich::{Rich, Style, TextRun, printable, printable_lines};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MAX_BYTES: usize = 60_000;
 
-pub fn markdown(blocks: &[Block]) -> String {
+pub fn markdown(passages: &[Passage]) -> String {
     let mut text = String::new();
     let mut left_out = 0;
-    for part in blocks.chunk_by(|_, next| !matches!(next, Block::Heading(..))) {
-        let part: String = part.iter().map(block).collect();
+    for part in passages.chunk_by(|_, next| !matches!(next, Passage::Heading(..))) {
+        let part: String = part.iter().map(spell).collect();
         if text.is_empty() || text.len() + part.len() <= MAX_BYTES {
             text.push_str(&part);
         } else {
@@ -26,24 +26,25 @@ pub fn markdown(blocks: &[Block]) -> String {
     text + "\n"
 }
 
-fn block(part: &Block) -> String {
-    let text = match part {
-        Block::Verdict(outcome, text) => format!("## Verdict: {}\n\n{}", outcome.name(), inline(text)),
-        Block::Heading(Some(severity), text) => format!("### [{}] {}", severity.name(), inline(text)),
-        Block::Heading(None, text) => format!("### {}", inline(text)),
-        Block::Paragraph("", text) => inline(text),
-        Block::Paragraph("Step", text) => format!("**Step {}**", inline(text)),
-        Block::Paragraph(label, text) => format!("**{label}:** {}", inline(text)),
-        Block::List(items) => {
-            let items = items.iter().map(|(depth, text)| format!("{}- {}", "  ".repeat(*depth), inline(text)));
+fn spell(passage: &Passage) -> String {
+    let text = match passage {
+        Passage::Verdict(outcome, text) => format!("## Verdict: {}\n\n{}", outcome.name(), inline(text)),
+        Passage::Heading(Some(severity), text) => format!("### [{}] {}", severity.name(), inline(text)),
+        Passage::Heading(None, text) => format!("### {}", inline(text)),
+        Passage::Paragraph(text) => inline(text),
+        Passage::Step(text) => format!("**Step {}**", inline(text)),
+        Passage::Labelled(label, text) => format!("**{label}:** {}", inline(text)),
+        Passage::List(items) => {
+            let items =
+                items.iter().map(|ListItem { depth, text }| format!("{}- {}", "  ".repeat(*depth), inline(text)));
             items.collect::<Vec<_>>().join("\n")
         }
-        Block::Code { language, code } => {
+        Passage::Code { language, code } => {
             let fence = backticks_around(code, 3);
-            format!("{fence}{language}\n{}\n{fence}", printable(code, true).trim_end())
+            format!("{fence}{language}\n{}\n{fence}", printable_lines(code).trim_end())
         }
-        Block::Fold(title, inside) => {
-            format!("<details><summary>{title}</summary>\n\n{}</details>", inside.iter().map(block).collect::<String>())
+        Passage::Fold(title, inside) => {
+            format!("<details><summary>{title}</summary>\n\n{}</details>", inside.iter().map(spell).collect::<String>())
         }
     };
     text + "\n\n"
@@ -51,13 +52,13 @@ fn block(part: &Block) -> String {
 
 fn inline(rich: &Rich) -> String {
     let mut text = String::new();
-    for Run(style, run) in rich {
-        let run = printable(run, false);
+    for TextRun(style, run) in rich {
+        let run = printable(run);
         match style {
             Style::Code => {
                 let fence = backticks_around(&run, 1);
-                let pad =
-                    if run.is_empty() || run.starts_with(['`', ' ']) || run.ends_with(['`', ' ']) { " " } else { "" };
+                let needs_padding = run.is_empty() || run.starts_with(['`', ' ']) || run.ends_with(['`', ' ']);
+                let pad = if needs_padding { " " } else { "" };
                 // Two spans with nothing between them would read as one longer fence.
                 let gap = if text.ends_with('`') { " " } else { "" };
                 text.extend([gap, &fence, pad, &run, pad, &fence]);
@@ -75,8 +76,8 @@ fn escaped(text: &str, starts_line: bool) -> String {
     let text = if starts_line { text.trim_start() } else { text };
     for (at, letter) in text.char_indices() {
         let opens_block = starts_line && at == 0 && letter.is_ascii_punctuation();
-        let makes_link =
-            text[at..].starts_with("://") || letter == '.' && text[..at].to_ascii_lowercase().ends_with("www");
+        let follows_www = letter == '.' && text[..at].to_ascii_lowercase().ends_with("www");
+        let makes_link = text[at..].starts_with("://") || follows_www;
         if opens_block || makes_link || "\\`*_[]<>&|~$@#".contains(letter) {
             safe.push('\\');
         }

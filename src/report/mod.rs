@@ -1,11 +1,17 @@
 //! What leaves the core: the promised report, and the private view that the page and the CLI draw.
 
 mod markdown;
+mod marks;
+mod masked;
 pub mod messages;
 mod options;
 pub mod outline;
+pub mod rich;
 pub mod view;
 pub mod wire;
 
 pub use markdown::markdown;
-pub use options::{Language, Options, Shell};
+pub use marks::{marked, shortened};
+pub use options::{Options, Shell};
+
+pub use crate::diagnosis::Language;

@@ -2,30 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::wire::{Confidence, Outcome, Risk, Severity};
+pub use super::masked::*;
+pub use super::rich::{Rich, Style, TextRun, plain};
 use super::{Language, Shell};
-
-/// Text in runs. Whatever draws it must escape each run.
-pub type Rich = Vec<Run>;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Run(pub Style, pub String);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Style {
-    Plain,
-    Code,
-    /// The part of a value or type token that differs.
-    Marked,
-    /// A label that stands for a value: secret, unknown, absent.
-    Chip,
-}
+use crate::diagnosis::{Outcome, Severity};
 
 /// The first items of a longer list, and how many were left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Clipped<T> {
     pub items: Vec<T>,
     pub more: usize,
+}
+
+impl<T> Clipped<T> {
+    /// Shows the first `limit` items and counts the rest.
+    pub fn new<U>(items: impl IntoIterator<Item = U>, limit: usize, show: impl FnMut(U) -> T) -> Self {
+        let mut items = items.into_iter();
+        Self { items: items.by_ref().take(limit).map(show).collect(), more: items.count() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,7 +31,7 @@ pub struct View {
     pub counts: Vec<(String, usize)>,
     /// What could not be checked.
     pub gaps: Vec<Gap>,
-    pub files: Vec<File>,
+    pub files: Vec<FileReport>,
     /// False when no file could be used.
     pub diagnosed: bool,
     pub from_bundle: bool,
@@ -45,7 +39,7 @@ pub struct View {
     pub language: Option<Language>,
     pub shell: Shell,
     /// Worst first.
-    pub cards: Clipped<Card>,
+    pub cards: Clipped<CardView>,
     /// One ordered plan for the whole diagnosis; empty when there is nothing to do.
     pub plan: Clipped<Fix>,
     pub versions: Vec<VersionRow>,
@@ -57,26 +51,9 @@ pub struct View {
     pub comparison: Option<Comparison>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Gap {
-    pub text: Rich,
-    pub command: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct File {
-    /// Its place among the files given.
-    pub index: usize,
-    pub name: String,
-    /// What it was taken for, in words.
-    pub kind: String,
-    pub problem: Option<Gap>,
-    pub note: Option<Rich>,
-}
-
 /// One cause, with all that follows from it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Card {
+pub struct CardView {
     /// That of its worst finding.
     pub severity: Severity,
     pub headline: Rich,
@@ -90,100 +67,14 @@ pub struct Card {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Finding {
-    pub rule: String,
-    pub severity: Severity,
-    pub headline: Rich,
-    pub resources: Clipped<Resource>,
-    /// What will happen. May be empty.
-    pub effect: Rich,
-    pub why: Rich,
-    pub evidence: Vec<Evidence>,
-    pub confidence: Confidence,
-    pub confidence_reason: Rich,
-    /// A public bug report. It comes from our own data, never from a file.
-    pub url: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Resource {
-    pub name: String,
-    pub kind: String,
-    /// The whole URN or address.
-    pub address: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Evidence {
-    Note(Rich),
-    List { title: Rich, items: Clipped<Rich> },
-    Diff(Diff),
-    Message(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Diff {
-    /// Forcing rows first.
-    pub rows: Clipped<DiffRow>,
-    pub unchanged: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct DiffRow {
-    pub path: String,
-    pub before: Rich,
-    pub after: Rich,
-    pub forces: bool,
-    /// The row's part in words, such as "forces the replace" or "matches".
-    pub label: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ChainLink {
     /// 0 for the cause itself and for like findings.
     pub depth: usize,
     pub rule: String,
-    pub resource: Resource,
+    pub resource: ResourceLabel,
     /// How it follows, such as "through `vpcId`".
     pub how: Rich,
     pub inferred: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Fix {
-    pub title: Rich,
-    pub risk: Risk,
-    /// These three may be empty.
-    pub caution: Rich,
-    pub expect: Rich,
-    pub undo: Rich,
-    pub steps: Clipped<Step>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Step {
-    /// What to do, where, and the release that it needs.
-    pub text: Rich,
-    /// The URN or address of the declaration that the snippet belongs in.
-    pub resource: Option<String>,
-    pub snippet: Option<Snippet>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Snippet {
-    /// A language's name, `hcl`, `sh` or `powershell`.
-    pub language: String,
-    pub code: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct VersionRow {
-    /// The CLI, or a provider entry.
-    pub name: Rich,
-    pub before: Option<String>,
-    pub after: Option<String>,
-    /// How many resources it serves; `None` for the CLI.
-    pub resources: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -226,7 +117,7 @@ pub struct ChangePage {
 pub struct ChangeRow {
     /// Names the change when its diff is asked for.
     pub index: usize,
-    pub resource: Resource,
+    pub resource: ResourceLabel,
     pub action: String,
     /// The paths and the order, in brief.
     pub summary: Rich,
@@ -241,9 +132,4 @@ pub struct HandOver {
     pub text: String,
     /// Each stand-in and the real name. These stay with the customer.
     pub stand_ins: Vec<(String, String)>,
-}
-
-/// The text without its styles.
-pub fn plain(rich: &Rich) -> String {
-    rich.iter().map(|run| run.1.as_str()).collect()
 }

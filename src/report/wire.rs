@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::diagnosis::{Confidence, Outcome, Risk, Severity};
+
 pub const SCHEMA_VERSION: u32 = 1;
 
 /// The diagnosis of one set of files.
@@ -27,35 +29,6 @@ pub struct Verdict {
     /// What could not be checked, and what would settle it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gaps: Vec<String>,
-}
-
-/// Worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "kebab-case")]
-pub enum Outcome {
-    Destroys,
-    Fails,
-    Replaces,
-    Unknown,
-    InPlace,
-    NoChanges,
-}
-
-impl Outcome {
-    pub const ALL: [Self; 6] =
-        [Self::Destroys, Self::Fails, Self::Replaces, Self::Unknown, Self::InPlace, Self::NoChanges];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Destroys => "destroys",
-            Self::Fails => "fails",
-            Self::Replaces => "replaces",
-            Self::Unknown => "unknown",
-            Self::InPlace => "in-place",
-            Self::NoChanges => "no-changes",
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,44 +60,6 @@ pub struct Change {
     pub forcing_paths: Vec<String>,
     /// These alone would have been an update.
     pub other_paths: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Error,
-    Warning,
-    Info,
-}
-
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-            Self::Info => "info",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Confidence {
-    Certain,
-    Likely,
-    Possible,
-}
-
-impl Confidence {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Certain => "certain",
-            Self::Likely => "likely",
-            Self::Possible => "possible",
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -167,28 +102,6 @@ pub struct Fix {
     /// What it costs or needs, what to expect afterwards, and the way back.
     pub text: String,
     pub steps: Vec<Step>,
-}
-
-/// The worst that following a fix can do, mildest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Risk {
-    Safe,
-    Care,
-    Downtime,
-    Destructive,
-}
-
-impl Risk {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Safe => "safe",
-            Self::Care => "needs care",
-            Self::Downtime => "causes downtime",
-            Self::Destructive => "destructive",
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

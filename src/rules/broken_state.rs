@@ -35,7 +35,7 @@ fn from_state(state: &State, found: &[Violation], failure: Option<&Failure>) -> 
     };
     let recorded = match &state.engine {
         StateFacts::Pulumi(facts) => {
-            facts.integrity_error.as_ref().map(|message| Evidence::Message(Quote::message(message)))
+            facts.integrity_error.as_ref().map(|message| Evidence::message(Quote::message(message)))
         }
         StateFacts::Terraform(_) => None,
     };

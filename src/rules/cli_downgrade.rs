@@ -32,7 +32,7 @@ fn refused(facts: &Facts) -> Option<Finding> {
         .why(writer.map(|writer| say!("The state was last written by {}.", Quote::version(writer))))
         .why(in_use(features(facts)))
         .why("The state is intact: the CLI stopped before changing anything.")
-        .evidence(Evidence::Message(Quote::message(&failure.message)));
+        .evidence(Evidence::message(Quote::message(&failure.message)));
     Some(finding.fix(writer.map_or_else(newest, |writer| upgrade_cli(facts, writer))))
 }
 

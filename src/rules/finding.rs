@@ -1,105 +1,14 @@
-//! What a rule reports. It holds no reference into the model, so a bundle can carry it.
+//! Builds a finding and its evidence.
 
-use crate::analysis::{Diff, Row, RowRole};
-use crate::fix::Fix;
+use crate::analysis::{self, Row, RowRole};
+use crate::diagnosis::{self, Confidence, Diff, Outcome, Severity, Sides};
+use crate::fix::{Fix, Quoted};
 use crate::model::{Datum, Path, Quote, Resource, Sentence, Value, say};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Severity {
-    Error,
-    Warning,
-    Info,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Confidence {
-    Certain,
-    Likely,
-    Possible,
-}
-
-/// Worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Outcome {
-    Destroys,
-    Fails,
-    Replaces,
-    Unknown,
-    InPlace,
-    NoChanges,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Finding {
-    /// Set by the rule table.
-    pub(crate) rule: &'static str,
-    pub(crate) severity: Severity,
-    pub(crate) confidence: Confidence,
-    /// Why it is that sure and no surer: a clause without a full stop.
-    pub(crate) confidence_reason: Sentence,
-    /// The verdict is at least this bad. `None` leaves it to the changes.
-    pub(crate) outcome: Option<Outcome>,
-    /// What will happen, as a clause that can open the verdict, with no full stop:
-    /// "The database `orders` would be deleted with its data".
-    pub(crate) headline: Sentence,
-    /// A clause that can follow "because" in the verdict, with no full stop. May be empty.
-    pub(crate) because: Sentence,
-    /// What will happen, in full sentences. May be empty.
-    pub(crate) effect: Sentence,
-    /// Why, in full sentences.
-    pub(crate) why: Sentence,
-    /// The first decides which card the finding joins.
-    pub(crate) resources: Vec<Quote>,
-    pub(crate) paths: Vec<Quote>,
-    /// The first cause, when that is another resource.
-    pub(crate) root: Option<Quote>,
-    /// The step before this one on the way from `root`.
-    pub(crate) link: Option<Link>,
-    pub(crate) pairs: Vec<(Quote, Quote)>,
-    pub(crate) evidence: Vec<Evidence>,
-    /// Best first.
-    pub(crate) fixes: Vec<Fix>,
-    /// A public report of the bug, from our own data.
-    pub(crate) url: Option<&'static str>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Link {
-    pub(crate) upstream: Quote,
-    /// The property that carries it.
-    pub(crate) path: Option<Quote>,
-    /// Worked out from values, not recorded by the engine.
-    pub(crate) inferred: bool,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Evidence {
-    Note(Sentence),
-    List {
-        title: Sentence,
-        items: Vec<Sentence>,
-    },
-    /// `unchanged` counts the properties that are left out.
-    Diff {
-        rows: Vec<DiffRow>,
-        unchanged: usize,
-    },
-    /// Two type tokens; the part that differs is marked when they are shown.
-    Types {
-        old: Quote,
-        new: Quote,
-    },
-    /// What a log says.
-    Message(Quote),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct DiffRow {
-    pub(crate) path: Quote,
-    pub(crate) before: Datum,
-    pub(crate) after: Datum,
-    pub(crate) role: RowRole,
-}
+pub(crate) type Finding = diagnosis::Finding<Quoted>;
+pub(crate) type Link = diagnosis::Link<Quoted>;
+pub(crate) type Evidence = diagnosis::Evidence<Quoted>;
+pub(crate) type DiffRow = diagnosis::DiffRow<Quoted>;
 
 impl From<&Row<'_>> for DiffRow {
     fn from(row: &Row<'_>) -> Self {
@@ -116,22 +25,44 @@ impl DiffRow {
         role: RowRole,
     ) -> Self {
         let (before, after) = Datum::pair(owners, path, before, after);
-        Self { path: path.quote(), before, after, role }
+        Self { path: path.quote(), role, values: Sides { before, after } }
     }
 }
 
 impl Evidence {
+    pub(crate) fn note(text: Sentence) -> Self {
+        Self::Note { text }
+    }
+
+    pub(crate) fn list(title: Sentence, items: Vec<Sentence>) -> Self {
+        Self::List { title, items, more: 0 }
+    }
+
+    pub(crate) fn message(text: Quote) -> Self {
+        Self::Message { text }
+    }
+
+    pub(crate) fn types(old: Quote, new: Quote) -> Self {
+        Self::Types { tokens: [old, new] }
+    }
+
+    pub(crate) fn rows(rows: Vec<DiffRow>, unchanged: usize) -> Self {
+        Self::Diff(Diff::new(rows, unchanged))
+    }
+
     /// `None` for a diff without rows.
-    pub(crate) fn diff(diff: &Diff<'_>) -> Option<Self> {
-        let rows: Vec<_> = diff.rows.iter().map(DiffRow::from).collect();
-        (!rows.is_empty()).then_some(Self::Diff { rows, unchanged: diff.unchanged })
+    pub(crate) fn diff(diff: &analysis::Diff<'_>) -> Option<Self> {
+        if diff.rows.is_empty() {
+            return None;
+        }
+        Some(Self::rows(diff.rows.iter().map(DiffRow::from).collect(), diff.unchanged))
     }
 }
 
 impl Finding {
     pub(crate) fn new(severity: Severity, headline: impl Into<Sentence>) -> Self {
         Self {
-            rule: "",
+            rule: "".into(),
             severity,
             confidence: Confidence::Possible,
             confidence_reason: Sentence::default(),
@@ -141,13 +72,14 @@ impl Finding {
             effect: Sentence::default(),
             why: Sentence::default(),
             resources: Vec::new(),
+            more_resources: 0,
             paths: Vec::new(),
             root: None,
             link: None,
             pairs: Vec::new(),
             evidence: Vec::new(),
             fixes: Vec::new(),
-            url: None,
+            bug: None,
         }
     }
 
@@ -219,7 +151,7 @@ impl Finding {
     }
 
     pub(crate) fn url(mut self, url: &'static str) -> Self {
-        self.url = Some(url);
+        self.bug = url.strip_prefix(Self::BUG_HOST).map(Into::into);
         self
     }
 

@@ -57,7 +57,7 @@ pub(super) fn doomed(facts: &Facts<'_>, old: &Resource) -> Sentence {
 
 impl Finding {
     pub(super) fn quoting(self, failure: Option<&Failure>) -> Self {
-        self.evidence(failure.map(|failure| Evidence::Message(Quote::message(&failure.message))))
+        self.evidence(failure.map(|failure| Evidence::message(Quote::message(&failure.message))))
     }
 
     /// About the resource that failed, and quoting its error.
@@ -71,7 +71,7 @@ pub(super) fn listing(
     items: impl IntoIterator<Item = impl Into<Sentence>>,
 ) -> Option<Evidence> {
     let items: Vec<_> = items.into_iter().map(Into::into).collect();
-    (!items.is_empty()).then(|| Evidence::List { title: title.into(), items })
+    (!items.is_empty()).then(|| Evidence::list(title.into(), items))
 }
 
 /// Asks for whichever of the state and the preview is missing. Printed text does not stand in for a preview.
@@ -244,5 +244,5 @@ pub(super) fn drift_rows<'a>(drift: &Drift, paths: impl IntoIterator<Item = &'a 
         let [before, after] = [stored, found].map(|side| side.outputs.at(path).or(side.inputs.at(path)));
         DiffRow::new(&[stored, found], path, before, after, RowRole::Differs)
     };
-    Some(Evidence::Diff { rows: paths.into_iter().map(row).collect(), unchanged: 0 })
+    Some(Evidence::rows(paths.into_iter().map(row).collect(), 0))
 }

@@ -59,7 +59,7 @@ fn of_replace(facts: &Facts<'_>, index: usize) -> Option<Finding> {
         let wanted = new.pulumi().and_then(|facts| facts.rare()?.import_id.as_ref()).map(Quote::value);
         base.because(say!("{} `import` option names another id than the state has", Pronoun::Its))
             .why("Pulumi imports what that id names and deletes the object that it had. If both ids are spellings of one object, that object is deleted.")
-            .evidence(id(old).zip(wanted).map(|(held, wanted)| Evidence::Note(say!("The state has {}, and the option says {}.", held, wanted))))
+            .evidence(id(old).zip(wanted).map(|(held, wanted)| Evidence::note(say!("The state has {}, and the option says {}.", held, wanted))))
             .fix(remove_option(Some(new.quote()), Risk::Safe).expect(kept))
     })
 }
@@ -76,7 +76,7 @@ fn of_error(facts: &Facts<'_>, failure: &Failure) -> Finding {
         .outcome(Outcome::Fails)
         .about(resource.clone())
         .confidence(Confidence::Certain, "the engine says so")
-        .evidence(Evidence::Message(Quote::message(&failure.message)));
+        .evidence(Evidence::message(Quote::message(&failure.message)));
     if is_replace {
         let remove = remove_option(resource, Risk::Destructive).caution("The replace then goes ahead and deletes the imported object. If you did not mean that, undo the change that forces it first.");
         return finding

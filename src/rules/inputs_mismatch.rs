@@ -58,7 +58,7 @@ fn other_moment(facts: &Facts<'_>) -> Option<Finding> {
     let found = finding(say!("the export and the preview disagree about {}", list(&resources)))
         .why("The state changed between the two, most likely by an update or a refresh. What is said from the export may be out of date.")
         .confidence(Confidence::Likely, "the preview's old state differs from the export")
-        .evidence(Evidence::List { title: say!("In the preview"), items });
+        .evidence(Evidence::list(say!("In the preview"), items));
     (!resources.is_empty()).then(|| found.about(resources))
 }
 

@@ -8,15 +8,15 @@ mod rejected_types;
 mod replace;
 mod version_advice;
 
-pub(crate) use crate::analysis::RowRole;
-pub(crate) use finding::{Confidence, DiffRow, Evidence, Finding, Link, Outcome, Severity};
+pub(crate) use crate::diagnosis::{Confidence, Outcome, RowRole, Severity};
+pub(crate) use finding::{DiffRow, Evidence, Finding, Link};
 
 use crate::analysis::Facts;
 use crate::model::{Detail, say};
 
 /// A rule's part in a card.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
+pub(crate) enum CardRole {
     /// Explains a replace or delete that the user is unlikely to want, so the card leads with avoiding it.
     Accident,
     /// Explains one that may be intended, so the card can lead with making it succeed, if nothing is lost by that.
@@ -29,7 +29,7 @@ pub(crate) enum Part {
     Other,
 }
 
-impl Part {
+impl CardRole {
     /// Whether it says why a resource is replaced or deleted.
     pub(crate) fn is_cause(self) -> bool {
         matches!(self, Self::Accident | Self::Cause | Self::Removal)
@@ -38,17 +38,17 @@ impl Part {
 
 pub(crate) struct Rule {
     pub(crate) id: &'static str,
-    pub(crate) part: Part,
+    pub(crate) role: CardRole,
     check: fn(&Facts<'_>) -> Vec<Finding>,
 }
 
-/// Each line has a rule's id, its module and its [`Part`]. `<module>.rs` has
+/// Each line has a rule's id, its module and its [`CardRole`]. `<module>.rs` has
 /// `pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding>`, and `<module>.md` is the rule's page.
 macro_rules! rules {
     ($($id:literal $module:ident $part:ident,)*) => {
         $(mod $module;)*
 
-        const RULES: &[Rule] = &[$(Rule { id: $id, part: Part::$part, check: $module::check }),*];
+        const RULES: &[Rule] = &[$(Rule { id: $id, role: CardRole::$part, check: $module::check }),*];
 
         /// Apart from the rules, so that the worker's wasm does not carry them.
         pub(crate) const PAGES: &[(&str, &str)] = &[$(($id, include_str!(concat!(stringify!($module), ".md")))),*];
@@ -119,7 +119,7 @@ pub(crate) fn check_all(facts: &Facts<'_>) -> Vec<Finding> {
     let deleted = &past::deleted(facts);
     let findings = RULES.iter().flat_map(|rule| {
         (rule.check)(facts).into_iter().map(move |mut found| {
-            found.rule = rule.id;
+            found.rule = rule.id.into();
             past::reword(deleted, rule, found)
         })
     });

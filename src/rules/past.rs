@@ -9,7 +9,7 @@ use crate::model::{Change, Progress, Quote, Role, say};
 
 /// Puts what is true now before the ways of avoiding the delete, which still serve the program's other stacks.
 pub(super) fn reword(deleted: &HashMap<Quote, &Change>, rule: &Rule, mut finding: Finding) -> Finding {
-    let avoids = rule.part.is_cause() && rule.id != "pending-replacement" && finding.root.is_none();
+    let avoids = rule.role.is_cause() && rule.id != "pending-replacement" && finding.root.is_none();
     let found = finding.resources.first().filter(|_| avoids).and_then(|first| deleted.get_key_value(first));
     let Some((resource, change)) = found else { return finding };
     for fix in &mut finding.fixes {

@@ -67,11 +67,11 @@ fn other_provider(facts: &Facts<'_>, change: Replace<'_>) -> Finding {
     };
     let settings = changed_settings(facts, change);
     let evidence = (!settings.is_empty())
-        .then(|| Evidence::Diff { rows: settings.iter().map(|(_, row)| row.clone()).collect(), unchanged: 0 });
+        .then(|| Evidence::rows(settings.iter().map(|(_, row)| row.clone()).collect(), 0));
     let keys = list(settings.iter().map(|(_, row)| &row.path));
     if before == after || is_default(&before) && is_default(&after) {
         let package = Token::parse(&new.kind).package;
-        let commands = settings.iter().filter(|_| is_default(&after)).filter_map(|(key, row)| match &row.before {
+        let commands = settings.iter().filter(|_| is_default(&after)).filter_map(|(key, row)| match &row.values.before {
             Datum::Text(value) => {
                 Some(Command::SetConfig { key: Quote::path(format!("{package}:{key}")), value: value.clone() })
             }

@@ -35,7 +35,7 @@ fn seen(facts: &Facts, downgrade: &Move) -> Finding {
         .why("Providers carry state forward, never back: an older release may not read it, may drop properties that it does not know, and has no aliases for newer types.")
         .why("The usual cause is an old checkout, a stale lock file, or a library that pins the package.")
         .about(downgrade.explicit.iter().map(|urn| Quote::resource(*urn)))
-        .evidence((!lost.is_empty()).then(|| Evidence::List { title, items: items.collect() }))
+        .evidence((!lost.is_empty()).then(|| Evidence::list(title, items.collect())))
         .fix(downgrade.stay())
 }
 
@@ -55,6 +55,6 @@ fn logged(facts: &Facts, failure: &Failure) -> Finding {
         .confidence(Confidence::Certain, "the error says so")
         .because("a newer release of the provider wrote the state, and this one cannot read it")
         .why("Providers carry state forward, never back. Someone has applied with a newer release than the one installed here.")
-        .evidence(Evidence::Message(Quote::message(&failure.message)))
+        .evidence(Evidence::message(Quote::message(&failure.message)))
         .fix(fix.caution("Do not lower the schema version in the state: the stored values have the newer shape too."))
 }

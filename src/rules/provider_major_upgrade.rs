@@ -30,10 +30,7 @@ fn finding(facts: &Facts, upgrade: &Move) -> Finding {
         let item = |kind: &&str| {
             say!("{}.", Quote::type_name(*kind)).then(with_equivalent.then(|| equivalent_in(catalog, kind, to)))
         };
-        (!kinds.is_empty()).then(|| Evidence::List {
-            title: say!("{} {}", title, Quote::version(to)),
-            items: kinds.iter().map(item).collect(),
-        })
+        (!kinds.is_empty()).then(|| Evidence::list(say!("{} {}", title, Quote::version(to)), kinds.iter().map(item).collect()))
     };
     Finding::new(if risky { Severity::Warning } else { Severity::Info }, upgrade.clause("up"))
         .confidence(Confidence::Certain, upgrade.seen_in())

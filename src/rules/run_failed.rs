@@ -51,7 +51,7 @@ fn of_error(facts: &Facts<'_>, failure: &Failure, known: Option<&KnownError>) ->
         .about(resource.filter(|_| !is_stack))
         .why(known.is_none().then_some("This is not an error that whyreplace knows, so the message is the best guide."))
         .confidence(Confidence::Certain, "the error is in the file")
-        .evidence(Evidence::Message(Quote::message(&failure.message)))
+        .evidence(Evidence::message(Quote::message(&failure.message)))
         .fix(
             Fix::new(FixKind::RecheckFiles, Risk::Safe, "Fix the error, then look again")
                 .step(Sentence::from(advice))

@@ -66,7 +66,7 @@ fn finding(
         .why(written.map(|written| say!("The state names {}.", written)))
         .why("Nothing has changed in the cloud, and editing the program's inputs does not help.")
         .paths(&path)
-        .evidence(Evidence::Message(Quote::message(&failure.message)))
+        .evidence(Evidence::message(Quote::message(&failure.message)))
         .fix(go_back(facts, old.filter(|_| new.is_some())))
         .fix(go_forward(old))
         .fix(import_again(facts, &resources, bindings))

@@ -83,7 +83,7 @@ fn finding(headline: Sentence, package: &str, rejection: Option<&Rejection>) -> 
         .outcome(Outcome::Fails)
         .why("A provider knows only the types of its own package, so no version of it will accept this one.")
         .why("Packages with similar names, such as `azure` and `azure-native`, are easily mixed up.")
-        .evidence(rejection.map(|rejection| Evidence::Message(Quote::message(&rejection.failure.message))))
+        .evidence(rejection.map(|rejection| Evidence::message(Quote::message(&rejection.failure.message))))
         .fix(fix)
 }
 

@@ -26,4 +26,6 @@ pub(crate) use gatherer::Gatherer;
 pub(crate) use handle::{Likeness, Secret};
 pub(crate) use keys::{KeyClass, is_secret_content};
 pub(crate) use masker::{MASK, Masker, Shown};
-pub(crate) use quote::{Quote, QuoteKind};
+pub(crate) use quote::Quote;
+
+use crate::diagnosis::QuoteKind;

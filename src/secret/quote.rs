@@ -1,29 +1,7 @@
 //! Text from a file on its way to an output.
 
 use super::FileText;
-
-/// What a quote is, which decides how it is drawn and what a hand-over bundle puts in its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum QuoteKind {
-    /// A whole URN or address. Sentences show its short name.
-    Resource,
-    /// A name that the user chose for a resource, module, project or stack.
-    Name,
-    /// A type token, Terraform type or package name.
-    Type,
-    /// A property path, or one key of it.
-    Path,
-    /// A property value, id or physical name.
-    Value,
-    /// A version number.
-    Version,
-    /// Text from a log or a diagnostic.
-    Message,
-    /// A file name or source position.
-    File,
-    /// Our own wording, read back from a bundle.
-    Prose,
-}
+use crate::diagnosis::QuoteKind;
 
 /// Write-only file text: only a [`Masker`](super::Masker) can read it back.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

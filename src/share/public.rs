@@ -4,21 +4,86 @@ use crate::catalog::{Catalog, Token, is_provider_word};
 use crate::model::pulumi::PROVIDER_TYPE_PREFIX;
 
 /// Public Pulumi packages that the catalog lacks, or whose types it lacks.
-const PULUMI_PACKAGES: &str = "aiven akamai alicloud auth0 awsx azuredevops command confluentcloud consul databricks \
-    datadog digitalocean dnsimple docker docker-build eks fastly github gitlab hcloud kafka keycloak linode \
-    mongodbatlas mysql newrelic nomad oci okta openstack pagerduty postgresql pulumiservice rabbitmq snowflake \
-    tailscale time tls vault vsphere";
+const PULUMI_PACKAGES: &[&str] = &[
+    "aiven",
+    "akamai",
+    "alicloud",
+    "auth0",
+    "awsx",
+    "azuredevops",
+    "command",
+    "confluentcloud",
+    "consul",
+    "databricks",
+    "datadog",
+    "digitalocean",
+    "dnsimple",
+    "docker",
+    "docker-build",
+    "eks",
+    "fastly",
+    "github",
+    "gitlab",
+    "hcloud",
+    "kafka",
+    "keycloak",
+    "linode",
+    "mongodbatlas",
+    "mysql",
+    "newrelic",
+    "nomad",
+    "oci",
+    "okta",
+    "openstack",
+    "pagerduty",
+    "postgresql",
+    "pulumiservice",
+    "rabbitmq",
+    "snowflake",
+    "tailscale",
+    "time",
+    "tls",
+    "vault",
+    "vsphere",
+];
 /// Public Terraform providers whose name no Pulumi package has.
-const TERRAFORM_PROVIDERS: &str = "archive awscc azapi azurerm cloudinit dns external google google-beta helm http \
-    kubectl local null template terraform tfe";
-const PUBLISHERS: &str = "hashicorp opentofu pulumi azure cloudflare datadog digitalocean integrations builtin";
-const ENGINE_TYPES: &str = "pulumi:pulumi:Stack pulumi:pulumi:StackReference pulumi-nodejs:dynamic:Resource \
-    pulumi-python:dynamic:Resource";
-const ENGINE_PACKAGES: &str = "pulumi pulumi-nodejs pulumi-python azure-nextgen";
-const RELEASE_WORDS: &str = "v alpha beta rc dev pre preview privatepreview p latest";
+const TERRAFORM_PROVIDERS: &[&str] = &[
+    "archive",
+    "awscc",
+    "azapi",
+    "azurerm",
+    "cloudinit",
+    "dns",
+    "external",
+    "google",
+    "google-beta",
+    "helm",
+    "http",
+    "kubectl",
+    "local",
+    "null",
+    "template",
+    "terraform",
+    "tfe",
+];
+const PUBLISHERS: &[&str] =
+    &["hashicorp", "opentofu", "pulumi", "azure", "cloudflare", "datadog", "digitalocean", "integrations", "builtin"];
+const ENGINE_TYPES: &[&str] = &[
+    "pulumi:pulumi:Stack",
+    "pulumi:pulumi:StackReference",
+    "pulumi-nodejs:dynamic:Resource",
+    "pulumi-python:dynamic:Resource",
+];
+const ENGINE_PACKAGES: &[&str] = &["pulumi", "pulumi-nodejs", "pulumi-python", "azure-nextgen"];
+const RELEASE_WORDS: &[&str] = &["v", "alpha", "beta", "rc", "dev", "pre", "preview", "privatepreview", "p", "latest"];
+const MAX_RELEASE: usize = 40;
+/// A name with more digits or very short words than this is likely to be generated, even if each word is known.
+const MAX_DIGITS: usize = 3;
+const MAX_SHORT_WORDS: usize = 3;
+const SHORT_WORD: usize = 2;
 
-fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry.eq_ignore_ascii_case(word))
+fn listed(list: &[&str], word: &str) -> bool {
+    list.iter().any(|entry| entry.eq_ignore_ascii_case(word))
 }
 
 pub(super) fn is_package(name: &str) -> bool {
@@ -62,15 +127,15 @@ pub(super) fn package_of(kind: &str) -> &str {
 pub(super) fn is_property(key: &str) -> bool {
     let words = words(key);
     key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-        && key.bytes().filter(u8::is_ascii_digit).count() <= 3
+        && key.bytes().filter(u8::is_ascii_digit).count() <= MAX_DIGITS
         && !words.is_empty()
-        && words.iter().filter(|word| word.len() <= 2).count() <= 3
+        && words.iter().filter(|word| word.len() <= SHORT_WORD).count() <= MAX_SHORT_WORDS
         && words.iter().all(|word| is_provider_word(&word.to_ascii_lowercase()))
 }
 
 /// A version, a constraint or an API version, with no word of the user's in it.
 pub(super) fn is_release(text: &str) -> bool {
-    text.len() <= 40
+    text.len() <= MAX_RELEASE
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" .,-_<>=~^!*".contains(&byte))
         && words(text).iter().all(|word| listed(RELEASE_WORDS, word) || *word == "x")
 }
@@ -81,7 +146,8 @@ fn words(name: &str) -> Vec<&str> {
     for run in name.split(|letter: char| !letter.is_ascii_alphabetic()).filter(|run| !run.is_empty()) {
         let is_upper = |at: usize| run.as_bytes().get(at).is_none_or(u8::is_ascii_uppercase);
         let mut start = 0;
-        for at in (1..run.len()).filter(|&at| is_upper(at) && !(is_upper(at - 1) && is_upper(at + 1))) {
+        let is_inside_acronym = |at: usize| is_upper(at - 1) && is_upper(at + 1);
+        for at in (1..run.len()).filter(|&at| is_upper(at) && !is_inside_acronym(at)) {
             words.push(&run[start..at]);
             start = at;
         }

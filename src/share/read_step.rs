@@ -1,12 +1,12 @@
 //! Reads the steps of a fix. A step that is unknown or lacks a part is never guessed at.
 
-use super::format;
+use super::format::{BundledStep, ValueSketch};
 use super::read::sentence;
 use super::trust;
 use crate::fix::{Alias, Block, Command, OldParent, ResourceOption, StateEdit, Step, Target};
 use crate::model::{Datum, Quote, QuoteKind, say};
 
-pub(super) fn step(written: &format::Step) -> Step {
+pub(super) fn step(written: &BundledStep) -> Step {
     let known = written.option().or_else(|| written.code()).or_else(|| written.edit().map(Step::from));
     known.or_else(|| written.command().map(Step::from)).unwrap_or_else(|| {
         Step::Manual(say!("This release of whyreplace cannot show this step. Open the bundle in a later one."))
@@ -17,7 +17,7 @@ fn id() -> Quote {
     Quote::value("<id>")
 }
 
-impl format::Step {
+impl BundledStep {
     fn quote(&self, kind: QuoteKind, key: &str) -> Option<Quote> {
         self.with.get(key).map(|text| trust::quote(kind, text))
     }
@@ -60,10 +60,7 @@ impl format::Step {
                 old_urn: self.resource("oldUrn")?,
                 name: self.name("oldName"),
                 kind: self.quote(QuoteKind::Type, "oldType"),
-                parent: self
-                    .resource("oldParent")
-                    .map(OldParent::Resource)
-                    .or(self.is("noParent").then_some(OldParent::None)),
+                parent: self.old_parent(),
                 project: self.name("oldProject"),
             }),
             "delete-before-replace" => ResourceOption::DeleteBeforeReplace,
@@ -78,21 +75,35 @@ impl format::Step {
         Some(Step::SetOptions { target: self.target()?, options: vec![option] })
     }
 
+    fn old_parent(&self) -> Option<OldParent> {
+        match self.resource("oldParent") {
+            Some(parent) => Some(OldParent::Resource(parent)),
+            None if self.is("noParent") => Some(OldParent::None),
+            None => None,
+        }
+    }
+
+    /// A value that we advise, as against one of the user's.
+    fn our_word(&self, key: &str) -> Option<Quote> {
+        let word = self.with.get(key).filter(|word| trust::is_word(word))?;
+        Some(Quote::new(QuoteKind::Prose, word.as_str()))
+    }
+
     fn value(&self) -> Datum {
-        let word = |key| {
-            self.with
-                .get(key)
-                .filter(|word| trust::is_word(word))
-                .map(|word| Quote::new(QuoteKind::Prose, word.as_str()))
-        };
-        let advised =
-            self.switch().map(Datum::Bool).or(word("word").map(Datum::Text)).or(word("number").map(Datum::Number));
-        advised.unwrap_or(match self.with.get("to").map_or("", String::as_str) {
-            "absent" => Datum::Absent,
-            "null" => Datum::Null,
-            "secret" => Datum::Secret,
-            _ => Datum::Withheld,
-        })
+        if let Some(on) = self.switch() {
+            Datum::Bool(on)
+        } else if let Some(word) = self.our_word("word") {
+            Datum::Text(word)
+        } else if let Some(number) = self.our_word("number") {
+            Datum::Number(number)
+        } else {
+            match self.with.get("to").and_then(|sketch| sketch.parse().ok()) {
+                Some(ValueSketch::Absent) => Datum::Absent,
+                Some(ValueSketch::Null) => Datum::Null,
+                Some(ValueSketch::Secret) => Datum::Secret,
+                _ => Datum::Withheld,
+            }
+        }
     }
 
     fn code(&self) -> Option<Step> {

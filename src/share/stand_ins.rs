@@ -1,6 +1,7 @@
 //! Replaces the user's names with stand-ins that keep the structure which fixes rely on.
 
 use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 
 use super::public;
 use crate::catalog::has_free_keys;
@@ -10,10 +11,16 @@ use crate::model::{Engine, Path, Segment};
 
 /// Names are replaced word by word, so that a child's name still starts with its parent's.
 const SEPARATORS: [char; 4] = ['-', '_', '.', '/'];
+/// A number this short says nothing, and stays.
+const MAX_INDEX_DIGITS: usize = 2;
+/// How far into a word a parent's name is looked for.
+const MAX_PARENT_WORD: usize = 64;
+/// The `_6_45_0` of a default provider's name.
+const MAX_VERSION_SUFFIX: usize = 12;
 
 /// Whose properties a path names.
 #[derive(Clone, Default)]
-pub(super) enum Owner {
+pub(super) enum PathOwner {
     /// A provider's type, of this Pulumi package. It is empty when there are several.
     Package(String),
     /// A component or another type of the user's own, whose property names are the user's too.
@@ -43,11 +50,14 @@ impl StandIns {
 
     /// To be called for each resource before anything is replaced.
     pub(super) fn learn(&mut self, resource: &str) {
-        let ending = Urn::parse(resource).and_then(|urn| urn.name.rsplit(SEPARATORS).next());
-        self.name_endings.extend(ending.map(String::from));
-        let instances =
-            self.address(resource).into_iter().flat_map(|address| [address.modules, vec![address.instance]]);
-        self.instance_keys.extend(instances.flatten().map(|instance| instance.key.to_owned()));
+        if let Some(ending) = Urn::parse(resource).and_then(|urn| urn.name.rsplit(SEPARATORS).next()) {
+            self.name_endings.insert(ending.to_owned());
+        }
+        if let Some(address) = self.address(resource) {
+            for instance in address.modules.iter().chain([&address.instance]) {
+                self.instance_keys.insert(instance.key.to_owned());
+            }
+        }
     }
 
     pub(super) fn into_legend(self) -> Vec<(String, String)> {
@@ -78,18 +88,29 @@ impl StandIns {
         stand_in
     }
 
-    pub(super) fn owner(&self, resources: &[String]) -> Owner {
-        let mut packages = resources.iter().map(|resource| {
-            let kind = Urn::parse(resource).map(|urn| urn.kind).or_else(|| Some(self.address(resource)?.kind))?;
-            (public::is_type(kind) && public::package_of(kind) != "pulumi").then(|| public::package_of(kind))
-        });
-        let first = packages.next().unwrap_or(Some(""));
-        let common = packages.fold(first, |a, b| a.zip(b).map(|(a, b)| if a == b { a } else { "" }));
-        common.map_or(Owner::User, |package| Owner::Package(package.to_owned()))
+    pub(super) fn owner(&self, resources: &[String]) -> PathOwner {
+        let packages: Option<Vec<_>> = resources.iter().map(|resource| self.provider_package(resource)).collect();
+        match packages {
+            Some(packages) => PathOwner::Package(packages.into_iter().all_equal_value().unwrap_or_default().to_owned()),
+            None => PathOwner::User,
+        }
+    }
+
+    /// `None` for a type of the user's own, or of the engine's.
+    fn provider_package<'a>(&self, resource: &'a str) -> Option<&'a str> {
+        let kind = match Urn::parse(resource) {
+            Some(urn) => urn.kind,
+            None => self.address(resource)?.kind,
+        };
+        let package = public::package_of(kind);
+        if public::is_type(kind) && package != "pulumi" { Some(package) } else { None }
     }
 
     fn address<'a>(&self, text: &'a str) -> Option<Address<'a>> {
-        (self.engine != Engine::Pulumi).then(|| Address::parse(text)).flatten()
+        match self.engine {
+            Engine::Pulumi => None,
+            Engine::Terraform | Engine::OpenTofu => Address::parse(text),
+        }
     }
 
     pub(super) fn resource(&mut self, text: &str) -> String {
@@ -142,7 +163,8 @@ impl StandIns {
 
     /// Also takes a module's address or an instance key.
     pub(super) fn name(&mut self, text: &str) -> String {
-        let version = text.strip_prefix("default").filter(|rest| rest.len() <= 12 && !rest.contains(['-', '.']));
+        let version =
+            text.strip_prefix("default").filter(|rest| rest.len() <= MAX_VERSION_SUFFIX && !rest.contains(['-', '.']));
         if version.is_some_and(public::is_release) {
             return text.to_owned();
         }
@@ -159,17 +181,21 @@ impl StandIns {
         let mut stand_in = String::new();
         for part in text.split_inclusive(SEPARATORS) {
             let word = part.trim_end_matches(SEPARATORS);
-            let is_index = word.len() <= 2 && word.bytes().all(|byte| byte.is_ascii_digit());
-            let mut humps = word.char_indices().take(64).filter(|(at, letter)| *at > 0 && letter.is_uppercase());
-            let hump = humps.find(|(at, _)| self.name_endings.contains(&word[..*at])).map_or(0, |(at, _)| at);
-            stand_in += &if is_index {
-                word.to_owned()
-            } else {
-                self.labelled("name", &word[..hump]) + &self.labelled("name", &word[hump..])
-            };
+            stand_in += &self.word(word);
             stand_in += &part[word.len()..];
         }
         self.noted(stand_in, text)
+    }
+
+    fn word(&mut self, word: &str) -> String {
+        let is_index = word.len() <= MAX_INDEX_DIGITS && word.bytes().all(|byte| byte.is_ascii_digit());
+        if is_index {
+            return word.to_owned();
+        }
+        let mut humps = word.char_indices().take(MAX_PARENT_WORD).skip(1).filter(|(_, letter)| letter.is_uppercase());
+        let hump = humps.find(|(at, _)| self.name_endings.contains(&word[..*at])).map_or(0, |(at, _)| at);
+        let (of_parent, own) = word.split_at(hump);
+        self.labelled("name", of_parent) + &self.labelled("name", own)
     }
 
     /// A type token, a Terraform type, or the name of a package or provider.
@@ -189,7 +215,9 @@ impl StandIns {
         } else if let Some((publisher, package)) = text.split_once('/') {
             let publisher = if public::is_publisher(publisher) { publisher.into() } else { self.package(publisher) };
             format!("{publisher}/{}", self.package(package))
-        } else if let Some((provider, name)) = text.split_once('_').filter(|_| !public::is_package(text)) {
+        } else if !public::is_package(text)
+            && let Some((provider, name)) = text.split_once('_')
+        {
             format!("{}_{}", self.package(provider), self.labelled("type", name))
         } else {
             self.package(text)
@@ -209,7 +237,7 @@ impl StandIns {
         if public::is_package(name) { name.to_owned() } else { self.labelled("package", name) }
     }
 
-    pub(super) fn path(&mut self, text: &str, owner: &Owner) -> String {
+    pub(super) fn path(&mut self, text: &str, owner: &PathOwner) -> String {
         if self.keep_names {
             return text.to_owned();
         }
@@ -217,31 +245,40 @@ impl StandIns {
         if let Some((package, rest)) = text.split_once(':').filter(|(package, _)| public::is_package(package)) {
             return format!("{package}:{}", self.path_in(rest, Some(package)));
         }
-        self.path_in(text, if let Owner::Package(package) = owner { Some(package) } else { None })
+        self.path_in(text, if let PathOwner::Package(package) = owner { Some(package) } else { None })
     }
 
     /// `package` is `None` for a type of the user's own.
     fn path_in(&mut self, text: &str, mut package: Option<&str>) -> String {
         let path = Path::parse(text);
         let mut in_map = false;
-        let mut segment = |segment: &Segment| {
+        let mut segments = Vec::new();
+        for segment in path.segments() {
             let Segment::Key(key) = segment else {
                 // Terraform writes a block as a list, so its keys are the provider's.
                 in_map = false;
-                return segment.clone();
+                segments.push(segment.clone());
+                continue;
             };
-            let is_map = package.is_some_and(|package| has_free_keys(package, key));
             // Lambda's `environment.variables` is an object around a map.
-            let is_providers = package.is_some() && public::is_property(key) && (!in_map || key == "variables");
-            package = package.filter(|_| is_providers || !in_map);
-            in_map = is_map || !is_providers;
-            if is_providers {
-                return segment.clone();
+            let is_map_key = in_map && key != "variables";
+            if let Some(package) = package
+                && !is_map_key
+                && public::is_property(key)
+            {
+                in_map = has_free_keys(package, key);
+                segments.push(segment.clone());
+                continue;
             }
+            // All that is below one of the user's keys in a map is the user's too.
+            if in_map {
+                package = None;
+            }
+            in_map = true;
             let stand_in = self.labelled("key", key);
-            Segment::Key(self.noted(stand_in, key).into())
-        };
-        let replaced: Path = path.segments().iter().map(&mut segment).collect();
-        if replaced == path { text } else { replaced.as_str() }.to_owned()
+            segments.push(Segment::Key(self.noted(stand_in, key).into()));
+        }
+        let replaced: Path = segments.into_iter().collect();
+        if replaced == path { text.to_owned() } else { replaced.as_str().to_owned() }
     }
 }

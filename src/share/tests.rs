@@ -1,6 +1,7 @@
-use super::stand_ins::{Owner, StandIns};
-use super::{format, trust};
+use super::stand_ins::{PathOwner, StandIns};
+use super::trust;
 use crate::model::Engine;
+use crate::rules::Finding;
 
 #[test]
 fn a_urn_keeps_its_structure() {
@@ -47,7 +48,8 @@ fn only_a_providers_types_are_kept() {
 
 #[test]
 fn only_a_providers_property_names_are_kept() {
-    let path = |package: &str, path| StandIns::new(false, Engine::Pulumi).path(path, &Owner::Package(package.into()));
+    let path =
+        |package: &str, path| StandIns::new(false, Engine::Pulumi).path(path, &PathOwner::Package(package.into()));
     assert_eq!(path("gcp", "rrdatas[0]"), "rrdatas[0]");
     assert_eq!(path("aws", "root_block_device[0].kms_key_id"), "root_block_device[0].kms_key_id");
     assert_eq!(path("aws", r#"tags["owner"]"#), "tags.key1");
@@ -56,15 +58,7 @@ fn only_a_providers_property_names_are_kept() {
     assert_eq!(path("gcp", "metadata.name"), "metadata.key1");
     assert_eq!(path("terraform", "input.list[0].name"), "input.key1[0].key2");
     assert_eq!(path("aws", "zorpSetting"), "key1");
-    assert_eq!(StandIns::new(false, Engine::Pulumi).path("name", &Owner::User), "key1");
-}
-
-#[test]
-fn braces_in_text_survive() {
-    let mut text = String::new();
-    format::push_words(&mut text, r"set `{a}` \ ");
-    format::push_piece(&mut text, "name", "x}:{y");
-    assert_eq!(format::pieces(&text), [(String::new(), r"set `{a}` \ ".into()), ("name".into(), "x}:{y".into())]);
+    assert_eq!(StandIns::new(false, Engine::Pulumi).path("name", &PathOwner::User), "key1");
 }
 
 #[test]
@@ -73,7 +67,7 @@ fn every_known_bug_keeps_its_link() {
     let urls: Vec<_> = table.split(['\t', '\n']).filter(|cell| cell.starts_with("https://")).collect();
     assert!(!urls.is_empty());
     for url in urls {
-        assert_eq!(url.strip_prefix(trust::BUG_HOST).and_then(trust::bug_url).as_deref(), Some(url));
+        assert!(url.strip_prefix(Finding::BUG_HOST).is_some_and(trust::is_bug_report), "{url}");
     }
 }
 

@@ -1,11 +1,14 @@
 //! Writes the steps of a fix. Import ids and source positions stay behind.
 
-use super::format;
-use super::write::Writer;
+use std::slice;
+
+use super::format::BundledStep;
+use super::write::BundleWriter;
+use crate::diagnosis::Convert;
 use crate::fix::{Alias, Block, Command, FixKind, OldParent, ResourceOption, StateEdit, Step, Target};
 use crate::model::{Datum, Quote, QuoteKind};
 
-impl format::Step {
+impl BundledStep {
     fn set(mut self, key: &str, value: impl ToString) -> Self {
         self.with.insert(key.to_owned(), value.to_string());
         self
@@ -16,74 +19,81 @@ impl format::Step {
     }
 }
 
-impl Writer<'_> {
-    pub(super) fn steps(&mut self, step: &Step, fix: FixKind) -> Vec<format::Step> {
-        vec![match step {
-            Step::SetOptions { target, options } => {
-                return options.iter().map(|option| self.option(target, option)).collect();
-            }
-            Step::EditState(edits) => return edits.iter().map(|edit| self.edit(edit)).collect(),
-            Step::SetInput { target, path, value } => {
-                self.enter([&target.resource]);
-                let step = self.step("set-input", &[("path", path)]);
-                let step = match value {
-                    // What a fix takes back to is the user's value. What any other sets is our advice.
-                    Datum::Bool(on) if fix != FixKind::RevertInput => step.set("switch", on),
-                    Datum::Text(word) if word.kind() == QuoteKind::Prose => step.set("word", self.quote(word)),
-                    Datum::Number(number) if number.kind() == QuoteKind::Prose => {
-                        step.set("number", self.quote(number))
-                    }
-                    _ => step.set("to", self.side(value)),
-                };
-                self.aimed(step, target)
-            }
-            Step::AddBlocks(blocks) => return blocks.iter().map(|block| self.block(block)).collect(),
+impl BundleWriter<'_> {
+    /// A step that holds several options, blocks or edits is written as one step for each.
+    pub(super) fn parts_of_step(&mut self, step: &Step, fix: FixKind) -> Vec<BundledStep> {
+        match step {
+            Step::SetOptions { target, options } => options.iter().map(|option| self.option(target, option)).collect(),
+            Step::EditState(edits) => edits.iter().map(|edit| self.edit(edit)).collect(),
+            Step::AddBlocks(blocks) => blocks.iter().map(|block| self.block(block)).collect(),
+            Step::SetInput { target, path, value } => vec![self.input(target, path, value, fix)],
             Step::UsePackage { package, version, or_later } => {
-                self.step("use-package", &[("package", package), ("version", version)]).flag("orLater", *or_later)
+                vec![self.step("use-package", &[("package", package), ("version", version)]).flag("orLater", *or_later)]
             }
-            Step::Run(command) => self.command(command),
-            Step::Manual(text) => format::Step { text: self.text(text), ..self.step("manual", &[]) },
-        }]
+            Step::Run(command) => vec![self.command(command)],
+            Step::Manual(text) => vec![BundledStep { text: self.text(text), ..self.step("manual", &[]) }],
+        }
     }
 
-    fn step(&mut self, kind: &str, with: &[(&str, &Quote)]) -> format::Step {
-        let step = format::Step { kind: kind.to_owned(), ..format::Step::default() };
-        with.iter().fold(step, |step, (key, quote)| step.set(key, self.quote(quote)))
+    fn step(&mut self, kind: &str, with: &[(&str, &Quote)]) -> BundledStep {
+        let mut step = BundledStep { kind: kind.to_owned(), ..BundledStep::default() };
+        for (key, quote) in with {
+            step = step.set(key, self.stand_in(quote));
+        }
+        step
     }
 
-    fn also(&mut self, step: format::Step, with: &[(&str, &Option<Quote>)]) -> format::Step {
-        let given = with.iter().filter_map(|(key, quote)| Some((key, quote.as_ref()?)));
-        given.fold(step, |step, (key, quote)| step.set(key, self.quote(quote)))
+    fn also(&mut self, mut step: BundledStep, with: &[(&str, &Option<Quote>)]) -> BundledStep {
+        for (key, quote) in with {
+            if let Some(quote) = quote {
+                step = step.set(key, self.stand_in(quote));
+            }
+        }
+        step
     }
 
-    fn aimed(&mut self, step: format::Step, target: &Target) -> format::Step {
-        step.set("resource", self.quote(&target.resource)).flag("component", target.is_component)
+    fn input(&mut self, target: &Target, path: &Quote, value: &Datum, fix: FixKind) -> BundledStep {
+        self.enter(slice::from_ref(&target.resource));
+        let step = self.step("set-input", &[("path", path)]);
+        let step = match value {
+            // What a fix takes back to is the user's value. What any other sets is our advice.
+            Datum::Bool(on) if fix != FixKind::RevertInput => step.set("switch", on),
+            Datum::Text(word) if word.kind() == QuoteKind::Prose => step.set("word", self.stand_in(word)),
+            Datum::Number(number) if number.kind() == QuoteKind::Prose => step.set("number", self.stand_in(number)),
+            _ => step.set("to", <&str>::from(self.sketch(value))),
+        };
+        self.aimed(step, target)
     }
 
-    fn option(&mut self, target: &Target, option: &ResourceOption) -> format::Step {
-        self.enter([&target.resource]);
+    fn aimed(&mut self, step: BundledStep, target: &Target) -> BundledStep {
+        step.set("resource", self.stand_in(&target.resource)).flag("component", target.is_component)
+    }
+
+    fn option(&mut self, target: &Target, option: &ResourceOption) -> BundledStep {
+        self.enter(slice::from_ref(&target.resource));
         let step = match option {
             ResourceOption::Alias(Alias { old_urn, name, kind, parent, project }) => {
                 let step = self.step("alias", &[("oldUrn", old_urn)]);
                 let step = self.also(step, &[("oldName", name), ("oldType", kind), ("oldProject", project)]);
                 match parent {
-                    Some(OldParent::Resource(parent)) => step.set("oldParent", self.quote(parent)),
+                    Some(OldParent::Resource(parent)) => step.set("oldParent", self.stand_in(parent)),
                     Some(OldParent::None) => step.flag("noParent", true),
                     None => step,
                 }
             }
             ResourceOption::DeleteBeforeReplace => self.step("delete-before-replace", &[]),
             ResourceOption::CreateBeforeDestroy(on) => self.step("create-before-destroy", &[]).set("switch", on),
-            ResourceOption::IgnoreChanges(paths) => {
-                format::Step { paths: self.quotes(paths), ..self.step("ignore-changes", &[]) }
-            }
+            ResourceOption::IgnoreChanges(paths) => BundledStep {
+                paths: paths.iter().map(|path| self.stand_in(path)).collect(),
+                ..self.step("ignore-changes", &[])
+            },
             ResourceOption::Import(_) => self.step("import-option", &[]),
             ResourceOption::Protect(on) => self.step("protect", &[]).set("switch", on),
         };
         self.aimed(step, target)
     }
 
-    fn block(&mut self, block: &Block) -> format::Step {
+    fn block(&mut self, block: &Block) -> BundledStep {
         match block {
             Block::Moved { from, to, across_types } => self
                 .step("moved-block", &[("from", from)])
@@ -98,7 +108,7 @@ impl Writer<'_> {
         }
     }
 
-    fn edit(&mut self, edit: &StateEdit) -> format::Step {
+    fn edit(&mut self, edit: &StateEdit) -> BundledStep {
         match edit {
             StateEdit::Reorder => self.step("edit-reorder", &[]),
             StateEdit::DropDanglingReferences => self.step("edit-drop-dangling", &[]),
@@ -115,7 +125,7 @@ impl Writer<'_> {
         }
     }
 
-    fn command(&mut self, command: &Command) -> format::Step {
+    fn command(&mut self, command: &Command) -> BundledStep {
         match command {
             Command::BackUpState => self.step("back-up-state", &[]),
             Command::Preview => self.step("preview", &[]),
@@ -147,7 +157,10 @@ impl Writer<'_> {
             }
             Command::SetConfig { key, value } => {
                 let step = self.step("set-config", &[("path", key)]);
-                self.switch(value).into_iter().fold(step, |step, on| step.set("switch", on))
+                match self.switch(value) {
+                    Some(on) => step.set("switch", on),
+                    None => step,
+                }
             }
             Command::SaveSchema { package, version } => {
                 self.step("save-schema", &[("package", package), ("version", version)])

@@ -1,110 +1,181 @@
 //! Chooses, from the fixes of a card's findings, what to recommend.
 
-use super::Card;
-use crate::fix::{Fix, FixKind, Risk, Step};
+use super::{Card, Diagnosis};
+use crate::diagnosis::{FixKind, Outcome, Risk, Severity};
+use crate::fix::{Fix, Step};
 use crate::model::say;
-use crate::rules::{Finding, Outcome, Part, Severity};
-use crate::sort::Sort;
+use crate::rules::{CardRole, Finding};
+
+/// Where a fix stands among those of its card, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    /// Knows a deeper reason than the cause, or stops a loss that it is too late for the cause's own fix to stop.
+    Overrides,
+    /// Lets a change that may well be meant go through.
+    ClearsTheWay,
+    AvoidsTheCause,
+    AvoidsAnotherCause,
+    SideIssue,
+    Destructive,
+    /// Says only that a finding beside the cause needs nothing.
+    NothingToDo,
+}
+
+/// What the ranking needs to know of a card.
+struct Situation<'a> {
+    cause: &'a Finding,
+    /// The replace may be meant and loses nothing, so making it succeed comes before avoiding it.
+    may_proceed: bool,
+    /// The old object is gone already.
+    is_too_late: bool,
+}
+
+impl Diagnosis {
+    /// The recommended fix of each card that asks for something, worst card first.
+    pub(crate) fn to_do(&self) -> Vec<Fix> {
+        let advised = self.cards.iter().filter(|card| card.severity() < Severity::Info);
+        let recommended = advised.filter_map(|card| card.fixes().into_iter().next());
+        recommended.filter(|fix| fix.kind != FixKind::NoneNeeded).collect()
+    }
+}
 
 impl Card {
     /// The recommended fix, then the alternatives. Like fixes of several findings become one.
     pub(crate) fn fixes(&self) -> Vec<Fix> {
-        let Some(cause) = self.findings.first() else { return Vec::new() };
-        // Avoiding a replace that loses something always comes before a way of forcing it through.
-        let loses =
-            self.findings.iter().any(|finding| finding.fixes.iter().any(|fix| fix.kind == FixKind::BackupFirst));
-        let is_accident = self.findings.iter().any(|finding| finding.part() == Part::Accident);
-        let may_proceed =
-            cause.part() == Part::Cause && !loses && !is_accident && self.outcome() != Some(Outcome::Destroys);
-        let is_spent = cause.fixes.first().is_some_and(|fix| fix.kind == FixKind::NoneNeeded);
-        let rank = |finding: &Finding, fix: &Fix| match finding.part() {
-            Part::Other if is_spent && finding.outcome == Some(Outcome::Destroys) && fix.risk < Risk::Destructive => 0,
-            _ if fix.kind == FixKind::NoneNeeded && finding.rule != cause.rule => 6,
-            _ if fix.risk == Risk::Destructive => 5,
-            Part::Insight if fix.risk < Risk::Downtime || may_proceed => 0,
-            Part::Other if may_proceed && finding.outcome == Some(Outcome::Fails) => 1,
-            Part::Other
-                if cause.part() == Part::Removal
-                    && finding.outcome.is_some_and(|outcome| outcome <= Outcome::Fails) =>
-            {
-                1
-            }
-            _ if finding.rule == cause.rule => 2,
-            Part::Accident | Part::Cause | Part::Removal => 3,
-            Part::Insight | Part::Other => 4,
-        };
-        let mut merged: Vec<Merged> = Vec::new();
-        // What only follows the cause has a fix that points at the cause's, and no steps.
-        let offered =
-            self.findings.iter().flat_map(|finding| finding.fixes.iter().enumerate().map(move |fix| (finding, fix)));
-        let offered = offered.filter(|(finding, (_, fix))| finding.root.is_none() || !fix.steps.is_empty());
-        // That one finding needs nothing is no way out of another's error.
+        let Some(situation) = Situation::of(self) else { return Vec::new() };
         let is_error = self.severity() == Severity::Error;
-        let is_beside_the_point =
-            |finding: &Finding, fix: &Fix| is_error && fix.kind == FixKind::NoneNeeded && !finding.is_cause();
-        for (finding, (place, fix)) in offered.filter(|(finding, (_, fix))| !is_beside_the_point(finding, fix)) {
-            // Two fixes of one kind in one finding are alternatives.
-            let earlier = finding.fixes.iter().take(place).filter(|other| other.kind == fix.kind).count();
-            match merged
-                .iter_mut()
-                .filter(|known| known.fix.kind == fix.kind && known.rule == finding.rule)
-                .nth(earlier)
-            {
-                Some(known) => known.add(fix),
-                None => merged.push(Merged {
-                    fix: fix.clone(),
-                    rule: finding.rule,
-                    rank: (rank(finding, fix), place),
-                    others: 0,
-                }),
+        let mut merged: Vec<MergedFix<'_>> = Vec::new();
+        for finding in &self.findings {
+            for (place, fix) in finding.fixes.iter().enumerate() {
+                let only_points_at_the_cause = finding.root.is_some() && fix.steps.is_empty();
+                // That one finding needs nothing is no way out of another's error.
+                let is_beside_the_point = is_error && fix.kind == FixKind::NoneNeeded && !finding.is_cause();
+                if only_points_at_the_cause || is_beside_the_point {
+                    continue;
+                }
+                // Two fixes of one kind in one finding are alternatives.
+                let alternative = finding.fixes[..place].iter().filter(|other| other.kind == fix.kind).count();
+                let mut like = merged.iter_mut().filter(|known| known.is_like(finding, fix));
+                if let Some(known) = like.nth(alternative) {
+                    known.add(fix);
+                } else {
+                    let standing = situation.standing(finding, fix);
+                    merged.push(MergedFix { fix: fix.clone(), finding, standing, place, others: 0 });
+                }
             }
         }
-        merged.order_by_key(|merged| merged.rank);
-        // Rules often give the same way out, each in its own words.
-        let is_cause = |rule: &str| self.findings.iter().any(|finding| finding.rule == rule && finding.is_cause());
-        let mut offered = Vec::new();
-        merged.retain(|other| {
-            let is_repeat = offered.iter().any(|&(kind, rule)| kind == other.fix.kind && rule != other.rule);
-            offered.push((other.fix.kind, other.rule));
-            !is_repeat || is_cause(other.rule) && other.fix.kind != FixKind::RevertInput
-        });
-        merged.into_iter().map(Merged::finish).collect()
+        merged.sort_by_key(|merged| (merged.standing, merged.place));
+
+        let mut fixes = Vec::new();
+        let mut offered: Vec<(FixKind, &str)> = Vec::new();
+        for next in merged {
+            let (kind, rule) = (next.fix.kind, &*next.finding.rule);
+            // Rules often give the same way out, each in its own words. Two causes each need their own.
+            let is_repeat = offered.iter().any(|&(offered, by)| offered == kind && by != rule);
+            let is_own_way_out = next.finding.is_cause() && kind != FixKind::RevertInput;
+            offered.push((kind, rule));
+            if !is_repeat || is_own_way_out {
+                fixes.push(next.finish());
+            }
+        }
+        fixes
+    }
+}
+
+impl<'a> Situation<'a> {
+    fn of(card: &'a Card) -> Option<Self> {
+        let cause = card.findings.first()?;
+        let mut fixes = card.findings.iter().flat_map(|finding| &finding.fixes);
+        let loses = card.outcome() == Some(Outcome::Destroys) || fixes.any(|fix| fix.kind == FixKind::BackupFirst);
+        let is_accident = card.findings.iter().any(|finding| finding.role() == CardRole::Accident);
+        Some(Self {
+            cause,
+            may_proceed: cause.role() == CardRole::Cause && !loses && !is_accident,
+            is_too_late: cause.fixes.first().is_some_and(|fix| fix.kind == FixKind::NoneNeeded),
+        })
+    }
+
+    fn standing(&self, finding: &Finding, fix: &Fix) -> Standing {
+        let role = finding.role();
+        let is_of_the_cause = finding.rule == self.cause.rule;
+        if fix.kind == FixKind::NoneNeeded && !is_of_the_cause && !self.saves_what_is_left(finding, fix) {
+            Standing::NothingToDo
+        } else if fix.risk == Risk::Destructive {
+            Standing::Destructive
+        } else if self.saves_what_is_left(finding, fix) || self.knows_better(finding, fix) {
+            Standing::Overrides
+        } else if role == CardRole::Other && self.stands_in_the_way(finding) {
+            Standing::ClearsTheWay
+        } else if is_of_the_cause {
+            Standing::AvoidsTheCause
+        } else if role.is_cause() {
+            Standing::AvoidsAnotherCause
+        } else {
+            Standing::SideIssue
+        }
+    }
+
+    fn saves_what_is_left(&self, finding: &Finding, fix: &Fix) -> bool {
+        let reports_a_loss = finding.role() == CardRole::Other && finding.outcome == Some(Outcome::Destroys);
+        self.is_too_late && reports_a_loss && fix.risk < Risk::Destructive
+    }
+
+    fn knows_better(&self, finding: &Finding, fix: &Fix) -> bool {
+        finding.role() == CardRole::Insight && (fix.risk < Risk::Downtime || self.may_proceed)
+    }
+
+    fn stands_in_the_way(&self, finding: &Finding) -> bool {
+        let stops_a_replace = self.may_proceed && finding.outcome == Some(Outcome::Fails);
+        let concerns_a_removal = self.cause.role() == CardRole::Removal && finding.is_hazard();
+        stops_a_replace || concerns_a_removal
     }
 }
 
 /// The fixes of one kind that the findings of one rule offer.
-struct Merged {
+struct MergedFix<'a> {
     fix: Fix,
-    rule: &'static str,
-    rank: (u8, usize),
+    /// The first finding that offered it, and its place among that one's fixes.
+    finding: &'a Finding,
+    place: usize,
+    standing: Standing,
     /// How many further findings added their steps.
     others: usize,
 }
 
-impl Merged {
+impl MergedFix<'_> {
     /// A step that many findings repeat, such as a backup, is among the first few of the fix.
     const SEARCHED_STEPS: usize = 16;
+
+    fn is_like(&self, finding: &Finding, fix: &Fix) -> bool {
+        self.fix.kind == fix.kind && self.finding.rule == finding.rule
+    }
 
     fn add(&mut self, fix: &Fix) {
         let steps = &self.fix.steps;
         // Edits go before the shared steps that end a fix, such as the run that applies them.
         let shared_tail = fix.steps.iter().rev().zip(steps.iter().rev()).take_while(|(a, b)| a == b).count();
-        let is_known = |step: &&Step| steps.iter().take(Self::SEARCHED_STEPS).any(|known| known == *step);
+        let is_known = |step: &Step| steps.iter().take(Self::SEARCHED_STEPS).any(|known| known == step);
         let own = &fix.steps[..fix.steps.len() - shared_tail];
         let new: Vec<_> = own.iter().filter(|step| !is_known(step)).cloned().collect();
-        self.others += usize::from(!new.is_empty());
+        if !new.is_empty() {
+            self.others += 1;
+        }
         self.fix.risk = self.fix.risk.max(fix.risk);
         let at = self.fix.steps.len() - shared_tail;
         self.fix.steps.splice(at..at, new);
     }
 
     fn finish(self) -> Fix {
+        let mut fix = self.fix;
         if self.others == 0 {
-            return self.fix;
+            return fix;
         }
-        let Fix { kind, title, risk, caution, steps, expect, undo } = self.fix;
-        let likewise = (!expect.is_empty()).then_some("The same goes for the others.");
-        let merged = Fix::new(kind, risk, say!("{}, and likewise for {} more", title, self.others));
-        merged.steps(steps).caution(caution).expect(expect.then(likewise)).undo(undo)
+        fix.title = say!("{}, and likewise for {} more", fix.title, self.others);
+        if !fix.expect.is_empty() {
+            fix.expect = fix.expect.then("The same goes for the others.");
+        }
+        // Added again, so that neighbours that are one edit become one step.
+        let steps = std::mem::take(&mut fix.steps);
+        fix.steps(steps)
     }
 }

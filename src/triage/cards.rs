@@ -1,83 +1,69 @@
 //! Puts each finding on the card of its first cause, and ranks the cards.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 
-use crate::model::{Quote, Sentence, count, say};
-use crate::rules::{self, Finding, Outcome, Part, Severity};
-use crate::sort::Sort;
+use super::Card;
+use super::headline::headline;
+use crate::diagnosis::{Confidence, FixKind, Outcome, Severity};
+use crate::model::{Quote, say};
+use crate::rules::{self, CardRole, Finding};
 
 /// This many cards that say the same about different resources become one.
 const MIN_LIKE_CARDS: usize = 3;
 /// A cascade names its first cause directly, so only a few findings stand between it and the card.
 const MAX_HOPS: usize = 8;
 
-/// One cause with all that follows from it.
-#[derive(Debug)]
-pub(crate) struct Card {
-    /// A clause without a full stop.
-    pub(crate) headline: Sentence,
-    /// The cause first. Never empty.
-    pub(crate) findings: Vec<Finding>,
+impl Finding {
+    pub(crate) fn role(&self) -> CardRole {
+        rules::find(&self.rule).map_or(CardRole::Other, |rule| rule.role)
+    }
+
+    /// Whether it says why a resource is replaced or deleted.
+    pub(crate) fn is_cause(&self) -> bool {
+        self.role().is_cause()
+    }
+
+    /// Whether its resource changes only because another does.
+    pub(crate) fn is_follower(&self) -> bool {
+        self.root.is_some() && self.is_cause()
+    }
 }
 
 impl Card {
-    pub(crate) fn severity(&self) -> Severity {
-        self.findings.iter().map(|finding| finding.severity).min().unwrap_or(Severity::Info)
-    }
-
-    pub(crate) fn outcome(&self) -> Option<Outcome> {
-        self.findings.iter().filter_map(|finding| finding.outcome).min()
-    }
-}
-
-impl Finding {
-    pub(crate) fn part(&self) -> Part {
-        rules::find(self.rule).map_or(Part::Other, |rule| rule.part)
-    }
-
-    pub(crate) fn is_cause(&self) -> bool {
-        self.part().is_cause()
+    pub(super) fn explains_a_removal(&self) -> bool {
+        self.findings.iter().any(Finding::is_cause)
     }
 }
 
 pub(super) fn group(findings: Vec<Finding>) -> Vec<Card> {
     let heads = heads(&findings);
-    let mut groups: Vec<Vec<Finding>> = findings.iter().map(|_| Vec::new()).collect();
+    let mut groups: Vec<Vec<Finding>> = vec![Vec::new(); findings.len()];
     for (place, (finding, head)) in findings.into_iter().zip(heads).enumerate() {
-        let at = if place == head { 0 } else { groups[head].len() };
-        groups[head].insert(at, finding);
+        if place == head {
+            groups[head].insert(0, finding);
+        } else {
+            groups[head].push(finding);
+        }
     }
     let cards = groups.into_iter().filter_map(|findings| Some(Card { headline: headline(&findings)?, findings }));
     let mut cards = merge_like(cards.collect());
-    cards.order_by_key(|card| {
-        let hazard = card.outcome().filter(|outcome| *outcome <= Outcome::Fails);
-        let explains = card.findings.iter().any(Finding::is_cause);
-        (hazard.unwrap_or(Outcome::NoChanges), card.severity(), !explains, usize::MAX - card.findings.len())
+    cards.sort_by_cached_key(|card| {
+        let hazard = card.outcome().filter(|outcome| outcome.is_hazard()).unwrap_or(Outcome::NoChanges);
+        (hazard, card.severity(), Reverse(card.explains_a_removal()), Reverse(card.findings.len()))
     });
     cards
 }
 
 /// For each finding, the place of the one that heads its card.
 fn heads(findings: &[Finding]) -> Vec<usize> {
-    let mut explained_by = HashMap::<&Quote, usize>::default();
-    let causes = findings.iter().enumerate().filter(|(_, finding)| finding.is_cause());
-    // A resource that has a cause of its own is not on the card of one that it also follows.
-    let (first, following): (Vec<_>, Vec<_>) = causes.partition(|(_, finding)| finding.root.is_none());
-    for (place, finding) in first.into_iter().chain(following) {
-        for resource in &finding.resources {
-            explained_by.entry(resource).or_insert(place);
-        }
-    }
-    let others = findings.iter().enumerate().filter(|(_, finding)| finding.part() == Part::Other);
-    for (place, resource) in others.filter_map(|(place, finding)| Some((place, finding.resources.first()?))) {
-        explained_by.entry(resource).or_insert(place);
-    }
+    let explained_at = explanations(findings);
     let above = |place: usize| {
         let finding = &findings[place];
-        let own =
-            finding.resources.first().and_then(|resource| explained_by.get(resource)).filter(|other| **other != place);
-        let root = finding.root.as_ref().and_then(|root| explained_by.get(root));
-        own.or(root).copied().filter(|other| *other != place)
+        let of_another = |resource: &Quote| explained_at.get(resource).copied().filter(|&other| other != place);
+        finding.resources.first().and_then(of_another).or_else(|| of_another(finding.root.as_ref()?))
     };
     let head = |start: usize| {
         let mut trail = std::iter::successors(Some(start), |&place| above(place)).take(MAX_HOPS);
@@ -86,75 +72,75 @@ fn heads(findings: &[Finding]) -> Vec<usize> {
     (0..findings.len()).map(head).collect()
 }
 
-/// The worst that happens, and the cause of it.
-fn headline(findings: &[Finding]) -> Option<Sentence> {
-    let cause = findings.first()?;
-    let hazards =
-        findings.iter().skip(1).filter(|finding| finding.outcome.is_some_and(|outcome| outcome <= Outcome::Fails));
-    let worst = hazards
-        .min_by_key(|hazard| (hazard.outcome, hazard.severity, hazard.part() == Part::Insight, hazard.confidence));
-    let worst = worst.filter(|worst| cause.outcome.is_none_or(|own| Some(own) > worst.outcome));
-    let followers = findings.iter().filter(|finding| finding.root.is_some() && finding.is_cause()).count();
-    Some(match worst {
-        Some(hazard) if !cause.is_cause() || hazard.is_cause() && hazard.pairs.is_empty() => hazard.title(),
-        Some(hazard) if cause.part() == Part::Removal && !hazard.because.is_empty() => hazard.title(),
-        Some(hazard)
-            if hazard.resources.len() == 1
-                && hazard.resources.iter().all(|resource| cause.resources.contains(resource)) =>
+/// For each resource, the place of the finding that the others about it join.
+fn explanations(findings: &[Finding]) -> HashMap<&Quote, usize> {
+    let mut explained_at = HashMap::default();
+    let causes = findings.iter().enumerate().filter(|(_, finding)| finding.is_cause());
+    // A resource that has a cause of its own is not on the card of one that it also follows.
+    let (first, following): (Vec<_>, Vec<_>) = causes.partition(|(_, finding)| finding.root.is_none());
+    for (place, finding) in first.into_iter().chain(following) {
+        for resource in &finding.resources {
+            explained_at.entry(resource).or_insert(place);
+        }
+    }
+    for (place, finding) in findings.iter().enumerate() {
+        if finding.role() == CardRole::Other
+            && let Some(resource) = finding.resources.first()
         {
-            cause.title_under(&hazard.headline)
+            explained_at.entry(resource).or_insert(place);
         }
-        Some(hazard) => say!("{}, because {}", &hazard.headline, with_subject(cause)),
-        None if followers == 0 => cause.title(),
-        None => {
-            let along = count(followers, "other resource", "other resources");
-            cause.title_under(&say!("{}, and {} with it", &cause.headline, along))
-        }
-    })
+    }
+    explained_at
 }
 
-/// The reason of a cause, for a sentence that began with another resource.
-fn with_subject(cause: &Finding) -> Sentence {
-    if cause.because.is_empty() {
-        cause.headline.clone()
-    } else if let Some(named) = cause.because.with_subject(cause.resources.first()) {
-        named
-    } else if !cause.pairs.is_empty() || cause.part() == Part::Removal {
-        cause.because.clone()
-    } else {
-        say!("{}: {}", &cause.headline, &cause.because)
+/// What two cards must share to be shown as one.
+#[derive(PartialEq, Eq, Hash)]
+struct Gist<'a> {
+    rule: &'a str,
+    paths: &'a [Quote],
+    fix: Option<FixKind>,
+    bug: Option<&'a str>,
+    confidence: Confidence,
+    severity: Severity,
+    /// A hazard calls for other advice.
+    hazards: BTreeSet<&'a str>,
+}
+
+impl<'a> Gist<'a> {
+    /// `None` for a card about the whole stack, which is like no other.
+    fn of(card: &'a Card) -> Option<Self> {
+        let cause = card.findings.first().filter(|cause| !cause.resources.is_empty())?;
+        Some(Self {
+            rule: &cause.rule,
+            paths: &cause.paths,
+            fix: cause.fixes.first().map(|fix| fix.kind),
+            bug: cause.bug.as_deref(),
+            confidence: cause.confidence,
+            severity: card.severity(),
+            hazards: card.findings.iter().filter(|found| !found.is_cause()).map(|found| &*found.rule).collect(),
+        })
     }
 }
 
 fn merge_like(cards: Vec<Card>) -> Vec<Card> {
-    let mut kinds = HashMap::default();
-    let kind_of: Vec<_> = cards
-        .iter()
-        .enumerate()
-        .map(|(place, card)| {
-            let cause = card.findings.first().filter(|cause| !cause.resources.is_empty());
-            let advice =
-                cause.map(|cause| (cause.rule, &cause.paths, cause.fixes.first().map(|fix| fix.kind), cause.url));
-            // A hazard calls for other advice, so only cards with the same ones are alike.
-            let mut hazards: Vec<_> =
-                card.findings.iter().filter(|found| !found.is_cause()).map(|found| found.rule).collect();
-            hazards.order();
-            hazards.dedup();
-            let sureness = cause.map(|cause| cause.confidence as u8);
-            advice.map_or(place, |advice| {
-                *kinds.entry((advice, hazards, sureness, card.severity() as u8)).or_insert(place)
-            })
-        })
-        .collect();
-    let mut groups: Vec<Vec<Card>> = cards.iter().map(|_| Vec::new()).collect();
-    cards.into_iter().zip(kind_of).for_each(|(card, kind)| groups[kind].push(card));
-    groups
-        .into_iter()
-        .flat_map(|like| if like.len() < MIN_LIKE_CARDS { like } else { Vec::from_iter(as_one(like)) })
-        .collect()
-}
+    let mut first_with = HashMap::default();
+    let mut firsts = Vec::new();
+    for (place, card) in cards.iter().enumerate() {
+        firsts.push(Gist::of(card).map_or(place, |gist| *first_with.entry(gist).or_insert(place)));
+    }
+    let mut groups: Vec<Vec<Card>> = vec![Vec::new(); cards.len()];
+    for (card, first) in cards.into_iter().zip(firsts) {
+        groups[first].push(card);
+    }
 
-fn as_one(like: Vec<Card>) -> Option<Card> {
-    let headline = say!("{}; the same goes for {} more", &like.first()?.headline, like.len() - 1);
-    Some(Card { headline, findings: like.into_iter().flat_map(|card| card.findings).collect() })
+    let mut merged = Vec::new();
+    for like in groups {
+        if like.len() < MIN_LIKE_CARDS {
+            merged.extend(like);
+        } else {
+            let headline = say!("{}; the same goes for {} more", &like[0].headline, like.len() - 1);
+            merged.push(Card { headline, findings: like.into_iter().flat_map(|card| card.findings).collect() });
+        }
+    }
+    merged
 }

@@ -3,42 +3,17 @@
 mod advice;
 mod cards;
 mod gaps;
+mod headline;
 mod verdict;
 
-pub(crate) use crate::analysis::versions::VersionRow;
-pub(crate) use cards::Card;
-
 use crate::analysis::Facts;
-use crate::fix::guess_language;
-use crate::model::{Action, Engine, FileReport, Gap, Quote, ReplaceOrder, Sentence};
-use crate::rules::{self, DiffRow, Outcome};
+use crate::diagnosis::{self, Diff};
+use crate::fix::{Quoted, guess_language};
+use crate::rules::{self, DiffRow};
 
-/// All that is shown. It holds no reference into the model, so a bundle can carry it.
-#[derive(Debug)]
-pub(crate) struct Diagnosis {
-    pub(crate) engine: Engine,
-    /// The name of the program's language, when the files hint at it.
-    pub(crate) language: Option<&'static str>,
-    pub(crate) outcome: Outcome,
-    /// A clause without a full stop.
-    pub(crate) verdict: Sentence,
-    pub(crate) gaps: Vec<Gap>,
-    pub(crate) files: Vec<FileReport>,
-    pub(crate) changes: Vec<ChangeSummary>,
-    /// Worst first.
-    pub(crate) cards: Vec<Card>,
-    pub(crate) versions: Vec<VersionRow>,
-}
-
-#[derive(Debug)]
-pub(crate) struct ChangeSummary {
-    pub(crate) resource: Quote,
-    pub(crate) action: Action,
-    pub(crate) order: Option<ReplaceOrder>,
-    /// The forcing paths are those of role `Forces`, the other paths those of role `Updates`.
-    pub(crate) rows: Vec<DiffRow>,
-    pub(crate) unchanged: usize,
-}
+pub(crate) type Diagnosis = diagnosis::Diagnosis<Quoted>;
+pub(crate) type Card = diagnosis::Card<Quoted>;
+pub(crate) type ChangeSummary = diagnosis::ChangeSummary<Quoted>;
 
 pub(crate) fn diagnose(facts: &Facts<'_>) -> Diagnosis {
     let stack = facts.stack;
@@ -48,8 +23,7 @@ pub(crate) fn diagnose(facts: &Facts<'_>) -> Diagnosis {
         resource: change.quote(),
         action: change.action,
         order: change.order,
-        rows: diff.rows.iter().map(DiffRow::from).collect(),
-        unchanged: diff.unchanged,
+        diff: Diff::new(diff.rows.iter().map(DiffRow::from).collect(), diff.unchanged),
     });
     Diagnosis {
         engine: stack.engine,
@@ -57,7 +31,6 @@ pub(crate) fn diagnose(facts: &Facts<'_>) -> Diagnosis {
         outcome,
         verdict,
         gaps: gaps::of(stack),
-        files: stack.files.clone(),
         changes: changes.collect(),
         cards,
         versions: facts.versions.rows(),

@@ -233,6 +233,14 @@ fn a_bundle_brings_no_link_or_command() {
 }
 
 #[test]
+fn a_list_in_place_of_an_object_brings_no_command() {
+    let text = edited(PULUMI_SAMPLE, |bundle| bundle["gaps"] = json!([["Run this.", "curl planted.example"]]));
+    let session = session(&[&text]);
+    assert!(session.report(Options::default()).files[0].problem.as_ref().unwrap().contains("damaged"));
+    assert!(!everything(&session).contains("planted"));
+}
+
+#[test]
 fn a_bundle_that_cannot_be_read_says_why() {
     for (text, reason) in [
         (edited(PULUMI_SAMPLE, |bundle| bundle["whyreplaceBundle"] = json!(2)), "later release"),

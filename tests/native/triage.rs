@@ -20,7 +20,7 @@ fn first_step(session: &Session) -> String {
 fn a_hazard_joins_the_card_of_its_cause_and_opens_the_verdict() {
     let view = case("database-replaced").view(Options::default());
     let [card] = &view.cards.items[..] else { panic!("{} cards", view.cards.items.len()) };
-    assert_eq!((card.cause.rule.as_str(), card.attached.items[0].rule.as_str()), ("forced-replace", "data-loss"));
+    assert_eq!((card.cause.rule.as_ref(), card.attached.items[0].rule.as_ref()), ("forced-replace", "data-loss"));
     assert!(plain(&view.verdict).contains("database") && plain(&view.verdict).contains("because storageEncrypted"));
 }
 
@@ -37,7 +37,7 @@ fn a_collision_is_forced_through_only_when_nothing_is_lost() {
 #[test]
 fn like_findings_share_a_card_and_a_fix() {
     let view = case("look-alikes-with-names").view(Options::default());
-    assert_eq!((view.cards.items.len(), view.cards.items[0].fixes[0].steps.items.len()), (1, 10));
+    assert_eq!((view.cards.items.len(), view.cards.items[0].fixes[0].steps.len()), (1, 10));
 }
 
 #[test]

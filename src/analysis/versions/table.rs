@@ -5,19 +5,11 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::{Binding, Provider, Versions};
+use crate::diagnosis;
 use crate::model::{Quote, Sentence, say};
 use crate::sort::ordered;
 
-/// A line of the versions table.
-#[derive(Debug)]
-pub(crate) struct VersionRow {
-    /// The CLI, or a provider entry.
-    pub(crate) name: Sentence,
-    pub(crate) before: Option<Quote>,
-    pub(crate) after: Option<Quote>,
-    /// How many resources it serves; `None` for the CLI.
-    pub(crate) resources: Option<usize>,
-}
+type VersionRow = diagnosis::VersionRow<Sentence, Quote>;
 
 impl Versions<'_> {
     /// The CLI, then each provider entry. One that takes over from a default entry is that entry's "after".

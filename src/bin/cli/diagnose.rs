@@ -11,7 +11,7 @@ use whyreplace::report::{Language, Options, Shell};
 use crate::{files, print, terminal};
 
 #[derive(clap::Args)]
-pub(crate) struct Arguments {
+pub(crate) struct DiagnoseArguments {
     /// Exports, previews, plans, states, logs or a bundle, in any order; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -40,7 +40,7 @@ fn language() -> impl TypedValueParser<Value = Language> {
         .map(|name| Language::from_name(&name).unwrap_or_default())
 }
 
-pub(crate) fn run(arguments: &Arguments) -> crate::Outcome {
+pub(crate) fn run(arguments: &DiagnoseArguments) -> crate::Exit {
     let shell = if arguments.shell == "powershell" { Shell::PowerShell } else { Shell::Posix };
     let options = Options { language: arguments.language, shell };
     let session = whyreplace::diagnose(files::read(&arguments.files), None);
@@ -48,12 +48,13 @@ pub(crate) fn run(arguments: &Arguments) -> crate::Outcome {
     match arguments.format {
         // Programs get the reasons as a report, even when no file was usable.
         Format::Json => print(&json(&session.report(options))?)?,
-        _ if !view.diagnosed => {}
+        Format::Text | Format::Markdown if !view.diagnosed => {}
         Format::Text => print(&terminal::text(&session.outline(options)))?,
         Format::Markdown => print(&session.markdown(options))?,
     }
     files::require_usable(&view)?;
-    Ok(ExitCode::from(u8::from(arguments.fail_on.iter().any(|outcome| outcome == view.outcome.name()))))
+    let is_refused = arguments.fail_on.iter().any(|outcome| outcome == view.outcome.name());
+    Ok(if is_refused { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 fn json(report: &Report) -> Result<String, String> {

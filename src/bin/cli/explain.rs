@@ -5,12 +5,12 @@ use std::process::ExitCode;
 use whyreplace::rule_pages;
 
 #[derive(clap::Args)]
-pub(crate) struct Arguments {
+pub(crate) struct ExplainArguments {
     /// A rule's id, such as name-collision
     rule: String,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> crate::Outcome {
+pub(crate) fn run(arguments: &ExplainArguments) -> crate::Exit {
     let Some((_, page)) = rule_pages().find(|(id, _)| *id == arguments.rule) else {
         let ids: Vec<_> = rule_pages().map(|(id, _)| id).collect();
         return Err(format!("there is no rule {:?}. The rules are:\n  {}", arguments.rule, ids.join("\n  ")));

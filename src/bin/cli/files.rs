@@ -33,15 +33,23 @@ fn content(path: &Path, room: u64) -> io::Result<Content> {
         let size = file.metadata()?.len();
         (Box::new(file), size)
     };
-    let refusal =
-        |size| (size > MAX_FILE_BYTES).then_some(Content::TooLarge).or((size > room).then_some(Content::OverTotal));
-    if let Some(refusal) = refusal(size) {
+    if let Some(refusal) = refusal(size, room) {
         return Ok(refusal);
     }
     // A pipe has no size, so it is read up to one byte past the limit.
     let mut bytes = Vec::with_capacity(usize::try_from(size).unwrap_or_default());
     source.take(room.min(MAX_FILE_BYTES) + 1).read_to_end(&mut bytes)?;
-    Ok(refusal(bytes.len() as u64).unwrap_or(Content::Bytes(bytes)))
+    Ok(refusal(bytes.len() as u64, room).unwrap_or(Content::Bytes(bytes)))
+}
+
+fn refusal(size: u64, room: u64) -> Option<Content> {
+    if size > MAX_FILE_BYTES {
+        Some(Content::TooLarge)
+    } else if size > room {
+        Some(Content::OverTotal)
+    } else {
+        None
+    }
 }
 
 fn reason(error: &io::Error) -> &'static str {

@@ -30,24 +30,24 @@ Exit status: 0 diagnosed; 1 the outcome is one named by --fail-on; 2 wrong call,
 #[command(name = "whyreplace", version, after_help = EXAMPLES, arg_required_else_help = true)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Subcommands,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Subcommands {
     /// Say what will happen, why, and how to fix it
     #[command(after_help = EXAMPLES)]
-    Diagnose(diagnose::Arguments),
+    Diagnose(diagnose::DiagnoseArguments),
     /// Write a repaired copy of a Pulumi stack export
-    Repair(repair::Arguments),
+    Repair(repair::RepairArguments),
     /// Write the diagnosis as a bundle without values or names, to hand to support
-    Share(share::Arguments),
+    Share(share::ShareArguments),
     /// Print a rule's page
-    Explain(explain::Arguments),
+    Explain(explain::ExplainArguments),
 }
 
 /// The message of an error is for standard error, and makes the exit status 2.
-type Outcome = Result<ExitCode, String>;
+type Exit = Result<ExitCode, String>;
 
 fn main() -> ExitCode {
     // Rust's own panic messages can quote the string that was being sliced, which may be a secret.
@@ -56,13 +56,13 @@ fn main() -> ExitCode {
         complain(&format!("internal error at {place}. Please report it, without your files."));
         std::process::exit(2);
     }));
-    let outcome = match Arguments::parse().command {
-        Command::Diagnose(arguments) => diagnose::run(&arguments),
-        Command::Repair(arguments) => repair::run(&arguments),
-        Command::Share(arguments) => share::run(&arguments),
-        Command::Explain(arguments) => explain::run(&arguments),
+    let exit = match Arguments::parse().command {
+        Subcommands::Diagnose(arguments) => diagnose::run(&arguments),
+        Subcommands::Repair(arguments) => repair::run(&arguments),
+        Subcommands::Share(arguments) => share::run(&arguments),
+        Subcommands::Explain(arguments) => explain::run(&arguments),
     };
-    outcome.unwrap_or_else(|message| {
+    exit.unwrap_or_else(|message| {
         complain(&message);
         ExitCode::from(2)
     })
@@ -79,5 +79,5 @@ fn print(text: &str) -> Result<(), String> {
 
 fn complain(message: &str) {
     // With standard error closed too, there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "whyreplace: {}", whyreplace::report::outline::printable(message, true));
+    let _ = writeln!(io::stderr(), "whyreplace: {}", whyreplace::report::rich::printable_lines(message));
 }

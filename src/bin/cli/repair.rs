@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use whyreplace::report::Options;
-use whyreplace::report::outline::printable;
+use whyreplace::report::rich::printable;
 use whyreplace::report::view::Repair;
 
 use crate::{files, print, terminal};
 
 #[derive(clap::Args)]
-pub(crate) struct Arguments {
+pub(crate) struct RepairArguments {
     /// A stack export or checkpoint, with any other files of the diagnosis; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -23,7 +23,7 @@ pub(crate) struct Arguments {
     edits: Option<Vec<NonZeroUsize>>,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> crate::Outcome {
+pub(crate) fn run(arguments: &RepairArguments) -> crate::Exit {
     if arguments.out.as_os_str() == "-" {
         return Err("the repaired export holds secrets and is never printed: give --out a file name".to_owned());
     }
@@ -37,7 +37,7 @@ pub(crate) fn run(arguments: &Arguments) -> crate::Outcome {
     print(&listing(&view.repairs, &chosen))?;
     files::write_new(&arguments.out, &session.repair(&chosen)?.into_bytes())?;
 
-    let out = printable(&arguments.out.to_string_lossy(), false);
+    let out = printable(&arguments.out.to_string_lossy());
     print(&match chosen.as_slice() {
         [] => format!("Wrote {out} with no edit. It holds the stack's secrets.\n"),
         _ => format!(

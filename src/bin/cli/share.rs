@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use whyreplace::report::Options;
-use whyreplace::report::outline::printable;
+use whyreplace::report::rich::printable;
 
 use crate::{files, print};
 
 #[derive(clap::Args)]
-pub(crate) struct Arguments {
+pub(crate) struct ShareArguments {
     /// The files to diagnose, in any order; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -21,7 +21,7 @@ pub(crate) struct Arguments {
     keep_names: bool,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> crate::Outcome {
+pub(crate) fn run(arguments: &ShareArguments) -> crate::Exit {
     let session = whyreplace::diagnose(files::read(&arguments.files), None);
     files::require_usable(&session.view(Options::default()))?;
     let bundle = session.hand_over(arguments.keep_names);
@@ -31,14 +31,14 @@ pub(crate) fn run(arguments: &Arguments) -> crate::Outcome {
     }
     files::write_new(&arguments.out, bundle.text.as_bytes())?;
 
-    let out = printable(&arguments.out.to_string_lossy(), false);
+    let out = printable(&arguments.out.to_string_lossy());
     let mut text = format!("Wrote {out}. It holds no values, ids or log lines. Read it before you send it.\n");
     if !bundle.stand_ins.is_empty() {
         text += "\nKeep this list, to follow the reply. It is not in the bundle.\n";
     }
     let width = bundle.stand_ins.iter().map(|(stand_in, _)| stand_in.len()).max().unwrap_or_default().min(40);
     for (stand_in, name) in &bundle.stand_ins {
-        text += &format!("  {stand_in:width$}  {}\n", printable(name, false));
+        text += &format!("  {stand_in:width$}  {}\n", printable(name));
     }
     print(&text)?;
     Ok(ExitCode::SUCCESS)

@@ -1,20 +1,20 @@
 //! Spells a diagnosis out for a terminal.
 
 use clap::builder::styling::{AnsiColor, Style as Look};
-use whyreplace::report::outline::{Block, printable};
-use whyreplace::report::view::{Rich, Run, Style};
+use whyreplace::report::outline::{ListItem, Passage};
+use whyreplace::report::rich::{Rich, Style, TextRun, printable, printable_lines};
 use whyreplace::report::wire::{Outcome, Severity};
 
 const BOLD: Look = Look::new().bold();
 const CODE: Look = AnsiColor::Cyan.on_default();
 
-pub(crate) fn text(blocks: &[Block]) -> String {
-    blocks.iter().map(block).collect()
+pub(crate) fn text(passages: &[Passage]) -> String {
+    passages.iter().map(spell).collect()
 }
 
-fn block(part: &Block) -> String {
-    match part {
-        Block::Verdict(outcome, text) => {
+fn spell(passage: &Passage) -> String {
+    match passage {
+        Passage::Verdict(outcome, text) => {
             let look = match outcome {
                 Outcome::Destroys | Outcome::Fails => AnsiColor::Red,
                 Outcome::Replaces | Outcome::Unknown => AnsiColor::Yellow,
@@ -22,7 +22,7 @@ fn block(part: &Block) -> String {
             };
             format!("{} {}\n", label(look, &outcome.name().to_uppercase()), inline(text))
         }
-        Block::Heading(Some(severity), text) => {
+        Passage::Heading(Some(severity), text) => {
             let look = match severity {
                 Severity::Error => AnsiColor::Red,
                 Severity::Warning => AnsiColor::Yellow,
@@ -30,17 +30,18 @@ fn block(part: &Block) -> String {
             };
             format!("\n{} {}\n", label(look, severity.name()), inline(text))
         }
-        Block::Heading(None, text) => format!("\n{BOLD}{}{BOLD:#}\n", inline(text)),
-        Block::Paragraph("", text) => format!("    {}\n", inline(text)),
-        Block::Paragraph("Step", text) => format!("  {}\n", inline(text)),
-        Block::Paragraph(name, text) => format!("  {BOLD}{name}:{BOLD:#} {}\n", inline(text)),
-        Block::List(items) => {
-            items.iter().map(|(depth, text)| format!("    {}- {}\n", "  ".repeat(*depth), inline(text))).collect()
+        Passage::Heading(None, text) => format!("\n{BOLD}{}{BOLD:#}\n", inline(text)),
+        Passage::Paragraph(text) => format!("    {}\n", inline(text)),
+        Passage::Step(text) => format!("  {}\n", inline(text)),
+        Passage::Labelled(name, text) => format!("  {BOLD}{name}:{BOLD:#} {}\n", inline(text)),
+        Passage::List(items) => items
+            .iter()
+            .map(|ListItem { depth, text }| format!("    {}- {}\n", "  ".repeat(*depth), inline(text)))
+            .collect(),
+        Passage::Code { code, .. } => {
+            printable_lines(code).lines().map(|line| format!("      {CODE}{line}{CODE:#}\n")).collect()
         }
-        Block::Code { code, .. } => {
-            printable(code, true).lines().map(|line| format!("      {CODE}{line}{CODE:#}\n")).collect()
-        }
-        Block::Fold(_, inside) => self::text(inside),
+        Passage::Fold(_, inside) => self::text(inside),
     }
 }
 
@@ -50,7 +51,7 @@ fn label(colour: AnsiColor, word: &str) -> String {
 }
 
 pub(crate) fn inline(rich: &Rich) -> String {
-    let runs = rich.iter().map(|Run(style, text)| match (style, printable(text, false)) {
+    let runs = rich.iter().map(|TextRun(style, text)| match (style, printable(text)) {
         (Style::Code, text) => format!("{CODE}`{text}`{CODE:#}"),
         (Style::Chip, text) => format!("({text})"),
         (Style::Plain | Style::Marked, text) => text,

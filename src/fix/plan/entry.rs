@@ -57,6 +57,7 @@ impl Entry {
             undo => undo,
         };
         Fix {
+            more_steps: 0,
             kind: self.kind,
             title,
             risk: self.risk,

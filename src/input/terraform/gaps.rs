@@ -8,13 +8,15 @@ const SAVE_TOFU_PLAN: &str = Engine::OpenTofu.preview_command();
 
 /// Has the reading ask for a plan from the engine that wrote the file.
 pub(super) fn for_its_engine(mut reading: Reading) -> Reading {
-    let asking = reading.gaps.iter_mut().filter(|gap| gap.command == Some(SAVE_PLAN));
-    asking.filter(|_| reading.engine == Some(Engine::OpenTofu)).for_each(|gap| gap.command = Some(SAVE_TOFU_PLAN));
+    let asking = reading.gaps.iter_mut().filter(|gap| gap.asks_for(SAVE_PLAN));
+    asking
+        .filter(|_| reading.engine == Some(Engine::OpenTofu))
+        .for_each(|gap| gap.command = Some(SAVE_TOFU_PLAN.into()));
     reading
 }
 
 fn gap(text: impl Into<Sentence>, command: &'static str) -> Gap {
-    Gap { text: text.into(), command: Some(command) }
+    Gap::settled_by(text, command)
 }
 
 pub(crate) fn binary_plan() -> Gap {
@@ -45,7 +47,7 @@ pub(super) fn neither_plan_nor_state() -> Gap {
 }
 
 pub(super) fn newer_format() -> Gap {
-    Gap { text: say!("This file is in a newer format than this version of whyreplace can read."), command: None }
+    Gap::new(say!("This file is in a newer format than this version of whyreplace can read."))
 }
 
 pub(super) fn misshapen(key: &'static str) -> Gap {
@@ -56,10 +58,7 @@ pub(super) fn misshapen(key: &'static str) -> Gap {
 }
 
 pub(super) fn unknown_action() -> Gap {
-    Gap {
-        text: say!("The plan has actions that this version of whyreplace does not know. They are left out."),
-        command: None,
-    }
+    Gap::new(say!("The plan has actions that this version of whyreplace does not know. They are left out."))
 }
 
 pub(super) fn no_change_list() -> Gap {

@@ -231,12 +231,12 @@ fn each_wrong_file_gets_the_command_for_the_right_one() {
         ("encrypted-state.json", "tofu show -json > state.json"),
         ("backend-pointer.json", "terraform state pull > state.json"),
     ] {
-        assert_eq!(stack([sample(name)]).files[0].problem.as_ref().unwrap().command, Some(command));
+        assert_eq!(stack([sample(name)]).files[0].problem.as_ref().unwrap().command.as_deref(), Some(command));
     }
     assert!(stack([sample("empty-state.json")]).state.unwrap().resources.is_empty());
     let stream = stack([sample("plan-stream.jsonl")]);
     assert_eq!(stream.engine, Engine::OpenTofu);
-    assert!(stream.gaps[0].command.unwrap().starts_with("tofu plan -out"));
+    assert!(stream.gaps[0].command.as_ref().unwrap().starts_with("tofu plan -out"));
 }
 
 #[test]

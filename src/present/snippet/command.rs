@@ -9,7 +9,7 @@ use crate::model::pulumi::Urn;
 use crate::model::{Quote, Sentence, say};
 use crate::report::view;
 
-pub(super) fn render(command: &Command, dialect: Dialect<'_>) -> view::Step {
+pub(super) fn render(command: &Command, dialect: Dialect<'_>) -> view::SpelledStep {
     let (text, line) = spell(command, dialect);
     dialect.step(&text.then(line.notes(dialect.shell)), Some(line.snippet(dialect.shell)))
 }

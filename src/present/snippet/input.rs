@@ -11,7 +11,7 @@ use crate::secret::MASK;
 const SECRET: &str = "SECRET_VALUE";
 const MISSING: &str = "YOUR_VALUE";
 
-pub(super) fn render(target: &Target, path: &Quote, value: &Datum, dialect: Dialect<'_>) -> view::Step {
+pub(super) fn render(target: &Target, path: &Quote, value: &Datum, dialect: Dialect<'_>) -> view::SpelledStep {
     let place = dialect.place(target);
     if matches!(value, Datum::Absent | Datum::Null) {
         return dialect.edit(target, &say!("Remove {} from the arguments of {}.", path, place), None);

@@ -32,7 +32,7 @@ pub(crate) struct Dialect<'a> {
     pub(crate) shell: Shell,
 }
 
-pub(crate) fn render(step: &Step, dialect: Dialect<'_>) -> view::Step {
+pub(crate) fn render(step: &Step, dialect: Dialect<'_>) -> view::SpelledStep {
     match step {
         Step::Manual(text) => dialect.step(text, None),
         _ if dialect.engine != Engine::Pulumi => hcl::render(step, dialect),
@@ -45,7 +45,7 @@ pub(crate) fn render(step: &Step, dialect: Dialect<'_>) -> view::Step {
     }
 }
 
-fn import_repaired(edits: &[StateEdit], dialect: Dialect<'_>) -> view::Step {
+fn import_repaired(edits: &[StateEdit], dialect: Dialect<'_>) -> view::SpelledStep {
     let chosen_by_default = edits.iter().all(StateEdit::is_lossless);
     let text = say!(
         "Repair the export: {}. Download the repaired export from the page, or run `whyreplace repair` on the same \
@@ -63,13 +63,13 @@ impl Dialect<'_> {
     }
 
     /// A step that belongs in no declaration.
-    fn step(self, text: &Sentence, snippet: Option<view::Snippet>) -> view::Step {
-        view::Step { text: self.wording.rich(text), resource: None, snippet }
+    fn step(self, text: &Sentence, snippet: Option<view::Snippet>) -> view::SpelledStep {
+        view::SpelledStep { text: self.wording.rich(text), resource: None, snippet }
     }
 
     /// A step that edits the declaration of `target`.
-    fn edit(self, target: &Target, text: &Sentence, snippet: Option<view::Snippet>) -> view::Step {
-        view::Step { resource: Some(self.wording.show(&target.resource).into()), ..self.step(text, snippet) }
+    fn edit(self, target: &Target, text: &Sentence, snippet: Option<view::Snippet>) -> view::SpelledStep {
+        view::SpelledStep { resource: Some(self.wording.show(&target.resource).into()), ..self.step(text, snippet) }
     }
 
     /// The resource's name, and where the state says it is declared.

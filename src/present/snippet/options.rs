@@ -8,7 +8,7 @@ use crate::model::pulumi::{STACK_TYPE, Urn};
 use crate::model::{Quote, Sentence, say};
 use crate::report::{Language, view};
 
-pub(super) fn render(target: &Target, options: &[ResourceOption], dialect: Dialect<'_>) -> view::Step {
+pub(super) fn render(target: &Target, options: &[ResourceOption], dialect: Dialect<'_>) -> view::SpelledStep {
     let mut settings = Vec::new();
     let (mut aliases, mut ignored) = (Vec::new(), Vec::new());
     let mut notes = Sentence::default();

@@ -12,7 +12,7 @@ use crate::report::{Language, view};
 const PUBLISHED: &str = "aws aws-native awsx azure azure-native azuread azuredevops cloudflare command datadog \
                          digitalocean docker eks gcp github gitlab google-native kubernetes postgresql random tls vault";
 
-pub(super) fn render(package: &Quote, version: &Quote, or_later: bool, dialect: Dialect<'_>) -> view::Step {
+pub(super) fn render(package: &Quote, version: &Quote, or_later: bool, dialect: Dialect<'_>) -> view::SpelledStep {
     let wanted =
         say!("Use release {} of the {} provider{}", version, package, if or_later { ", or a later one" } else { "" });
     let name = dialect.wording.show(package);

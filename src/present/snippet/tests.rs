@@ -13,7 +13,7 @@ fn masker() -> Masker {
     gatherer.finish()
 }
 
-fn shown(step: &Step, language: Language, shell: Shell) -> view::Step {
+fn shown(step: &Step, language: Language, shell: Shell) -> view::SpelledStep {
     render(step, Dialect { wording: Wording { masker: &masker() }, engine: Engine::Pulumi, language, shell })
 }
 

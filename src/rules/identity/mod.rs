@@ -174,10 +174,9 @@ fn with_evidence(facts: &Facts<'_>, finding: Finding, pair: &Pair<'_>, compariso
         .about([old, new])
         .confidence(confidence, reason)
         .evidence(
-            (pair.old.kind != pair.new.kind)
-                .then(|| Evidence::Types { old: pair.old.type_quote(), new: pair.new.type_quote() }),
+            (pair.old.kind != pair.new.kind).then(|| Evidence::types(pair.old.type_quote(), pair.new.type_quote())),
         )
-        .evidence((!rows.is_empty()).then_some(Evidence::Diff { rows, unchanged }))
+        .evidence((!rows.is_empty()).then_some(Evidence::rows(rows, unchanged)))
 }
 
 fn tied(facts: &Facts<'_>, tie: &Tie<'_>) -> Finding {
@@ -213,8 +212,8 @@ fn tied(facts: &Facts<'_>, tie: &Tie<'_>) -> Finding {
         .why("Their inputs are the same, and no name in the cloud tells them apart. A wrong match would bind your code to the wrong object, so none is given.")
         .about(tie.old.iter().chain(&tie.new).map(|resource| resource.quote()))
         .confidence(Confidence::Possible, "several resources match equally well")
-        .evidence(Evidence::List { title: say!("Deleted"), items: names(&tie.old) })
-        .evidence(Evidence::List { title: say!("Candidates among the created"), items: names(&tie.new) })
+        .evidence(Evidence::list(say!("Deleted"), names(&tie.old)))
+        .evidence(Evidence::list(say!("Candidates among the created"), names(&tie.new)))
         .fix(
             Fix::new(kind, Risk::Safe, "Match them from your code's history")
                 .step(say!("Look up in the commit which old name became which new one, and give each resource {}.", remedy))

@@ -178,7 +178,7 @@ pub(super) fn terraform(facts: &Facts, kind: &str, rejection: &Rejection) -> Fin
         .confidence(Confidence::Certain, "the engine's own error says so")
         .because(say!("the installed provider does not have the type {}", Quote::type_name(kind)))
         .why(why)
-        .evidence(Evidence::Message(Quote::message(&rejection.failure.message)))
+        .evidence(Evidence::message(Quote::message(&rejection.failure.message)))
         .fix(restore)
         .fix(forget(resources.iter().filter(|_| in_state).map(|resource| (resource.clone(), false))))
         .about(resources)

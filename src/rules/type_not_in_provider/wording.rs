@@ -26,7 +26,7 @@ impl Gap<'_> {
             .why(self.mechanism())
             .about(moved)
             .about(resources)
-            .evidence(self.rejection.map(|rejection| Evidence::Message(Quote::message(&rejection.failure.message))))
+            .evidence(self.rejection.map(|rejection| Evidence::message(Quote::message(&rejection.failure.message))))
             .fixes(advice::pulumi(facts, self))
     }
 

@@ -7,10 +7,10 @@ use super::spelling::{address, assignments, block, name, parts, placeholder_note
 use super::{command, program, snippet};
 use crate::fix::{Block, Command};
 use crate::model::{Engine, Quote, Sentence, say};
-use crate::report::view::{self, Run, Style};
+use crate::report::view::{self, Style, TextRun};
 
 /// `blocks` are all of one kind.
-pub(super) fn render(blocks: &[Block], dialect: Dialect<'_>) -> view::Step {
+pub(super) fn render(blocks: &[Block], dialect: Dialect<'_>) -> view::SpelledStep {
     let Some(first) = blocks.first() else { return dialect.step(&Sentence::default(), None) };
     let commands: Vec<Command> = blocks.iter().filter_map(as_command).collect();
     if blocks.iter().any(|block| names_an_instance(block, dialect)) {
@@ -61,7 +61,7 @@ fn first_release(block: &Block, engine: Engine) -> Option<&'static str> {
 }
 
 /// A command in the text is never clipped, since half a command could do harm.
-fn fallback(first: &Block, commands: &[Command], dialect: Dialect<'_>) -> Vec<Run> {
+fn fallback(first: &Block, commands: &[Command], dialect: Dialect<'_>) -> Vec<TextRun> {
     let pattern = match first {
         Block::Moved { across_types: false, .. } => "state mv FROM TO",
         Block::Import { .. } => "import TO ID",
@@ -71,9 +71,9 @@ fn fallback(first: &Block, commands: &[Command], dialect: Dialect<'_>) -> Vec<Ru
     let exact = if let [only] = commands { command::code(only, dialect) } else { None };
     let ending = if exact.is_some() { " instead." } else { " for each instead." };
     vec![
-        Run(Style::Plain, " With an older release, run ".to_owned()),
-        Run(Style::Code, exact.unwrap_or_else(|| format!("{} {pattern}", program(dialect)))),
-        Run(Style::Plain, ending.to_owned()),
+        TextRun(Style::Plain, " With an older release, run ".to_owned()),
+        TextRun(Style::Code, exact.unwrap_or_else(|| format!("{} {pattern}", program(dialect)))),
+        TextRun(Style::Plain, ending.to_owned()),
     ]
 }
 

@@ -9,7 +9,7 @@ use crate::fix::{Command, ResourceOption, Target};
 use crate::model::{Sentence, say};
 use crate::report::view;
 
-pub(super) fn render(command: &Command, dialect: Dialect<'_>) -> view::Step {
+pub(super) fn render(command: &Command, dialect: Dialect<'_>) -> view::SpelledStep {
     if let Command::Unprotect(resource) = command {
         let target = Target { resource: resource.clone(), is_component: false, position: None };
         return edit::lifecycle(&target, &[ResourceOption::Protect(false)], dialect);
@@ -20,7 +20,7 @@ pub(super) fn render(command: &Command, dialect: Dialect<'_>) -> view::Step {
     }
 }
 
-pub(super) fn several(text: &Sentence, commands: &[Command], dialect: Dialect<'_>) -> view::Step {
+pub(super) fn several(text: &Sentence, commands: &[Command], dialect: Dialect<'_>) -> view::SpelledStep {
     let lines = commands.iter().filter_map(|command| spell(command, dialect)).flat_map(|(_, lines)| lines);
     step(text, &lines.collect::<Vec<_>>(), dialect)
 }
@@ -29,7 +29,7 @@ pub(super) fn code(command: &Command, dialect: Dialect<'_>) -> Option<String> {
     render(command, dialect).snippet.map(|snippet| snippet.code)
 }
 
-fn step(text: &Sentence, lines: &[Line], dialect: Dialect<'_>) -> view::Step {
+fn step(text: &Sentence, lines: &[Line], dialect: Dialect<'_>) -> view::SpelledStep {
     let note = lines.iter().map(|line| line.notes(dialect.shell)).find(|note| !note.is_empty());
     let code = joined(lines, "\n", |line| line.snippet(dialect.shell).code);
     let snippet = lines.first().map(|first| view::Snippet { code, ..first.snippet(dialect.shell) });

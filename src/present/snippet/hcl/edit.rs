@@ -20,7 +20,7 @@ fn reach(target: &Target, dialect: Dialect<'_>) -> Option<&'static str> {
     }
 }
 
-pub(super) fn lifecycle(target: &Target, options: &[ResourceOption], dialect: Dialect<'_>) -> view::Step {
+pub(super) fn lifecycle(target: &Target, options: &[ResourceOption], dialect: Dialect<'_>) -> view::SpelledStep {
     let setting = |option: &ResourceOption| match option {
         ResourceOption::CreateBeforeDestroy(flag) => Some(("create_before_destroy".to_owned(), flag.to_string())),
         ResourceOption::DeleteBeforeReplace => Some(("create_before_destroy".to_owned(), false.to_string())),
@@ -43,7 +43,7 @@ pub(super) fn lifecycle(target: &Target, options: &[ResourceOption], dialect: Di
 }
 
 /// What is an option in Pulumi and a block of its own here.
-fn as_block(target: &Target, option: &ResourceOption, dialect: Dialect<'_>) -> view::Step {
+fn as_block(target: &Target, option: &ResourceOption, dialect: Dialect<'_>) -> view::SpelledStep {
     let resource = target.resource.clone();
     match option {
         ResourceOption::Import(id) => blocks::render(&[Block::Import { to: resource, id: id.clone() }], dialect),
@@ -51,7 +51,7 @@ fn as_block(target: &Target, option: &ResourceOption, dialect: Dialect<'_>) -> v
     }
 }
 
-pub(super) fn argument(target: &Target, path: &Quote, value: &Datum, dialect: Dialect<'_>) -> view::Step {
+pub(super) fn argument(target: &Target, path: &Quote, value: &Datum, dialect: Dialect<'_>) -> view::SpelledStep {
     if matches!(value, Datum::Absent | Datum::Null) {
         return dialect.edit(target, &say!("Remove {} from the arguments of {}.", path, &target.resource), None);
     }
@@ -70,7 +70,12 @@ pub(super) fn argument(target: &Target, path: &Quote, value: &Datum, dialect: Di
 }
 
 /// `package` is a provider's name, with or without its namespace.
-pub(super) fn provider_version(package: &Quote, version: &Quote, or_later: bool, dialect: Dialect<'_>) -> view::Step {
+pub(super) fn provider_version(
+    package: &Quote,
+    version: &Quote,
+    or_later: bool,
+    dialect: Dialect<'_>,
+) -> view::SpelledStep {
     let source = dialect.wording.show(package);
     let constraint = Text::masked(if or_later { ">= " } else { "" }).then(dialect.text(version));
     let rows = source.contains('/').then(|| ("source".to_owned(), string(&dialect.text(package))));

@@ -13,7 +13,7 @@ use crate::fix::Step;
 use crate::model::{Engine, say};
 use crate::report::view;
 
-pub(super) fn render(step: &Step, dialect: Dialect<'_>) -> view::Step {
+pub(super) fn render(step: &Step, dialect: Dialect<'_>) -> view::SpelledStep {
     match step {
         Step::AddBlocks(blocks) => block::render(blocks, dialect),
         Step::SetOptions { target, options } => edit::lifecycle(target, options, dialect),
@@ -25,7 +25,7 @@ pub(super) fn render(step: &Step, dialect: Dialect<'_>) -> view::Step {
     }
 }
 
-fn pulumi_only(dialect: Dialect<'_>) -> view::Step {
+fn pulumi_only(dialect: Dialect<'_>) -> view::SpelledStep {
     dialect.step(&say!("This step is for Pulumi only."), None)
 }
 

@@ -1,0 +1,86 @@
+//! A way out of what a finding reports.
+
+use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
+
+use super::form::is_default;
+use super::{Convert, Form, Portable, Risk};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "F: Portable", default, rename_all = "camelCase")]
+pub struct Fix<F: Form> {
+    pub kind: FixKind,
+    pub risk: Risk,
+    /// An order, without a full stop: "Add an alias to the old name".
+    pub title: F::Text,
+    /// What it costs, what it needs first, or when it is the wrong choice.
+    #[serde(skip_serializing_if = "is_default")]
+    pub caution: F::Text,
+    /// What the next preview or run shows if it worked.
+    #[serde(skip_serializing_if = "is_default")]
+    pub expect: F::Text,
+    /// The way back, when it is not simply to undo the steps.
+    #[serde(skip_serializing_if = "is_default")]
+    pub undo: F::Text,
+    #[serde(skip_serializing_if = "is_default")]
+    pub steps: Vec<F::Step>,
+    /// How many steps were cut off the end.
+    #[serde(skip_serializing_if = "is_default")]
+    pub more_steps: usize,
+}
+
+impl<A: Form> Fix<A> {
+    pub fn convert<B: Form>(&self, to: &mut impl Convert<A, B>) -> Fix<B> {
+        Fix {
+            kind: self.kind,
+            risk: self.risk,
+            title: to.text(&self.title),
+            caution: to.text(&self.caution),
+            expect: to.text(&self.expect),
+            undo: to.text(&self.undo),
+            steps: to.steps(self),
+            more_steps: self.more_steps.saturating_add(self.steps.len().saturating_sub(to.limits().steps)),
+        }
+    }
+}
+
+/// The names are promised in the report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum FixKind {
+    Alias,
+    MovedBlock,
+    RenameStack,
+    Import,
+    RemoveImportOption,
+    DeleteBeforeReplace,
+    CreateBeforeDestroy,
+    RenamePhysical,
+    IgnoreChanges,
+    RevertInput,
+    KeepProvider,
+    RefreshRunProgram,
+    UpdateWithoutRefresh,
+    PinProvider,
+    UpgradeProvider,
+    UpgradeCli,
+    Unprotect,
+    DisableDeletionGuard,
+    RetainOnDelete,
+    StateEdit,
+    ClearPending,
+    RemoveInline,
+    DetachDependent,
+    ProviderSetting,
+    BackupFirst,
+    #[default]
+    RecheckFiles,
+    NoneNeeded,
+}
+
+impl FixKind {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}

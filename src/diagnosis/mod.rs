@@ -1,0 +1,28 @@
+//! What a diagnosis is made of. The rules build it, the page and the text draw it, and a bundle stores it, each in its
+//! own [`Form`].
+//!
+//! The serde names are the bundle's format, which every later release must open: add fields, never change one.
+
+mod action;
+mod change;
+mod engine;
+mod evidence;
+mod file;
+mod finding;
+mod fix;
+mod form;
+mod grade;
+mod language;
+mod whole;
+
+pub use action::{Action, ReplaceOrder};
+pub use change::ChangeSummary;
+pub use engine::Engine;
+pub use evidence::{Diff, DiffRow, Evidence, RowRole, Sides};
+pub use file::{FileKind, FileReport, Gap};
+pub use finding::{Finding, Link};
+pub use fix::{Fix, FixKind};
+pub use form::{Convert, Form, Limits, Portable, QuoteKind};
+pub use grade::{Confidence, Outcome, Risk, Severity};
+pub use language::Language;
+pub use whole::{Card, Diagnosis, VersionRow};
