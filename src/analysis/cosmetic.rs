@@ -1,7 +1,8 @@
 //! Recognises two spellings of what may be one value.
 
-use crate::model::{Likeness, Path, Segment, Value};
-use crate::sort::Sort;
+use itertools::Itertools;
+
+use crate::model::{FileText, Likeness, Path, Segment, Value};
 
 /// Mildest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,44 +20,54 @@ impl Cosmetic {
         if Value::compare(before, after) != Likeness::Different {
             return None;
         }
-        [Self::Emptiness, Self::JsonSpelling, Self::Order, Self::Case].into_iter().find(|&leniency| {
-            let spelled = |value: Option<&Value>| value.map_or(Some(String::new()), |value| leniency.spell(value));
-            spelled(before).is_some_and(|before| Some(before) == spelled(after))
-        })
+        let (before, after) = (before.unwrap_or(&Value::Null), after.unwrap_or(&Value::Null));
+        for leniency in [Self::Emptiness, Self::JsonSpelling, Self::Order, Self::Case] {
+            if leniency.spell(before)? == leniency.spell(after)? {
+                return Some(leniency);
+            }
+        }
+        None
     }
 
     /// The same for the value at `path`, or for a list around it, since a new order changes every item.
     /// Also gives the path at which it holds.
     pub(crate) fn at(before: &Value, after: &Value, path: &Path) -> Option<(Self, Path)> {
-        let lists = path.segments().iter().enumerate().filter(|(_, segment)| matches!(segment, Segment::Index(_)));
-        let mut places = lists.map(|(length, _)| path.truncated(length)).chain([path.clone()]);
-        places.find_map(|place| {
-            let (before, after) = (before.at(&place), after.at(&place));
-            let kind = Self::between(before, after).or_else(|| same_location(&place, before?, after?))?;
-            Some((kind, place))
-        })
+        for (length, segment) in path.segments().iter().enumerate() {
+            if let Segment::Index(_) = segment {
+                let list = path.truncated(length);
+                if let Some(kind) = Self::exactly_at(before, after, &list) {
+                    return Some((kind, list));
+                }
+            }
+        }
+        Some((Self::exactly_at(before, after, path)?, path.clone()))
+    }
+
+    fn exactly_at(before: &Value, after: &Value, path: &Path) -> Option<Self> {
+        let (before, after) = (before.at(path), after.at(path));
+        if let Some(kind) = Self::between(before, after) {
+            return Some(kind);
+        }
+        if path.as_str() == "location" && is_respelled_location(before?.as_text()?, after?.as_text()?) {
+            return Some(Self::Case);
+        }
+        None
     }
 
     /// One text for all values that are equal at this leniency. `None` when a part is secret or unknown.
     fn spell(self, value: &Value) -> Option<String> {
+        if value.is_empty() {
+            return Some(String::new());
+        }
         Some(match value {
-            _ if value.is_empty() => String::new(),
             Value::Bool(flag) => flag.to_string(),
             Value::Number(number) if number.is_f64() => number.as_f64()?.to_string(),
             Value::Number(number) => number.to_string(),
-            Value::Text(text) => {
-                let is_json = self >= Self::JsonSpelling && text.trim_start().starts_with(['{', '[']);
-                match is_json.then(|| Value::from_json(text)).flatten() {
-                    // Inside a document, an empty member or another order or case can change the meaning.
-                    Some(document) => format!("json{}", exactly(&document)),
-                    None if self == Self::Case => format!("{:?}", text.to_lowercase()),
-                    None => format!("{:?}", text.as_str()),
-                }
-            }
+            Value::Text(text) => self.spell_text(text),
             Value::List(items) => {
                 let mut items: Vec<_> = items.iter().map(|item| self.spell(item)).collect::<Option<_>>()?;
                 if self >= Self::Order {
-                    items.order();
+                    items.sort();
                 }
                 format!("[{}]", items.join(","))
             }
@@ -74,15 +85,24 @@ impl Cosmetic {
             _ => return None,
         })
     }
+
+    fn spell_text(self, text: &FileText) -> String {
+        let may_be_json = self >= Self::JsonSpelling && text.trim_start().starts_with(['{', '[']);
+        if may_be_json && let Some(document) = Value::from_json(text) {
+            // Inside a document, an empty member or another order or case can change the meaning.
+            return format!("json{}", compact_json(&document));
+        }
+        if self == Self::Case { format!("{:?}", text.to_lowercase()) } else { format!("{:?}", text.as_str()) }
+    }
 }
 
-/// Compact JSON with sorted keys.
-fn exactly(document: &Value) -> String {
+/// With sorted keys.
+fn compact_json(document: &Value) -> String {
     match document {
-        Value::List(items) => format!("[{}]", items.iter().map(exactly).collect::<Vec<_>>().join(",")),
+        Value::List(items) => format!("[{}]", items.iter().map(compact_json).join(",")),
         Value::Map(map) => {
-            let members = map.iter().map(|(key, member)| format!("{:?}:{}", key.as_str(), exactly(member)));
-            format!("{{{}}}", members.collect::<Vec<_>>().join(","))
+            let mut members = map.iter().map(|(key, member)| format!("{:?}:{}", key.as_str(), compact_json(member)));
+            format!("{{{}}}", members.join(","))
         }
         Value::Text(text) => format!("{:?}", text.as_str()),
         other => Cosmetic::Emptiness.spell(other).unwrap_or_default(),
@@ -90,10 +110,9 @@ fn exactly(document: &Value) -> String {
 }
 
 /// Azure reads `West US 2` and `westus2` alike.
-fn same_location(path: &Path, before: &Value, after: &Value) -> Option<Cosmetic> {
-    let (before, after) = (before.as_text()?, after.as_text()?);
+fn is_respelled_location(before: &str, after: &str) -> bool {
     let squeezed = |text: &str| text.replace(' ', "").to_lowercase();
-    (path.as_str() == "location" && before != after && squeezed(before) == squeezed(after)).then_some(Cosmetic::Case)
+    before != after && squeezed(before) == squeezed(after)
 }
 
 #[cfg(test)]

@@ -1,12 +1,14 @@
 //! Finds resources by address, before and after the run, in whichever file has them.
 
 use std::cell::OnceCell;
+use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashMapExt};
 
-use crate::model::pulumi::{ProviderReference, Token, Urn};
+use super::references::provider_urn;
+use crate::model::pulumi::{Token, Urn};
 use crate::model::terraform::Address;
-use crate::model::{Action, Change, Detail, Drift, FileText, Resource, Stack};
+use crate::model::{Action, Change, Detail, Drift, Engine, FileText, Resource, Stack};
 
 pub(crate) struct Inventory<'a> {
     pub(crate) stack: &'a Stack,
@@ -23,53 +25,36 @@ pub(crate) struct Inventory<'a> {
 
 impl<'a> Inventory<'a> {
     pub(crate) fn new(stack: &'a Stack) -> Self {
-        let unlisted = stack.run.iter().flat_map(|run| &run.unlisted);
-        let stored = stack.state.iter().flat_map(|state| &state.resources);
-        let planned =
-            stack.changes().iter().chain(unlisted.clone()).filter(|step| step.action != Action::DeleteLeftover);
-        let drifts = stack.refresh.iter().flat_map(|refresh| &refresh.drifts);
-        // Terraform's drift is already part of the state that it planned from.
-        let refreshed = drifts.clone().map(|drift| &drift.stored).filter(|_| stack.is_pulumi());
-        let refreshed = refreshed.chain(stack.refresh.iter().flat_map(|refresh| &refresh.unchanged));
-        let drifts = drifts.map(|drift| (drift.stored.address.as_str(), drift)).collect();
-
         let mut entries = Vec::new();
         let mut before = HashMap::with_capacity(stack.state.as_ref().map_or(0, |state| state.resources.len()));
-        // The state in a Terraform plan already has a moved object, under its new address.
-        let is_stored = |step: &&Change| {
-            let is_plan = stack.run.as_ref().is_some_and(|run| run.detail == Detail::Full);
-            !stack.is_pulumi() && is_plan && stack.state.is_some() && former_address(step).is_some()
-        };
-        for resource in stored
-            .chain(planned.filter(|step| !is_stored(step)).filter_map(|step| step.old.as_deref()))
-            .chain(refreshed)
-        {
-            if !resource.leftover {
-                before.entry(resource.address.as_str()).or_insert_with(|| {
-                    entries.push(resource);
-                    resource
-                });
+        for entry in entries_before_run(stack).into_iter().filter(|entry| !entry.leftover) {
+            if let Entry::Vacant(slot) = before.entry(entry.address.as_str()) {
+                slot.insert(entry);
+                entries.push(entry);
             }
         }
-        let live = stack.changes().iter().enumerate().filter(|(_, change)| change.action != Action::DeleteLeftover);
-        let mut changes = HashMap::with_capacity(stack.changes().len());
-        changes.extend(live.clone().filter_map(|(index, change)| Some((former_address(change)?, index))));
-        changes.extend(live.map(|(index, change)| (change.address.as_str(), index)));
-        let has_moves = stack.changes().iter().chain(unlisted.clone()).any(|step| former_address(step).is_some());
-        let unlisted = unlisted
-            .flat_map(|step| former_address(step).into_iter().chain([step.address.as_str()]).map(move |at| (at, step)))
-            .collect();
+        let drifts = stack.refresh.iter().flat_map(|refresh| &refresh.drifts);
         Self {
             stack,
-            has_moves,
+            has_moves: steps(stack).any(|step| former_address(step).is_some()),
             entries,
             before,
-            changes,
-            unlisted,
-            drifts,
+            changes: index_changes(stack.changes()),
+            unlisted: index_unlisted(stack),
+            drifts: drifts.map(|drift| (drift.stored.address.as_str(), drift)).collect(),
             dependents: OnceCell::new(),
             instances: OnceCell::new(),
         }
+    }
+
+    /// How much the run says about each change; `None` without a run.
+    pub(super) fn run_detail(&self) -> Option<Detail> {
+        self.stack.run.as_ref().map(|run| run.detail)
+    }
+
+    /// Whether the run is in a form that leaves most properties out.
+    pub(super) fn is_run_thin(&self) -> bool {
+        matches!(self.run_detail(), Some(Detail::Actions | Detail::Text))
     }
 
     /// Every live entry that any file shows from before the run, in file order.
@@ -84,10 +69,10 @@ impl<'a> Inventory<'a> {
 
     /// The fullest copy of the old side of a change.
     pub(crate) fn stored(&self, old: &'a Resource) -> &'a Resource {
+        let Some(entry) = self.before(&old.address) else { return old };
         // After a chain of Terraform moves, another object has the old address.
-        self.before(&old.address)
-            .filter(|entry| old.pulumi().is_some() || old.id.is_none() || entry.id == old.id)
-            .unwrap_or(old)
+        let is_another_object = old.terraform().is_some() && old.id.is_some() && entry.id != old.id;
+        if is_another_object { old } else { entry }
     }
 
     /// The entry once the run is done; `None` when it is deleted or no file shows it.
@@ -104,6 +89,10 @@ impl<'a> Inventory<'a> {
         self.changes.get(address).copied()
     }
 
+    pub(super) fn change_at(&self, index: usize) -> &'a Change {
+        &self.stack.changes()[index]
+    }
+
     pub(crate) fn change(&self, address: &str) -> Option<&'a Change> {
         self.stack.changes().get(self.change_index(address)?)
     }
@@ -115,17 +104,7 @@ impl<'a> Inventory<'a> {
 
     /// The steps that a Terraform reference can mean, since it may lack instance keys. Nothing for a URN.
     pub(crate) fn instances(&self, reference: &str) -> &[&'a Change] {
-        let index = self.instances.get_or_init(|| {
-            let mut index = HashMap::<_, Vec<_>>::default();
-            let steps = self.stack.run.iter().flat_map(|run| run.changes.iter().chain(&run.unlisted));
-            for step in steps.filter(|step| !self.stack.is_pulumi() && step.action != Action::DeleteLeftover) {
-                for spelling in Address::parse(&step.address).map(Address::spellings).unwrap_or_default() {
-                    index.entry(spelling).or_default().push(step);
-                }
-            }
-            index
-        });
-        index.get(reference).map_or(&[], Vec::as_slice)
+        self.instances.get_or_init(|| index_instances(self.stack)).get(reference).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn drift(&self, address: &str) -> Option<&'a Drift> {
@@ -134,16 +113,7 @@ impl<'a> Inventory<'a> {
 
     /// The entries that depended on `address` before the run. Terraform records it without instance keys.
     pub(crate) fn dependents(&self, address: &str) -> &[&'a Resource] {
-        let index = self.dependents.get_or_init(|| {
-            let mut index = HashMap::<_, Vec<_>>::default();
-            for &resource in &self.entries {
-                for dependency in &resource.dependencies {
-                    index.entry(dependency.as_str()).or_default().push(resource);
-                }
-            }
-            index
-        });
-        index.get(address).map_or(&[], Vec::as_slice)
+        self.dependents.get_or_init(|| index_dependents(&self.entries)).get(address).map_or(&[], Vec::as_slice)
     }
 
     /// The Pulumi provider entry that served an old resource.
@@ -163,16 +133,105 @@ impl<'a> Inventory<'a> {
 
     /// The same for a new resource. A default provider takes its settings from the stack's configuration.
     pub(crate) fn setting_after(&self, new: &Resource, key: &str) -> Option<&'a FileText> {
-        let is_default = Urn::parse(provider_urn(new)?)?.is_default_provider();
-        let package = Token::parse(&new.kind).package;
-        let configured = self.stack.run.iter().flat_map(|run| &run.config).filter(|_| is_default);
-        let mut configured = configured.filter(|(name, _)| name.split_once(':') == Some((package, key)));
-        configured.next().map(|(_, value)| value).or_else(|| self.provider_after(new)?.inputs.get(key)?.as_text())
+        if Urn::parse(provider_urn(new)?)?.is_default_provider()
+            && let Some(value) = self.configured(Token::parse(&new.kind).package, key)
+        {
+            return Some(value);
+        }
+        self.provider_after(new)?.inputs.get(key)?.as_text()
+    }
+
+    fn configured(&self, package: &str, key: &str) -> Option<&'a FileText> {
+        let config = &self.stack.run.as_ref()?.config;
+        config.iter().find(|(name, _)| name.split_once(':') == Some((package, key))).map(|(_, value)| value)
     }
 }
 
-pub(crate) fn provider_urn(resource: &Resource) -> Option<&str> {
-    Some(ProviderReference::parse(resource.provider.as_ref()?)?.urn)
+/// The changes, then the steps that are not listed as changes.
+pub(super) fn steps(stack: &Stack) -> impl Iterator<Item = &Change> {
+    stack.run.iter().flat_map(|run| run.changes.iter().chain(&run.unlisted))
+}
+
+/// Whether the run is a Terraform plan in JSON, which lists everything that the state and the configuration have.
+pub(super) fn is_saved_plan(stack: &Stack) -> bool {
+    match stack.engine {
+        Engine::Pulumi => false,
+        Engine::Terraform | Engine::OpenTofu => stack.run.as_ref().is_some_and(|run| run.detail == Detail::Full),
+    }
+}
+
+/// Every copy that the files have, best source first.
+fn entries_before_run(stack: &Stack) -> Vec<&Resource> {
+    let mut entries = Vec::new();
+    if let Some(state) = &stack.state {
+        entries.extend(&state.resources);
+    }
+    // The state in a plan already has a moved object, under its new address.
+    let state_has_moved = is_saved_plan(stack) && stack.state.is_some();
+    for step in steps(stack).filter(|step| step.action != Action::DeleteLeftover) {
+        let is_in_state = state_has_moved && former_address(step).is_some();
+        if !is_in_state && let Some(old) = step.old.as_deref() {
+            entries.push(old);
+        }
+    }
+    if let Some(refresh) = &stack.refresh {
+        // Terraform's drift is already part of the state that it planned from.
+        if stack.is_pulumi() {
+            entries.extend(refresh.drifts.iter().map(|drift| &drift.stored));
+        }
+        entries.extend(&refresh.unchanged);
+    }
+    entries
+}
+
+/// Where one change leaves an address and another takes it, the address means the latter.
+fn index_changes(changes: &[Change]) -> HashMap<&str, usize> {
+    let live = changes.iter().enumerate().filter(|(_, change)| change.action != Action::DeleteLeftover);
+    let mut by_address = HashMap::with_capacity(changes.len());
+    for (index, change) in live.clone() {
+        if let Some(former) = former_address(change) {
+            by_address.insert(former, index);
+        }
+    }
+    for (index, change) in live {
+        by_address.insert(change.address.as_str(), index);
+    }
+    by_address
+}
+
+fn index_unlisted(stack: &Stack) -> HashMap<&str, &Change> {
+    let mut by_address = HashMap::default();
+    for step in stack.run.iter().flat_map(|run| &run.unlisted) {
+        if let Some(former) = former_address(step) {
+            by_address.insert(former, step);
+        }
+        by_address.insert(step.address.as_str(), step);
+    }
+    by_address
+}
+
+fn index_instances(stack: &Stack) -> HashMap<String, Vec<&Change>> {
+    let mut by_spelling: HashMap<_, Vec<_>> = HashMap::default();
+    if stack.is_pulumi() {
+        return by_spelling;
+    }
+    for step in steps(stack).filter(|step| step.action != Action::DeleteLeftover) {
+        let Some(address) = Address::parse(&step.address) else { continue };
+        for spelling in address.spellings() {
+            by_spelling.entry(spelling).or_default().push(step);
+        }
+    }
+    by_spelling
+}
+
+fn index_dependents<'a>(entries: &[&'a Resource]) -> HashMap<&'a str, Vec<&'a Resource>> {
+    let mut by_dependency: HashMap<_, Vec<_>> = HashMap::default();
+    for &entry in entries {
+        for dependency in &entry.dependencies {
+            by_dependency.entry(dependency.as_str()).or_default().push(entry);
+        }
+    }
+    by_dependency
 }
 
 fn former_address(change: &Change) -> Option<&str> {

@@ -3,11 +3,15 @@
 mod causes;
 mod cosmetic;
 mod diff;
+mod engine_reason;
 pub(crate) mod hazards;
+mod identifiers;
 mod identity;
 mod inventory;
 pub(crate) mod naming;
+mod references;
 mod upstream;
+mod values;
 pub(crate) mod versions;
 
 pub(crate) use causes::{Cause, Request};
@@ -52,7 +56,7 @@ impl<'a> Facts<'a> {
     }
 
     pub(crate) fn change(&self, index: usize) -> &'a Change {
-        &self.stack.changes()[index]
+        self.inventory.change_at(index)
     }
 
     pub(crate) fn changes(&self, action: Action) -> impl Iterator<Item = (usize, &'a Change)> + use<'a> {

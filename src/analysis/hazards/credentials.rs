@@ -23,8 +23,12 @@ const CREDENTIALS: [&str; 14] = [
 
 /// The providers whose stored credentials the failed call may have used.
 pub(crate) fn storing_providers<'a>(facts: &Facts<'a>, failure: &Failure) -> Vec<&'a Resource> {
-    let providers = may_use_stored(facts, failure).then(|| providers(facts, failure)).into_iter().flatten();
-    providers.filter(|provider| !credentials(provider).is_empty()).collect()
+    if !may_use_stored(facts, failure) {
+        return Vec::new();
+    }
+    let mut providers = suspected_providers(facts, failure);
+    providers.retain(|provider| !credentials(provider).is_empty());
+    providers
 }
 
 /// An update runs the program, which gives the providers their current settings; only a delete can miss out.
@@ -36,16 +40,23 @@ pub(crate) fn may_use_stored(facts: &Facts<'_>, failure: &Failure) -> bool {
 }
 
 /// The provider of the resource that failed; failing that, those of its package, or all.
-fn providers<'a>(facts: &Facts<'a>, failure: &Failure) -> Vec<&'a Resource> {
-    let failed = failure.resource.as_ref().and_then(|address| facts.inventory.before(address));
-    let own = failed.filter(|entry| entry.role == Role::Provider).or_else(|| facts.inventory.provider_before(failed?));
-    if let Some(own) = own {
+fn suspected_providers<'a>(facts: &Facts<'a>, failure: &Failure) -> Vec<&'a Resource> {
+    if let Some(own) = own_provider(facts, failure) {
         return vec![own];
     }
-    let package =
-        failure.kind.as_deref().and_then(|kind| kind.split(':').next()).filter(|package| *package != "pulumi");
-    let all = facts.inventory.entries().iter().copied().filter(|entry| entry.role == Role::Provider);
-    all.filter(|provider| package.is_none_or(|package| provider.kind.rsplit(':').next() == Some(package))).collect()
+    let mut providers: Vec<_> =
+        facts.inventory.entries().iter().copied().filter(|entry| entry.role == Role::Provider).collect();
+    if let Some(package) = failure.kind.as_deref().and_then(|kind| kind.split(':').next())
+        && package != "pulumi"
+    {
+        providers.retain(|provider| provider.kind.rsplit(':').next() == Some(package));
+    }
+    providers
+}
+
+fn own_provider<'a>(facts: &Facts<'a>, failure: &Failure) -> Option<&'a Resource> {
+    let failed = facts.inventory.before(failure.resource.as_ref()?)?;
+    if failed.role == Role::Provider { Some(failed) } else { facts.inventory.provider_before(failed) }
 }
 
 pub(crate) fn credentials(provider: &Resource) -> Vec<Path> {

@@ -2,13 +2,18 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::claims::{Claim, Grounds, Holder, fate, is_gone, is_retained, objects};
-use super::objects::{Side, compare, family, scalar};
+use super::claims::{Claim, Grounds, Holder, fate};
+use super::error_words::{ErrorWords, name_words};
+use super::holders::{is_gone, is_retained, managed_entries};
+use super::objects::{compare_objects, family};
+use super::places::Counterpart;
 use crate::analysis::Facts;
-use crate::analysis::naming::{generated_name, name_paths};
+use crate::analysis::naming::generated_name;
 use crate::catalog::{Duplicate, ErrorKind, KnownError, physical_name};
-use crate::model::pulumi::STACK_TYPE;
-use crate::model::{Action, Change, Detail, Failure, Likeness, Resource, Role};
+use crate::model::{Action, Change, Failure, Likeness, Resource};
+
+/// What a CI system puts in place of the parts of a log that it hides.
+const LOG_MASK: &str = "***";
 
 #[derive(Debug)]
 pub(crate) struct Unowned<'a> {
@@ -19,126 +24,119 @@ pub(crate) struct Unowned<'a> {
     pub(crate) is_update: bool,
 }
 
-/// Whether the files show that the state holds no cloud object. Pulumi's previews hide unchanged resources,
-/// but only a first one creates the stack itself.
-pub(crate) fn is_state_empty(facts: &Facts<'_>) -> bool {
-    let stack = facts.stack;
-    let creates_stack =
-        || facts.changes(Action::Create).filter_map(|(_, change)| change.resource()).any(|new| new.kind == STACK_TYPE);
-    let is_whole_plan = !stack.is_pulumi() && stack.run.as_ref().is_some_and(|run| run.detail == Detail::Full);
-    let is_shown = stack.state.as_ref().map_or_else(|| is_whole_plan || creates_stack(), |state| !state.cut_off);
-    is_shown && facts.inventory.entries().iter().all(|entry| entry.role != Role::Managed)
-}
-
-/// Whether the state is empty although every create, of several, found its object there.
-pub(crate) fn is_state_lost(facts: &Facts<'_>) -> bool {
-    let existing = facts.hazards.unowned.len();
-    let creates = facts.changes(Action::Create).filter_map(|(_, change)| change.resource());
-    existing > 1 && is_state_empty(facts) && creates.filter(|new| new.role == Role::Managed).nth(existing).is_none()
-}
-
 /// Confirms or adds claims, and returns the errors that are left.
 pub(super) fn reconcile<'a>(facts: &Facts<'a>, claims: &mut Vec<Claim<'a>>) -> Vec<Unowned<'a>> {
-    let is_clash = |kind| matches!(kind, ErrorKind::AlreadyExists | ErrorKind::NameTaken | ErrorKind::SoftDeleted);
-    let errors = facts.errors.iter().filter_map(|(failure, error)| Some((*failure, error.as_ref()?)));
-    let errors: Vec<_> = errors.filter(|(_, error)| is_clash(error.kind)).collect();
-    if errors.is_empty() {
+    let clashes = logged_clashes(facts);
+    if clashes.is_empty() {
         return Vec::new();
     }
-    let owners = Owners::new(facts, errors.iter().filter_map(|(failure, _)| kind_of(facts, failure)));
+    let owners = OwnerIndex::new(facts, &clashes);
     let predicted: HashMap<_, _> =
-        claims.iter().enumerate().filter_map(|(at, claim)| Some((claim.index?, at))).collect();
+        claims.iter().enumerate().filter_map(|(position, claim)| Some((claim.index?, position))).collect();
     let mut seen = HashSet::default();
     let mut unowned = Vec::new();
-    for (failure, error) in errors {
-        if failure.resource.as_ref().is_some_and(|address| !seen.insert(address)) {
+    for clash in clashes {
+        let LoggedClash { failure, error, index, change, .. } = clash;
+        if let Some(address) = &failure.resource
+            && !seen.insert(address)
+        {
             continue;
         }
-        let index = failure.resource.as_ref().and_then(|address| facts.inventory.change_index(address));
-        let is_live = error.kind != ErrorKind::SoftDeleted;
-        if let Some(claim) = index.filter(|_| is_live).and_then(|index| claims.get_mut(*predicted.get(&index)?)) {
-            (claim.duplicate, claim.grounds, claim.failure) = (Duplicate::Fails, Grounds::Logged, Some(failure));
-        } else if let Some((holder, fate, grounds)) = owners.find(facts, failure, error, index).filter(|_| is_live) {
-            let (is_retained, failure) = (is_retained(facts, holder), Some(failure));
-            claims.push(Claim { index, holder, fate, is_retained, duplicate: Duplicate::Fails, grounds, failure });
+        // No entry owns an object that is soft-deleted.
+        let may_be_owned = error.kind != ErrorKind::SoftDeleted;
+        if may_be_owned && let Some(&position) = index.and_then(|index| predicted.get(&index)) {
+            let claim = &mut claims[position];
+            claim.duplicate = Duplicate::Fails;
+            claim.grounds = Grounds::Logged;
+            claim.failure = Some(failure);
+        } else if may_be_owned && let Some(claim) = owners.claim(facts, &clash) {
+            claims.push(claim);
         } else {
-            let change = index.map(|index| facts.change(index));
-            let is_update = is_update(change, &words(&failure.message));
-            unowned.push(Unowned { failure, error: error.clone(), change, is_update });
+            unowned.push(Unowned { failure, error: error.clone(), change, is_update: clash.is_update() });
         }
     }
     unowned
 }
 
-fn kind_of<'a>(facts: &Facts<'a>, failure: &'a Failure) -> Option<&'a str> {
-    let resource = failure.resource.as_ref().and_then(|address| facts.inventory.after(address));
-    resource.map(|resource| &resource.kind).or(failure.kind.as_ref()).map(|kind| kind.as_str())
+/// An error which says that a name is taken.
+struct LoggedClash<'a, 'b> {
+    failure: &'a Failure,
+    error: &'b KnownError,
+    /// The change that failed, when the files show it.
+    index: Option<usize>,
+    change: Option<&'a Change>,
+    /// Of the type that failed.
+    family: Option<String>,
+    words: ErrorWords,
 }
 
-/// The state's objects by lower-cased id, and those of the failing types by family and main name.
-struct Owners<'a> {
-    by_id: HashMap<String, Vec<&'a Resource>>,
-    by_name: HashMap<(String, String), Vec<&'a Resource>>,
-}
-
-impl<'a> Owners<'a> {
-    fn new(facts: &Facts<'a>, kinds: impl Iterator<Item = &'a str>) -> Self {
-        let families: HashSet<_> = kinds.map(family).collect();
-        let mut owners = Self { by_id: HashMap::default(), by_name: HashMap::default() };
-        for entry in objects(facts) {
-            if let Some(id) = &entry.id {
-                owners.by_id.entry(id.to_lowercase()).or_default().push(entry);
-            }
-            let family = family(&entry.kind);
-            if let Some(name) = families.contains(&family).then(|| name_words(entry).into_iter().next()).flatten() {
-                owners.by_name.entry((family, name)).or_default().push(entry);
-            }
+fn logged_clashes<'a, 'b>(facts: &'b Facts<'a>) -> Vec<LoggedClash<'a, 'b>> {
+    let mut clashes = Vec::new();
+    for (failure, error) in &facts.errors {
+        let Some(error) = error else { continue };
+        if !matches!(error.kind, ErrorKind::AlreadyExists | ErrorKind::NameTaken | ErrorKind::SoftDeleted) {
+            continue;
         }
-        owners
+        let address = failure.resource.as_deref();
+        let index = address.and_then(|address| facts.inventory.change_index(address));
+        let resource = address.and_then(|address| facts.inventory.after(address));
+        let kind = resource.map(|resource| &resource.kind).or(failure.kind.as_ref());
+        clashes.push(LoggedClash {
+            failure,
+            error,
+            index,
+            change: index.map(|index| facts.change(index)),
+            family: kind.map(|kind| family(kind)),
+            words: ErrorWords::of(&failure.message),
+        });
+    }
+    clashes
+}
+
+impl<'a> LoggedClash<'a, '_> {
+    fn is_update(&self) -> bool {
+        match self.change {
+            Some(change) => change.action == Action::Update,
+            None => self.words.speak_of_update(),
+        }
     }
 
-    fn find(
-        &self,
-        facts: &Facts<'a>,
-        failure: &'a Failure,
-        error: &KnownError,
-        index: Option<usize>,
-    ) -> Option<(&'a Resource, Holder, Grounds)> {
-        let change = index.map(|index| facts.change(index));
-        let words = words(&failure.message);
-        if is_update(change, &words) {
+    fn planned(&self) -> Option<&'a Resource> {
+        self.change?.new.as_deref()
+    }
+
+    /// The entry that the failed resource has in the state already.
+    fn own_entry(&self, facts: &Facts<'a>) -> Option<&'a Resource> {
+        let old = self.change.and_then(|change| change.old.as_deref());
+        old.or_else(|| facts.inventory.before(self.failure.resource.as_ref()?)).filter(|own| !is_gone(facts, own))
+    }
+
+    /// The id of the object that is in the way, in lower case.
+    fn quoted_id(&self) -> Option<String> {
+        if !self.error.subject_is_id {
             return None;
         }
-        let own = failure.resource.as_ref().and_then(|address| facts.inventory.before(address));
-        let own = change.and_then(|change| change.old.as_deref()).or(own).filter(|own| !is_gone(facts, own));
-        let new = change.and_then(|change| change.new.as_deref());
-        let family = kind_of(facts, failure).map(family);
-        let id = error.subject.as_ref().filter(|_| error.subject_is_id).map(|id| id.to_lowercase());
+        Some(self.error.subject.as_ref()?.to_lowercase())
+    }
 
-        // Azure's ids are unique across types; another cloud's can be a bare name.
-        let same_id = id.iter().filter_map(|id| Some((id, self.by_id.get(id)?))).flat_map(|(id, entries)| {
-            let is_kin = |entry: &&&Resource| family.as_ref().is_none_or(|wanted| *wanted == self::family(&entry.kind));
-            let kin = entries.iter().filter(is_kin);
-            kin.chain(entries.iter().filter(move |_| id.starts_with("/subscriptions/")))
-        });
-        let (holder, grounds) = if let Some(&entry) = same_id.into_iter().find(|entry| !is_gone(facts, entry)) {
-            (entry, Grounds::Logged)
-        } else if let Some(own) = own.filter(|own| may_hold_its_own_name(facts, own, new, &words)) {
-            (own, if change.is_some() { Grounds::Logged } else { Grounds::LoggedName })
-        } else if let Some(pair) = index.and_then(|index| facts.identity.pair_of_new(index))
-            && may_hold_its_own_name(facts, pair.old, new, &words)
+    /// Whether the create can have asked for the name of the entry that it was to succeed.
+    fn may_want_name_of(&self, facts: &Facts<'a>, old: &'a Resource) -> bool {
+        let known = physical_name(&old.kind);
+        if let Some(new) = self.planned()
+            && let Some(likeness) = compare_objects(&facts.inventory, old, Counterpart::Planned(new), known.as_ref())
         {
-            (pair.old, Grounds::Logged)
-        } else {
-            // Where the new inputs or the object's id are known, they have already ruled the state's entries out.
-            let is_settled = new.is_some_and(has_tabled_name) || id.is_some_and(|id| !id.contains("***"));
-            let family = family.filter(|_| !is_settled)?;
-            let named = words.iter().filter_map(|word| self.by_name.get(&(family.clone(), word.clone()))).flatten();
-            let mut named = named.filter(|entry| is_named_in(entry, &words) && !is_gone(facts, entry));
-            (*named.next()?, Grounds::LoggedName)
-        };
-        let is_itself = own.is_some_and(|own| own.address == holder.address);
-        Some((holder, if is_itself { Holder::Itself } else { fate(facts, holder, None)? }, grounds))
+            return likeness != Likeness::Different;
+        }
+        if generated_name(old).is_some() {
+            return false;
+        }
+        name_words(old).is_empty() || self.words.quote_name_of(old)
+    }
+
+    /// Where the new inputs or the object's id are known, they have already ruled the state's entries out.
+    fn has_better_evidence_than_words(&self) -> bool {
+        let has_whole_id = self.quoted_id().is_some_and(|id| !id.contains(LOG_MASK));
+        has_whole_id || self.planned().is_some_and(has_tabled_name)
     }
 }
 
@@ -146,43 +144,83 @@ fn has_tabled_name(new: &Resource) -> bool {
     new.inputs.is_known() && !name_words(new).is_empty() && physical_name(&new.kind).is_some()
 }
 
-/// Whether the create that failed can have asked for the name of the entry that it was to succeed.
-fn may_hold_its_own_name<'a>(
-    facts: &Facts<'a>,
-    old: &'a Resource,
-    new: Option<&'a Resource>,
-    words: &[String],
-) -> bool {
-    let known = physical_name(&old.kind);
-    match new.and_then(|new| compare(&facts.inventory, old, Side::Planned(new), known.as_ref())) {
-        Some(likeness) => likeness != Likeness::Different,
+/// The state's objects by lower-cased id, and those of the failing types by family and main name.
+#[derive(Default)]
+struct OwnerIndex<'a> {
+    by_id: HashMap<String, Vec<&'a Resource>>,
+    by_name: HashMap<(String, String), Vec<&'a Resource>>,
+}
 
-        None => generated_name(old).is_none() && (name_words(old).is_empty() || is_named_in(old, words)),
+impl<'a> OwnerIndex<'a> {
+    fn new(facts: &Facts<'a>, clashes: &[LoggedClash<'a, '_>]) -> Self {
+        let failing_families: HashSet<_> = clashes.iter().filter_map(|clash| clash.family.as_ref()).collect();
+        let mut owners = Self::default();
+        for entry in managed_entries(facts) {
+            if let Some(id) = &entry.id {
+                owners.by_id.entry(id.to_lowercase()).or_default().push(entry);
+            }
+            let family = family(&entry.kind);
+            if failing_families.contains(&family)
+                && let Some(main_name) = name_words(entry).into_iter().next()
+            {
+                owners.by_name.entry((family, main_name)).or_default().push(entry);
+            }
+        }
+        owners
     }
-}
 
-fn is_update(change: Option<&Change>, words: &[String]) -> bool {
-    let says = |stem| words.iter().any(|word| word.starts_with(stem));
-    change.map_or_else(|| says("updat") && !says("creat"), |change| change.action == Action::Update)
-}
+    fn claim(&self, facts: &Facts<'a>, clash: &LoggedClash<'a, '_>) -> Option<Claim<'a>> {
+        if clash.is_update() {
+            return None;
+        }
+        let (holder, grounds) = self.holder(facts, clash)?;
+        let is_itself = clash.own_entry(facts).is_some_and(|own| own.address == holder.address);
+        Some(Claim {
+            index: clash.index,
+            holder,
+            fate: if is_itself { Holder::Itself } else { fate(facts, holder, None)? },
+            is_retained: is_retained(facts, holder),
+            duplicate: Duplicate::Fails,
+            grounds,
+            failure: Some(clash.failure),
+        })
+    }
 
-/// Errors quote the main name, but not always the other parts of it. A record's type is the one that matters.
-fn is_named_in(entry: &Resource, words: &[String]) -> bool {
-    let parts = name_words(entry);
-    let is_quoted = |part: &String| words.contains(part);
-    let quotes_a_type = words.iter().any(|word| word == "type" || word.starts_with("entity.rrset"));
-    parts.first().is_some_and(is_quoted) && (!quotes_a_type || parts.iter().take(2).all(is_quoted))
-}
+    /// Strongest evidence first.
+    fn holder(&self, facts: &Facts<'a>, clash: &LoggedClash<'a, '_>) -> Option<(&'a Resource, Grounds)> {
+        if let Some(entry) = self.with_quoted_id(facts, clash) {
+            return Some((entry, Grounds::Logged));
+        }
+        if let Some(own) = clash.own_entry(facts)
+            && clash.may_want_name_of(facts, own)
+        {
+            return Some((own, if clash.change.is_some() { Grounds::Logged } else { Grounds::LoggedName }));
+        }
+        if let Some(pair) = clash.index.and_then(|index| facts.identity.pair_of_new(index))
+            && clash.may_want_name_of(facts, pair.old)
+        {
+            return Some((pair.old, Grounds::Logged));
+        }
+        if clash.has_better_evidence_than_words() {
+            return None;
+        }
+        Some((self.with_quoted_name(facts, clash)?, Grounds::LoggedName))
+    }
 
-fn name_words(entry: &Resource) -> Vec<String> {
-    let values = name_paths(entry).into_iter().filter_map(|path| entry.inputs.lookup(&path).and_then(scalar));
-    values.map(|value| value.trim_end_matches('.').to_lowercase()).filter(|word| !word.is_empty()).collect()
-}
+    fn with_quoted_id(&self, facts: &Facts<'a>, clash: &LoggedClash<'a, '_>) -> Option<&'a Resource> {
+        let id = clash.quoted_id()?;
+        let mut live = self.by_id.get(&id)?.iter().copied().filter(|entry| !is_gone(facts, entry));
+        let is_kin = |entry: &Resource| clash.family.as_ref().is_none_or(|wanted| *wanted == family(&entry.kind));
+        if let Some(entry) = live.clone().find(|entry| is_kin(entry)) {
+            return Some(entry);
+        }
+        // Azure's ids are unique across types; another cloud's can be a bare name.
+        if id.starts_with("/subscriptions/") { live.next() } else { None }
+    }
 
-/// The words of a message that could be a name. A path counts whole, and by its last segment.
-fn words(message: &str) -> Vec<String> {
-    let pieces = message.split_whitespace().filter(|piece| !piece.contains("urn:pulumi:"));
-    let words = pieces.flat_map(|piece| piece.split(|letter: char| "\"'`()[]{},;:=".contains(letter)));
-    let words = words.flat_map(|word| [Some(word), word.rsplit_once('/').map(|(_, last)| last)]).flatten();
-    words.map(|word| word.trim_end_matches('.').to_lowercase()).filter(|word| !word.is_empty()).collect()
+    fn with_quoted_name(&self, facts: &Facts<'a>, clash: &LoggedClash<'a, '_>) -> Option<&'a Resource> {
+        let family = clash.family.as_ref()?;
+        let named = clash.words.iter().filter_map(|word| self.by_name.get(&(family.clone(), word.clone())));
+        named.flatten().copied().find(|entry| clash.words.quote_name_of(entry) && !is_gone(facts, entry))
+    }
 }

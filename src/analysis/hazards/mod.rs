@@ -4,10 +4,16 @@ mod children;
 mod claims;
 mod credentials;
 mod drift;
+mod empty_state;
 mod entries;
+mod error_words;
+mod holders;
 mod imports;
 mod logged;
+mod namesakes;
 mod objects;
+mod parents;
+mod places;
 mod removals;
 mod siblings;
 mod template;
@@ -17,16 +23,16 @@ pub(crate) use children::Inline;
 pub(crate) use claims::{Claim, Grounds, Holder};
 pub(crate) use credentials::{credentials, may_use_stored, storing_providers};
 pub(crate) use drift::{Drifted, Verdict};
+pub(crate) use empty_state::{is_state_empty, is_state_lost};
 pub(crate) use entries::{Lineup, lacking};
 pub(crate) use imports::owned_imports;
-pub(crate) use logged::{Unowned, is_state_empty, is_state_lost};
+pub(crate) use logged::Unowned;
 pub(crate) use removals::{Removal, is_protected};
 pub(crate) use siblings::{Rivalry, rivals};
 pub(crate) use template::{Nesting, nesting};
 pub(crate) use twins::twins;
 
 use super::Facts;
-use crate::sort::Sort;
 
 #[derive(Default)]
 pub(crate) struct Hazards<'a> {
@@ -46,7 +52,7 @@ impl<'a> Hazards<'a> {
     pub(super) fn find(facts: &Facts<'a>) -> Self {
         let mut claims = claims::predict(facts);
         let unowned = logged::reconcile(facts, &mut claims);
-        claims.order_by_key(|claim| claim.index);
+        claims.sort_by_key(|claim| claim.index);
         let inline = children::find(facts);
         let drifted = drift::judge(facts, &inline);
         Self { removals: removals::find(facts), claims, unowned, inline, drifted }

@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::claims::is_gone;
+use super::holders::is_gone;
 use crate::analysis::Facts;
 use crate::catalog::{DeletionEffect, DeletionSetting, deletion_settings};
-use crate::model::{Action, Change, Detail, Resource, Role};
+use crate::model::{Action, Change, Resource, Role};
 
 #[derive(Debug)]
 pub(crate) struct Removal<'a> {
@@ -32,31 +32,53 @@ impl Removal<'_> {
 }
 
 pub(super) fn find<'a>(facts: &Facts<'a>) -> Vec<Removal<'a>> {
-    let changes = facts.stack.changes().iter().enumerate();
-    let planned = changes.filter(|(_, change)| change.action.removes() && !change.keeps_old_object);
-    let planned = planned.filter_map(|(index, change)| Some((Some(index), change.action, fullest(facts, change)?)));
+    let mut removals = Vec::new();
+    for (index, change) in facts.stack.changes().iter().enumerate() {
+        if change.action.removes()
+            && !change.keeps_old_object
+            && let Some(old) = fullest_old_side(facts, change)
+            && let Some(removal) = removal(facts, Some(index), change.action, old)
+        {
+            removals.push(removal);
+        }
+    }
     let listed: HashSet<_> = facts.changes(Action::DeleteLeftover).map(|(_, change)| &change.address).collect();
-    let stored = facts.stack.state.iter().flat_map(|state| &state.resources);
-    let unlisted = stored.filter(|entry| entry.leftover && !listed.contains(&entry.address));
-    planned
-        .chain(unlisted.map(|entry| (None, Action::DeleteLeftover, entry)))
-        .filter(|(_, _, old)| old.role == Role::Managed && !old.pulumi().is_some_and(|facts| facts.retain_on_delete))
-        .filter(|(_, action, old)| *action == Action::DeleteLeftover || !is_gone(facts, old))
-        .map(|(index, action, old)| Removal { index, action, old, settings: deletion_settings(old) })
-        .filter(|removal| !removal.has(DeletionEffect::Stays))
-        .collect()
+    for entry in facts.stack.state.iter().flat_map(|state| &state.resources) {
+        if entry.leftover
+            && !listed.contains(&entry.address)
+            && let Some(removal) = removal(facts, None, Action::DeleteLeftover, entry)
+        {
+            removals.push(removal);
+        }
+    }
+    removals
+}
+
+/// `None` when the object stays, or there is none to delete.
+fn removal<'a>(facts: &Facts<'a>, index: Option<usize>, action: Action, old: &'a Resource) -> Option<Removal<'a>> {
+    let is_retained = old.pulumi().is_some_and(|options| options.retain_on_delete);
+    let is_gone_already = action != Action::DeleteLeftover && is_gone(facts, old);
+    if old.role != Role::Managed || is_retained || is_gone_already {
+        return None;
+    }
+    let removal = Removal { index, action, old, settings: deletion_settings(old) };
+    if removal.has(DeletionEffect::Stays) { None } else { Some(removal) }
 }
 
 /// The run's own copy is the fresher one, but thin forms leave its properties out.
-fn fullest<'a>(facts: &Facts<'a>, change: &'a Change) -> Option<&'a Resource> {
+fn fullest_old_side<'a>(facts: &Facts<'a>, change: &'a Change) -> Option<&'a Resource> {
     let old = change.old.as_deref()?;
-    let is_thin = facts.stack.run.as_ref().is_some_and(|run| matches!(run.detail, Detail::Actions | Detail::Text));
-    Some(if is_thin && change.action != Action::DeleteLeftover { facts.inventory.stored(old) } else { old })
+    let prefers_state = facts.inventory.is_run_thin() && change.action != Action::DeleteLeftover;
+    Some(if prefers_state { facts.inventory.stored(old) } else { old })
 }
 
 /// Whether Pulumi's `protect` stops this change. Dropping the option allows a replace at once, but not a delete.
 pub(crate) fn is_protected<'a>(facts: &Facts<'a>, change: &'a Change) -> bool {
-    let protects = |resource: Option<&Resource>| resource.and_then(Resource::pulumi).is_some_and(|facts| facts.protect);
-    protects(fullest(facts, change))
-        && (change.action == Action::Delete || change.action == Action::Replace && protects(change.new.as_deref()))
+    let protects =
+        |resource: Option<&Resource>| resource.and_then(Resource::pulumi).is_some_and(|options| options.protect);
+    match change.action {
+        Action::Delete => protects(fullest_old_side(facts, change)),
+        Action::Replace => protects(fullest_old_side(facts, change)) && protects(change.new.as_deref()),
+        _ => false,
+    }
 }

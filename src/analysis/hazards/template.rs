@@ -24,22 +24,35 @@ pub(crate) struct Stranded {
     pub(crate) is_doubtful: bool,
 }
 
+/// A resource of a template that has yet to be looked at.
+struct Unvisited<'a> {
+    resource: &'a Value,
+    /// A deployment around it has a `condition` that is an expression.
+    is_in_conditional: bool,
+}
+
 pub(crate) fn nesting(template: &Value) -> Nesting {
     let outer = declared(template);
     let listed: HashSet<_> = outer.iter().filter_map(|resource| namespace(resource)).collect();
     let mut nesting = Nesting::default();
-    let mut pending: Vec<_> = outer.into_iter().rev().map(|resource| (resource, false)).collect();
-    while let Some((resource, is_conditional)) = pending.pop() {
-        let condition = member(resource, "condition").map_or(Some(true), Value::as_bool);
-        let is_conditional = is_conditional || condition.is_none();
-        let Some(kind) = member(resource, "type").and_then(Value::as_text).filter(|_| condition != Some(false)) else {
-            continue;
+    let mut pending: Vec<_> =
+        outer.into_iter().rev().map(|resource| Unvisited { resource, is_in_conditional: false }).collect();
+    while let Some(Unvisited { resource, is_in_conditional }) = pending.pop() {
+        let Some(kind) = member(resource, "type").and_then(Value::as_text) else { continue };
+        let is_conditional = match member(resource, "condition").map(Value::as_bool) {
+            Some(Some(false)) => continue,
+            Some(Some(true)) | None => is_in_conditional,
+            // An expression.
+            Some(None) => true,
         };
         if kind.eq_ignore_ascii_case(DEPLOYMENT) {
-            let inner = member(resource, "properties").and_then(|properties| member(properties, "template"));
-            let inner = inner.filter(|template| template.as_map().is_some());
-            nesting.has_hidden |= inner.is_none();
-            pending.extend(inner.map(declared).into_iter().flatten().rev().map(|resource| (resource, is_conditional)));
+            let Some(inner) = inline_template(resource) else {
+                nesting.has_hidden = true;
+                continue;
+            };
+            for resource in declared(inner).into_iter().rev() {
+                pending.push(Unvisited { resource, is_in_conditional: is_conditional });
+            }
         } else if namespace(resource).is_some_and(|namespace| !listed.contains(&namespace)) {
             nesting.stranded.push(Stranded {
                 kind: kind.clone(),
@@ -51,25 +64,39 @@ pub(crate) fn nesting(template: &Value) -> Nesting {
     nesting
 }
 
+fn inline_template(deployment: &Value) -> Option<&Value> {
+    member(member(deployment, "properties")?, "template").filter(|template| template.as_map().is_some())
+}
+
 /// The resources of a template with their children, without those that it only refers to.
 fn declared(template: &Value) -> Vec<&Value> {
-    let mut found = vec![template];
+    let mut found = declared_directly_in(template);
     let mut next = 0;
-    while let Some(resources) = found.get(next).map(|holder| member(holder, "resources")) {
-        // Language version 2.0 keys them by a symbolic name.
-        let named =
-            resources.and_then(Value::as_map).into_iter().flat_map(|map| map.iter().map(|(_, resource)| resource));
-        let all = resources.into_iter().flat_map(Value::items).chain(named);
-        found.extend(all.filter(|resource| member(resource, "existing").and_then(Value::as_bool) != Some(true)));
+    while let Some(&resource) = found.get(next) {
+        found.extend(declared_directly_in(resource));
         next += 1;
     }
-    found.split_off(1)
+    found
+}
+
+fn declared_directly_in(holder: &Value) -> Vec<&Value> {
+    let mut resources = match member(holder, "resources") {
+        Some(Value::List(resources)) => resources.iter().collect(),
+        // Language version 2.0 keys them by a symbolic name.
+        Some(Value::Map(resources)) => resources.iter().map(|(_, resource)| resource).collect(),
+        _ => Vec::new(),
+    };
+    resources.retain(|resource| member(resource, "existing").and_then(Value::as_bool) != Some(true));
+    resources
 }
 
 /// `None` for a child with a short type, and for an expression.
 fn namespace(resource: &Value) -> Option<String> {
     let (namespace, _) = member(resource, "type")?.as_text()?.split_once('/')?;
-    (namespace.contains('.') && !namespace.starts_with('[')).then(|| namespace.to_ascii_lowercase())
+    if !namespace.contains('.') || namespace.starts_with('[') {
+        return None;
+    }
+    Some(namespace.to_ascii_lowercase())
 }
 
 /// Templates ignore the case of keys.

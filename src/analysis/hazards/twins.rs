@@ -2,14 +2,18 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::claims::{is_gone, objects};
-use super::objects::{Side, compare, compare_places, family, name_key};
+use super::holders::{is_gone, managed_entries};
+use super::objects::{compare_objects, family, name_key};
+use super::places::{Counterpart, compare_places};
 use crate::analysis::Facts;
-use crate::catalog::{Duplicate, physical_name};
+use crate::analysis::values::properties;
+use crate::catalog::{Duplicate, PhysicalName, physical_name};
 use crate::model::{Likeness, Resource, Value};
 
 /// One id can recur in every region, account and parent. Beyond this many different objects, no more are tried.
 const MAX_OBJECTS: usize = 64;
+/// Shorter inputs turn up inside an id by chance.
+const MIN_ID_PART_LENGTH: usize = 3;
 /// Outputs that no two objects share.
 const UNIQUE_OUTPUTS: [&str; 5] = ["arn", "selfLink", "self_link", "metadata.uid", "metadata[0].uid"];
 /// Ids that say which account and region they are in.
@@ -17,31 +21,54 @@ const QUALIFIED_IDS: [&str; 4] = ["arn:", "/subscriptions/", "projects/", "https
 
 /// Each group has two or more entries, leftovers included, in file order.
 pub(crate) fn twins<'a>(facts: &Facts<'a>) -> Vec<Vec<&'a Resource>> {
-    let leftovers = facts.hazards.removals.iter().map(|removal| removal.old).filter(|old| old.leftover);
-    let entries = objects(facts).chain(leftovers);
-    // An attachment's id is often random, so for types whose create takes over, the name says which object it is.
-    let removed: HashSet<_> = facts.hazards.removals.iter().map(|removal| removal.old.kind.as_str()).collect();
-    let mut kinds = HashMap::default();
-    let mut places = HashMap::default();
+    let removals = &facts.hazards.removals;
+    let leftovers = removals.iter().map(|removal| removal.old).filter(|old| old.leftover);
+    let removed_kinds: HashSet<_> = removals.iter().map(|removal| removal.old.kind.as_str()).collect();
+    let mut keyers = HashMap::default();
+    let mut positions = HashMap::default();
     let mut buckets: Vec<Vec<&Resource>> = Vec::new();
-    for entry in entries {
-        let (family, known) =
-            kinds.entry(&entry.kind).or_insert_with(|| (id_family(&entry.kind), physical_name(&entry.kind)));
-        let by_name = known.as_ref().filter(|known| known.on_duplicate == Duplicate::TakesOver);
-        let by_name = by_name.filter(|_| removed.contains(entry.kind.as_str()) && !is_qualified(entry));
-        let key = by_name.and_then(|known| name_key(entry, known)).or_else(|| {
-            let id = entry.id.as_ref()?;
-            Some([family, "\n", &if id.starts_with('/') { id.to_lowercase() } else { id.to_string() }].concat())
-        });
-        if let Some(key) = key.filter(|_| known.as_ref().is_none_or(|known| known.is_object)) {
-            let place = *places.entry(key).or_insert(buckets.len());
-            match buckets.get_mut(place) {
-                Some(bucket) => bucket.push(entry),
-                None => buckets.push(vec![entry]),
-            }
+    for entry in managed_entries(facts).chain(leftovers) {
+        let keyer = keyers.entry(&entry.kind).or_insert_with(|| ObjectKeyer::new(&entry.kind, &removed_kinds));
+        let Some(key) = keyer.key(entry) else { continue };
+        let position = *positions.entry(key).or_insert(buckets.len());
+        match buckets.get_mut(position) {
+            Some(bucket) => bucket.push(entry),
+            None => buckets.push(vec![entry]),
         }
     }
-    buckets.into_iter().filter(|bucket| bucket.len() > 1).flat_map(|bucket| split(facts, bucket)).collect()
+    buckets.into_iter().filter(|bucket| bucket.len() > 1).flat_map(|bucket| group_by_object(facts, bucket)).collect()
+}
+
+/// Gives the entries of one type a key that is equal for those that may be one object.
+struct ObjectKeyer {
+    family: String,
+    known: Option<PhysicalName>,
+    /// Whether the run deletes any object of this type.
+    has_removals: bool,
+}
+
+impl ObjectKeyer {
+    fn new(kind: &str, removed_kinds: &HashSet<&str>) -> Self {
+        Self { family: id_family(kind), known: physical_name(kind), has_removals: removed_kinds.contains(kind) }
+    }
+
+    fn key(&self, entry: &Resource) -> Option<String> {
+        if let Some(known) = &self.known {
+            if !known.is_object {
+                return None;
+            }
+            // An attachment's id is often random, so for types whose create takes over, the name says which it is.
+            let goes_by_name =
+                known.on_duplicate == Duplicate::TakesOver && self.has_removals && !has_qualified_id(entry);
+            if goes_by_name && let Some(key) = name_key(entry, known) {
+                return Some(key);
+            }
+        }
+        let id = entry.id.as_deref()?;
+        // Azure's ids, which are paths, ignore case.
+        let id = if id.starts_with('/') { &id.to_lowercase() } else { id };
+        Some([&self.family, "\n", id].concat())
+    }
 }
 
 /// azure-native moves types between modules, and its ids say what they are.
@@ -53,52 +80,67 @@ fn id_family(kind: &str) -> String {
     }
 }
 
-fn split<'a>(facts: &Facts<'a>, bucket: Vec<&'a Resource>) -> impl Iterator<Item = Vec<&'a Resource>> + use<'a> {
+fn group_by_object<'a>(facts: &Facts<'a>, bucket: Vec<&'a Resource>) -> Vec<Vec<&'a Resource>> {
     let mut groups: Vec<Vec<&Resource>> = Vec::new();
     for entry in bucket.into_iter().filter(|entry| entry.leftover || !is_gone(facts, entry)) {
-        let has_room = groups.len() < MAX_OBJECTS;
-        match groups.iter_mut().find(|group| group.first().is_some_and(|first| are_one(facts, first, entry))) {
-            Some(group) => group.push(entry),
-            None if has_room => groups.push(vec![entry]),
-            None => break,
+        if let Some(group) = groups.iter_mut().find(|group| are_one_object(facts, group[0], entry)) {
+            group.push(entry);
+        } else if groups.len() < MAX_OBJECTS {
+            groups.push(vec![entry]);
+        } else {
+            break;
         }
     }
-    groups.into_iter().filter(|group| group.len() > 1)
+    groups.retain(|group| group.len() > 1);
+    groups
 }
 
-fn are_one<'a>(facts: &Facts<'a>, a: &'a Resource, b: &'a Resource) -> bool {
-    let both = |path| a.outputs.lookup(path)?.as_text().zip(b.outputs.lookup(path)?.as_text());
-    let unique = UNIQUE_OUTPUTS.into_iter().filter_map(both).find(|(first, _)| !first.is_empty());
-    if unique.is_some_and(|(first, second)| first != second) {
+fn are_one_object<'a>(facts: &Facts<'a>, first: &'a Resource, second: &'a Resource) -> bool {
+    let unique_output = compare_unique_outputs(first, second);
+    if unique_output == Likeness::Different {
         return false;
     }
-    let known = physical_name(&a.kind);
-    let is_anchored = unique.is_some() || is_qualified(a);
-    let is_same_place = || compare_places(&facts.inventory, a, Side::Stored(b), known.as_ref()) == Likeness::Same;
-    match compare(&facts.inventory, a, Side::Stored(b), known.as_ref()) {
+    let known = physical_name(&first.kind);
+    // Then the two are in one account and region, whatever their providers say.
+    let is_anchored = unique_output == Likeness::Same || has_qualified_id(first);
+    let is_same_place =
+        || compare_places(&facts.inventory, first, Counterpart::Stored(second), known.as_ref()) == Likeness::Same;
+    match compare_objects(&facts.inventory, first, Counterpart::Stored(second), known.as_ref()) {
+        Some(Likeness::Same) => true,
         Some(Likeness::Different) => false,
-        Some(likeness) => is_anchored || likeness == Likeness::Same,
+        Some(Likeness::CannotTell) => is_anchored,
         None if known.is_some() => is_anchored || is_same_place(),
-        // Several entries of a type without a name can each manage one part of what their id names.
         None => {
-            let is_alike = Value::compare(Some(&a.inputs), Some(&b.inputs)) == Likeness::Same;
-            is_alike && (is_anchored || is_made_from_inputs(a) && is_same_place())
+            // Several entries of a type without a name can each manage one part of what their id names.
+            if Value::compare(Some(&first.inputs), Some(&second.inputs)) != Likeness::Same {
+                return false;
+            }
+            is_anchored || (has_id_made_from_inputs(first) && is_same_place())
         }
     }
+}
+
+/// By the first of [`UNIQUE_OUTPUTS`] that both have.
+fn compare_unique_outputs(first: &Resource, second: &Resource) -> Likeness {
+    for path in UNIQUE_OUTPUTS {
+        if let Some(Value::Text(first)) = first.outputs.lookup(path)
+            && let Some(Value::Text(second)) = second.outputs.lookup(path)
+            && !first.is_empty()
+        {
+            return if first == second { Likeness::Same } else { Likeness::Different };
+        }
+    }
+    Likeness::CannotTell
 }
 
 /// Otherwise the id may be a constant of the provider's.
-fn is_made_from_inputs(entry: &Resource) -> bool {
-    let id = entry.id.as_deref().unwrap_or_default();
-    entry
-        .inputs
-        .as_map()
-        .into_iter()
-        .flat_map(|map| map.properties())
-        .filter(|(key, _)| **key != "id")
-        .any(|(_, value)| value.as_text().is_some_and(|text| text.len() > 2 && id.contains(text.as_str())))
+fn has_id_made_from_inputs(entry: &Resource) -> bool {
+    let Some(id) = &entry.id else { return false };
+    let others = properties(&entry.inputs).filter(|(key, _)| **key != "id");
+    let mut texts = others.filter_map(|(_, value)| value.as_text());
+    texts.any(|text| text.len() >= MIN_ID_PART_LENGTH && id.contains(text.as_str()))
 }
 
-fn is_qualified(entry: &Resource) -> bool {
+fn has_qualified_id(entry: &Resource) -> bool {
     entry.id.as_ref().is_some_and(|id| QUALIFIED_IDS.iter().any(|start| id.starts_with(start)))
 }

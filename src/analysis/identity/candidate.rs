@@ -26,8 +26,8 @@ impl<'a> Place<'a> {
             return Self { project: urn.project, container, ancestors: urn.ancestors, name: urn.name, key: "" };
         }
         let Some(address) = Address::parse(&resource.address) else { return Self::default() };
-        let own = Address { modules: Vec::new(), ..address }.spell().len();
-        let module = resource.address.get(..resource.address.len().saturating_sub(own)).unwrap_or_default();
+        let within_module = Address { modules: Vec::new(), ..address }.spell();
+        let module = resource.address.strip_suffix(&within_module).unwrap_or_default();
         Self {
             project: "",
             container: module,
@@ -42,21 +42,43 @@ impl<'a> Place<'a> {
         Urn::parse(self.container).map_or("", |urn| urn.name)
     }
 
-    /// The name without the parent's name in it, as components build their children's names.
-    pub(super) fn own_name(&self) -> (&'a str, &'a str) {
-        match self.parent_name() {
-            "" => ("", self.name),
-            parent => self.name.split_once(parent).unwrap_or(("", self.name)),
+    pub(super) fn own_name(&self) -> OwnName<'a> {
+        let parent = self.parent_name();
+        match self.name.split_once(parent) {
+            Some((prefix, suffix)) => OwnName { prefix, suffix },
+            None => OwnName { prefix: "", suffix: self.name },
         }
     }
 }
 
+/// What a name has around its parent's name, from which components build their children's names.
+/// A name without the parent's in it is all suffix.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct OwnName<'a> {
+    prefix: &'a str,
+    pub(super) suffix: &'a str,
+}
+
+/// Which half of a pair a candidate would be.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Half {
+    Old,
+    New,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Candidate<'a> {
+    pub(super) half: Half,
     /// Of its change.
     pub(super) index: usize,
     pub(super) resource: &'a Resource,
     pub(super) place: Place<'a>,
+}
+
+impl<'a> Candidate<'a> {
+    pub(super) fn new(half: Half, index: usize, resource: &'a Resource) -> Self {
+        Self { half, index, resource, place: Place::of(resource) }
+    }
 }
 
 /// Whether all words of one name are in the other, as in `assets` and `static-assets`.
@@ -66,6 +88,7 @@ pub(super) fn names_are_related(one: &str, other: &str) -> bool {
     within(&one, &other) || within(&other, &one)
 }
 
+/// In lower case and in the singular.
 fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut after_lower_case = false;

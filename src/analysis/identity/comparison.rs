@@ -2,8 +2,7 @@
 
 use std::cell::LazyCell;
 
-use super::candidate::Place;
-use super::fingerprint::{Fingerprint, is_unset};
+use super::fingerprint::{Fingerprint, OwnNames, is_unset};
 use crate::analysis::naming::generated_name;
 use crate::catalog::successor;
 use crate::model::pulumi::is_defaulted;
@@ -26,55 +25,42 @@ pub(crate) struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     pub(crate) fn of(old: &'a Resource, new: &'a Resource) -> Self {
         let mut comparison = Self::default();
-        let (Some(before), Some(after)) = (old.inputs.as_map(), new.inputs.as_map()) else { return comparison };
-        let successor = (old.kind != new.kind).then(|| successor(&old.kind, &new.kind)).flatten();
-        let renamed = successor.map(|successor| successor.renamed).unwrap_or_default();
+        let (Some(old_inputs), Some(new_inputs)) = (old.inputs.as_map(), new.inputs.as_map()) else {
+            return comparison;
+        };
+        let renamed = renamed_inputs(old, new);
         let generated = generated_name(new);
-        let prints = |by_name: bool| [old, new].map(|side| Fingerprint::new(side, by_name.then(|| Place::of(side))));
-        let (exact, named) = (LazyCell::new(|| prints(false)), LazyCell::new(|| prints(true)));
-        for (key, before_value, after_value) in before.zip(after) {
-            let former = renamed.iter().find(|(_, now)| key == *now).map(|(former, _)| *former);
-            let before_value = former.map_or(before_value, |former| before.get(former));
-            let chosen = |side: &Resource, value: Option<&Value>| {
-                value.is_some_and(|value| !is_unset(side, value)) && !is_defaulted(&side.inputs, key)
-            };
-            // Terraform's old side holds computed attributes too, and those that only the old type has.
-            let computed = new.terraform().is_some()
-                && new.is_configured(key) != Some(true)
-                && after_value.is_none_or(|value| {
-                    value.has_unknown()
-                        || matches!(value, Value::List(blocks) if blocks.is_empty())
-                        || !chosen(new, after_value) && key == "id"
-                });
-            if computed
-                || generated.as_ref().is_some_and(|name| key == name.as_str())
-                || !chosen(old, before_value) && !chosen(new, after_value)
-            {
+        let exact = LazyCell::new(|| Fingerprints::new(old, new, OwnNames::Kept));
+        let without_names = LazyCell::new(|| Fingerprints::new(old, new, OwnNames::Blanked));
+        for (key, mut before, after) in old_inputs.zip(new_inputs) {
+            if let Some((former_key, _)) = renamed.iter().find(|(_, new_key)| key == *new_key) {
+                before = old_inputs.get(former_key);
+            }
+            let is_generated = generated.as_ref().is_some_and(|name| key == name.as_str());
+            let is_chosen = is_chosen(old, key, before) || is_chosen(new, key, after);
+            if is_generated || !is_chosen || is_computed(new, key, after) {
                 continue;
             }
-            let list = match Value::compare(before_value, after_value) {
-                Likeness::Same if new.is_configured(key) == Some(false) && new.terraform().is_some() => continue,
-                Likeness::Same => &mut comparison.same,
-                _ => {
-                    let alike = |[before, after]: &[Fingerprint<'_>; 2]| {
-                        before.of_property(key, before_value, after_value)
-                            == after.of_property(key, after_value, after_value)
-                    };
-                    let is_secret = |value: Option<&Value>| matches!(value, Some(Value::Secret(_)));
-                    match after_value {
-                        _ if is_secret(before_value) || is_secret(after_value) => continue,
-                        // Within a Terraform block, an unknown member is most often one that the provider computes.
-                        Some(Value::Unknown) => &mut comparison.unknown,
-                        Some(value) if alike(&exact) && value.has_unknown() && new.pulumi().is_some() => {
-                            &mut comparison.unknown
-                        }
-                        _ if alike(&exact) => &mut comparison.same,
-                        _ if alike(&named) => &mut comparison.follow_name,
-                        _ => &mut comparison.different,
-                    }
+            let compared = (key, before, after);
+            if Value::compare(before, after) == Likeness::Same {
+                let is_default = new.terraform().is_some() && new.is_configured(key) == Some(false);
+                if !is_default {
+                    comparison.same.push(compared);
                 }
-            };
-            list.push((key, before_value, after_value));
+            } else if is_secret(before) || is_secret(after) {
+                continue;
+            } else if matches!(after, Some(Value::Unknown)) {
+                comparison.unknown.push(compared);
+            } else if exact.agree_on(compared) {
+                // Within a Terraform block, an unknown member is most often one that the provider computes.
+                let awaits_member = new.pulumi().is_some() && after.is_some_and(Value::has_unknown);
+                let list = if awaits_member { &mut comparison.unknown } else { &mut comparison.same };
+                list.push(compared);
+            } else if without_names.agree_on(compared) {
+                comparison.follow_name.push(compared);
+            } else {
+                comparison.different.push(compared);
+            }
         }
         comparison
     }
@@ -87,6 +73,49 @@ impl<'a> Comparison<'a> {
     pub(super) fn mostly_matches(&self) -> bool {
         self.different.len() <= self.same.len() + self.follow_name.len()
     }
+}
+
+struct Fingerprints<'a> {
+    old: Fingerprint<'a>,
+    new: Fingerprint<'a>,
+}
+
+impl<'a> Fingerprints<'a> {
+    fn new(old: &'a Resource, new: &'a Resource, names: OwnNames) -> Self {
+        Self { old: Fingerprint::new(old, names), new: Fingerprint::new(new, names) }
+    }
+
+    /// Whether the values are equal wherever the new one is known.
+    fn agree_on(&self, (key, before, after): Compared<'_>) -> bool {
+        self.old.of_property(key, before, after) == self.new.of_property(key, after, after)
+    }
+}
+
+/// The old and the new key of each input that has another name in the new type.
+fn renamed_inputs(old: &Resource, new: &Resource) -> Vec<(&'static str, &'static str)> {
+    if old.kind == new.kind {
+        return Vec::new();
+    }
+    successor(&old.kind, &new.kind).map(|successor| successor.renamed).unwrap_or_default()
+}
+
+fn is_chosen(resource: &Resource, key: &str, value: Option<&Value>) -> bool {
+    value.is_some_and(|value| !is_unset(resource, value)) && !is_defaulted(&resource.inputs, key)
+}
+
+/// Terraform's old side holds computed attributes too, and those that only the old type has.
+fn is_computed(new: &Resource, key: &str, after: Option<&Value>) -> bool {
+    if new.terraform().is_none() || new.is_configured(key) == Some(true) {
+        return false;
+    }
+    let Some(value) = after else { return true };
+    let has_no_blocks = matches!(value, Value::List(blocks) if blocks.is_empty());
+    let is_blank_id = key == "id" && !is_chosen(new, key, after);
+    value.has_unknown() || has_no_blocks || is_blank_id
+}
+
+fn is_secret(value: Option<&Value>) -> bool {
+    matches!(value, Some(Value::Secret(_)))
 }
 
 pub(super) fn is_label(key: &str) -> bool {

@@ -3,21 +3,27 @@
 //! Each pass sorts the unmatched resources into buckets by one kind of evidence, strongest first, and settles a
 //! pair only on a sole match in both directions. No pass tries every delete against every create.
 
+mod buckets;
 mod candidate;
 mod checks;
 mod comparison;
 mod components;
+mod families;
 mod fingerprint;
 mod inputs;
 mod matcher;
 mod moves;
 mod passes;
+mod proposals;
 mod shift;
+mod sources;
 mod ties;
+mod tree;
 mod wholes;
 
 use foldhash::{HashMap, HashSet};
 
+use candidate::Candidate;
 pub(crate) use comparison::Comparison;
 pub(crate) use moves::Move;
 pub(crate) use wholes::Whole;
@@ -25,7 +31,6 @@ pub(crate) use wholes::Whole;
 use super::{Diff, Inventory, Versions};
 use crate::catalog::{Catalog, Kinship};
 use crate::model::Resource;
-use crate::sort::Sort;
 
 /// What settled a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,11 +58,11 @@ pub(crate) struct Pair<'a> {
     pub(crate) basis: Basis,
     /// How the types relate, when they differ. With [`Kinship::Different`] it is one declaration but not one object.
     pub(crate) kinship: Option<Kinship>,
-    /// It slid to an index that another instance holds now, so the changes are not a delete and a create.
+    /// It slid to an index that another instance holds, so the changes are not a delete and a create.
     pub(crate) shifted: bool,
     /// The first rule that applies.
     pub(crate) kind: Move,
-    /// The pair of its parent, and of its topmost matched ancestor, as places in [`Identity::pairs`].
+    /// The pair of its parent, and of its topmost matched ancestor, as positions in [`Identity::pairs`].
     pub(crate) parent: Option<usize>,
     pub(crate) top: Option<usize>,
     /// The Terraform module or block that it moves with. A move of its own beside that one would be an error.
@@ -96,10 +101,10 @@ impl<'a> Identity<'a> {
         passes::run(&mut matcher);
         let ties = ties::find(&matcher);
         pairs.extend(matcher.into_pairs());
-        pairs.order_by_key(|pair| pair.new_index);
+        pairs.sort_by_key(|pair| pair.new_index);
         let mut identity = Self {
-            by_old: pairs.iter().enumerate().map(|(place, pair)| (pair.old_index, place)).collect(),
-            by_new: pairs.iter().enumerate().map(|(place, pair)| (pair.new_index, place)).collect(),
+            by_old: pairs.iter().enumerate().map(|(position, pair)| (pair.old_index, position)).collect(),
+            by_new: pairs.iter().enumerate().map(|(position, pair)| (pair.new_index, position)).collect(),
             tied: ties.iter().flat_map(|tie| &tie.old).map(|old| old.address.as_str()).collect(),
             pairs,
             ties,
@@ -131,12 +136,12 @@ impl<'a> Identity<'a> {
 }
 
 impl<'a> Pair<'a> {
-    fn new(old: (usize, &'a Resource), new: (usize, &'a Resource), basis: Basis) -> Self {
+    fn new(old: &Candidate<'a>, new: &Candidate<'a>, basis: Basis) -> Self {
         Self {
-            old: old.1,
-            new: new.1,
-            old_index: old.0,
-            new_index: new.0,
+            old: old.resource,
+            new: new.resource,
+            old_index: old.index,
+            new_index: new.index,
             basis,
             kinship: None,
             shifted: false,

@@ -6,7 +6,6 @@ use crate::analysis::Inventory;
 use crate::model::Resource;
 use crate::model::pulumi::STACK_TYPE;
 use crate::model::terraform::Address;
-use crate::sort::Sort;
 
 /// When several parts changed, the first of these names the move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,11 +25,15 @@ impl Move {
         if old.kind != new.kind {
             return Self::Type;
         }
-        match Address::parse(&old.address).zip(Address::parse(&new.address)) {
-            Some((old, new)) if old.without_keys().modules != new.without_keys().modules => Self::Parent,
-            Some((old, new)) if old.modules != new.modules || old.instance.key != new.instance.key => Self::Index,
-            None if !same_parent => Self::Parent,
-            _ => Self::Name,
+        let (Some(old), Some(new)) = (Address::parse(&old.address), Address::parse(&new.address)) else {
+            return if same_parent { Self::Name } else { Self::Parent };
+        };
+        if old.without_keys().modules != new.without_keys().modules {
+            Self::Parent
+        } else if old.modules != new.modules || old.instance.key != new.instance.key {
+            Self::Index
+        } else {
+            Self::Name
         }
     }
 }
@@ -39,23 +42,42 @@ impl Move {
 pub(super) fn classify(identity: &mut Identity<'_>, inventory: &Inventory<'_>) {
     // A parent's URN has fewer ancestors than its children's, so it is classified first.
     let mut order: Vec<_> = (0..identity.pairs.len()).collect();
-    order.order_by_key(|&place| {
-        let new = identity.pairs[place].new;
+    order.sort_by_cached_key(|&position| {
+        let new = identity.pairs[position].new;
         (new.kind != STACK_TYPE, Place::of(new).ancestors.len())
     });
-    let mut done = vec![false; order.len()];
-    for place in order {
-        let (old, new) = (identity.pairs[place].old, identity.pairs[place].new);
-        let parent = old.parent().and_then(|parent| identity.by_old.get(&inventory.change_index(parent)?)).copied();
-        let parent = parent.filter(|&parent| done[parent] && new.parent() == Some(&identity.pairs[parent].new.address));
-        let (from, to) = (Place::of(old).container, Place::of(new).container);
-        let aliased = inventory.step(from).is_some_and(|step| step.address == to);
-        let own = Move::between(old, new, parent.is_some() || from == to || aliased);
-        let above = parent.map(|parent| (identity.pairs[parent].kind, identity.pairs[parent].top.unwrap_or(parent)));
-        let pair = &mut identity.pairs[place];
-        pair.kind = above.map_or(own, |(kind, _)| kind.min(own));
+    let mut is_classified = vec![false; order.len()];
+    for position in order {
+        let (old, new) = (identity.pairs[position].old, identity.pairs[position].new);
+        let parent = pair_of_parents(identity, inventory, old, new).filter(|&parent| is_classified[parent]);
+        let same_parent = parent.is_some() || keeps_container(inventory, old, new);
+        let mut kind = Move::between(old, new, same_parent);
+        let mut top = None;
+        if let Some(parent) = parent {
+            kind = kind.min(identity.pairs[parent].kind);
+            top = Some(identity.pairs[parent].top.unwrap_or(parent));
+        }
+        let pair = &mut identity.pairs[position];
+        pair.kind = kind;
         pair.parent = parent;
-        pair.top = above.map(|(_, top)| top).or(pair.top);
-        done[place] = true;
+        pair.top = top;
+        is_classified[position] = true;
     }
+}
+
+/// The position of the pair that leads from the old parent to the new one.
+fn pair_of_parents(
+    identity: &Identity<'_>,
+    inventory: &Inventory<'_>,
+    old: &Resource,
+    new: &Resource,
+) -> Option<usize> {
+    let position = *identity.by_old.get(&inventory.change_index(old.parent()?)?)?;
+    if identity.pairs[position].new.address == *new.parent()? { Some(position) } else { None }
+}
+
+/// Whether the parent or module is the same one, under its old address or an alias.
+fn keeps_container(inventory: &Inventory<'_>, old: &Resource, new: &Resource) -> bool {
+    let (from, to) = (Place::of(old).container, Place::of(new).container);
+    from == to || inventory.step(from).is_some_and(|step| step.address == to)
 }

@@ -1,75 +1,121 @@
 //! Terraform instances that slid to another index because a list used with `count` gained or lost an item.
 
-use foldhash::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::fingerprint::{Fingerprint, hash};
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+
+use super::buckets::Bucket;
+use super::candidate::{Candidate, Half};
+use super::fingerprint::{Fingerprint, OwnNames, combine_ordered};
 use super::{Basis, Pair};
 use crate::analysis::Diff;
 use crate::analysis::naming::compare_names;
 use crate::model::terraform::Address;
 use crate::model::{Action, Change, Likeness, Resource, Value};
-use crate::sort::{distinct, ordered};
+
+/// The instances whose addresses differ only in one `count` index, be it a module's or the resource's.
+#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct CountedList {
+    /// How many modules are around that index.
+    depth: usize,
+    address_without_index: String,
+}
 
 pub(super) fn find<'a>(changes: &'a [Change], diffs: &[Diff<'a>]) -> Vec<Pair<'a>> {
-    let mut blocks = HashMap::<_, Vec<usize>>::default();
+    let mut lists: HashMap<CountedList, Vec<usize>> = HashMap::default();
     for (index, change) in changes.iter().enumerate() {
-        let stays = change.old.as_ref().is_none_or(|old| old.address == change.address);
+        let keeps_address = change.old.as_ref().is_none_or(|old| old.address == change.address);
         let acts = matches!(change.action, Action::Create | Action::Update | Action::Replace | Action::Delete);
-        for list in Address::parse(&change.address).filter(|_| stays && acts).iter().flat_map(counted_lists) {
-            blocks.entry(list).or_default().push(index);
+        if keeps_address
+            && acts
+            && let Some(address) = Address::parse(&change.address)
+        {
+            for list in counted_lists(&address) {
+                lists.entry(list).or_default().push(index);
+            }
         }
     }
+    lists.retain(|_, members| members.len() > 1);
+
+    let mut pairs = Vec::new();
+    let (mut paired_old, mut paired_new) = (HashSet::default(), HashSet::default());
     // The outermost list comes first, and accounts for all that slides with it.
-    let (mut olds, mut news) = (HashSet::default(), HashSet::default());
-    let lists = ordered(blocks).into_iter().filter(|(_, block)| block.len() > 1);
-    let pairs = lists.flat_map(|(_, block)| in_block(changes, diffs, &block));
+    for (_, members) in lists.into_iter().sorted() {
+        for pair in shifts_in_list(changes, diffs, &members) {
+            if !paired_old.contains(&pair.old_index) && !paired_new.contains(&pair.new_index) {
+                paired_old.insert(pair.old_index);
+                paired_new.insert(pair.new_index);
+                pairs.push(pair);
+            }
+        }
+    }
     pairs
-        .filter(|pair| !news.contains(&pair.new_index) && olds.insert(pair.old_index) && news.insert(pair.new_index))
-        .collect()
 }
 
-/// For each `count` index in the address, be it a module's or the resource's: its depth, and the address without it.
-fn counted_lists(address: &Address<'_>) -> Vec<(usize, String)> {
-    let without_index = |depth: usize| {
-        let mut list = address.clone();
-        let key = std::mem::take(&mut list.modules.get_mut(depth).unwrap_or(&mut list.instance).key);
-        (!key.is_empty() && !key.contains('"')).then(|| (depth, list.spell()))
-    };
-    (0..=address.modules.len()).filter_map(without_index).collect()
+fn counted_lists(address: &Address<'_>) -> Vec<CountedList> {
+    let mut lists = Vec::new();
+    for (depth, part) in address.modules.iter().chain([&address.instance]).enumerate() {
+        let is_count_index = !part.key.is_empty() && !part.key.contains('"');
+        if is_count_index {
+            let mut list = address.clone();
+            list.modules.get_mut(depth).unwrap_or(&mut list.instance).key = "";
+            lists.push(CountedList { depth, address_without_index: list.spell() });
+        }
+    }
+    lists
 }
 
-fn in_block<'a>(changes: &'a [Change], diffs: &[Diff<'a>], block: &[usize]) -> Vec<Pair<'a>> {
-    let olds = block.iter().filter_map(|&index| Some((index, changes[index].old.as_deref()?)));
-    let news = block.iter().filter_map(|&index| Some((index, changes[index].new.as_deref()?)));
-    // What varies with the index is what changes in the instances that stay. Only that can tell them apart.
-    let mut varying = distinct(block.iter().flat_map(|&index| &diffs[index].rows).map(|row| row.path.root()));
-    varying.retain(|key| {
-        let comparable = |new: &Resource| {
-            !new.inputs.get(key).is_some_and(Value::has_unknown) && new.is_configured(key) != Some(false)
-        };
-        news.clone().all(|(_, new)| comparable(new))
-    });
-    let key = |resource: &Resource| {
-        let print = Fingerprint::new(resource, None);
-        varying.iter().fold(0, |sum, key| hash((sum, print.of_property(key, resource.inputs.get(key), None))))
-    };
-    let mut buckets = HashMap::<u64, (Vec<_>, Vec<_>)>::default();
-    for old in olds.filter(|_| !varying.is_empty()) {
-        buckets.entry(key(old.1)).or_default().0.push(old);
+/// `members` are the indexes of the list's changes.
+fn shifts_in_list<'a>(changes: &'a [Change], diffs: &[Diff<'a>], members: &[usize]) -> Vec<Pair<'a>> {
+    let varying = varying_properties(changes, diffs, members);
+    if varying.is_empty() {
+        return Vec::new();
     }
-    for new in news.clone() {
-        buckets.entry(key(new.1)).or_default().1.push(new);
+    let mut buckets: BTreeMap<u64, Bucket> = BTreeMap::new();
+    for &index in members {
+        if let Some(old) = &changes[index].old {
+            buckets.entry(hash_properties(old, &varying)).or_default().old.push(index);
+        }
+        if let Some(new) = &changes[index].new {
+            buckets.entry(hash_properties(new, &varying)).or_default().new.push(index);
+        }
     }
-    let sole = ordered(buckets).into_iter().filter_map(|(_, (olds, news))| match (&olds[..], &news[..]) {
-        (&[old], &[new]) if old.0 != new.0 => Some((old, new, compare_names(old.1, new.1))),
-        _ => None,
-    });
     // Updates alone can look like a shift by chance, as when every instance's priority goes up by one.
-    let only_updates = block.iter().all(|&index| changes[index].action == Action::Update);
-    sole.filter(|(.., names)| *names == Likeness::Same || *names == Likeness::CannotTell && !only_updates)
-        .map(|(old, new, names)| {
-            let basis = if names == Likeness::Same { Basis::PhysicalName } else { Basis::Inputs };
-            Pair { shifted: true, ..Pair::new(old, new, basis) }
-        })
-        .collect()
+    let only_updates = members.iter().all(|&index| changes[index].action == Action::Update);
+    let mut pairs = Vec::new();
+    for bucket in buckets.values() {
+        let (&[from], &[to]) = (bucket.old.as_slice(), bucket.new.as_slice()) else { continue };
+        let (Some(old), Some(new)) = (&changes[from].old, &changes[to].new) else { continue };
+        if from == to {
+            continue;
+        }
+        let basis = match compare_names(old, new) {
+            Likeness::Same => Basis::PhysicalName,
+            Likeness::CannotTell if !only_updates => Basis::Inputs,
+            _ => continue,
+        };
+        let (old, new) = (Candidate::new(Half::Old, from, old), Candidate::new(Half::New, to, new));
+        pairs.push(Pair { shifted: true, ..Pair::new(&old, &new, basis) });
+    }
+    pairs
+}
+
+/// What varies with the index is what changes in the instances that stay. Only that can tell them apart.
+fn varying_properties<'d>(changes: &[Change], diffs: &'d [Diff<'_>], members: &[usize]) -> BTreeSet<&'d str> {
+    let rows = members.iter().flat_map(|&index| &diffs[index].rows);
+    let mut varying: BTreeSet<_> = rows.map(|row| row.path.root()).collect();
+    for new in members.iter().filter_map(|&index| changes[index].new.as_deref()) {
+        varying.retain(|key| is_comparable(new, key));
+    }
+    varying
+}
+
+fn is_comparable(new: &Resource, key: &str) -> bool {
+    !new.inputs.get(key).is_some_and(Value::has_unknown) && new.is_configured(key) != Some(false)
+}
+
+fn hash_properties(resource: &Resource, keys: &BTreeSet<&str>) -> u64 {
+    let fingerprint = Fingerprint::new(resource, OwnNames::Kept);
+    combine_ordered(keys.iter().map(|key| fingerprint.of_property(key, resource.inputs.get(key), None)))
 }

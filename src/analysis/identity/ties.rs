@@ -1,55 +1,95 @@
 //! Groups of deletes and creates that match equally well.
 
+use super::buckets::{self, Bucket};
 use super::candidate::Candidate;
 use super::checks::are_distinct;
-use super::components::{hold_the_same, of_one_type};
-use super::fingerprint::Fingerprint;
+use super::components::{hold_the_same, neighbours_of_one_type};
+use super::fingerprint::{Fingerprint, OwnNames};
 use super::inputs::{Refinement, equal_inputs, inputs_agree};
-use super::matcher::{Bucket, Matcher, within_family};
+use super::matcher::Matcher;
 use super::{Move, Tie};
 use crate::analysis::naming::fixed_name;
-use crate::model::{Detail, Role};
-use crate::sort::Sort;
+use crate::model::Role;
 
 pub(super) fn find<'a>(matcher: &Matcher<'a, '_>) -> Vec<Tie<'a>> {
-    let mut listed = vec![false; matcher.old.len()];
-    let mut ties = Vec::new();
-    let mut add = |buckets: Vec<Bucket>, compared: bool, alike: &dyn Fn(&Candidate<'a>, &Candidate<'a>) -> bool| {
-        for bucket in buckets.iter().filter(|bucket| !compared || bucket.old.len() + bucket.new.len() > 2) {
-            let (old, new) = (&matcher.old[bucket.old[0]], &matcher.new[bucket.new[0]]);
-            if bucket.old.iter().any(|&place| listed[place]) || !alike(old, new) {
-                continue;
-            }
-            bucket.old.iter().for_each(|&place| listed[place] = true);
-            let resources =
-                |places: &[usize], all: &[Candidate<'a>]| places.iter().map(|&place| all[place].resource).collect();
-            let same_place =
-                old.place.ancestors == new.place.ancestors || matcher.now(old.place.container) == new.place.container;
-            let kind =
-                Move::between(old.resource, new.resource, same_place && old.resource.address != new.resource.address);
-            ties.push(Tie {
-                old: resources(&bucket.old, &matcher.old),
-                new: resources(&bucket.new, &matcher.new),
-                kind,
-                compared,
-            });
-        }
-    };
-    let named = within_family(matcher, |candidate, _| {
-        let print = Fingerprint::new(candidate.resource, None);
-        Some(print.of_property("", fixed_name(candidate.resource)?.first()?.1, None))
-    });
-    add(named, true, &|old, new| !are_distinct(matcher, old.resource, new.resource));
-    add(of_one_type(matcher), true, &|old, new| hold_the_same(matcher, old, new));
-    for blank_names in [false, true] {
-        add(equal_inputs(matcher, blank_names, Refinement::None), true, &|old, new| inputs_agree(matcher, old, new));
+    let mut finder = TieFinder { matcher, is_tied: vec![false; matcher.old.len()], ties: Vec::new() };
+    let namesakes = buckets::by_family_and_key(matcher, hash_main_name);
+    finder.add_alike(&namesakes, |matcher, old, new| !are_distinct(matcher, old.resource, new.resource));
+    finder.add_alike(&neighbours_of_one_type(matcher), hold_the_same);
+    for names in [OwnNames::Kept, OwnNames::Blanked] {
+        finder.add_alike(&equal_inputs(matcher, names, Refinement::None), inputs_agree);
     }
-    let is_thin =
-        matcher.inventory.stack.run.as_ref().is_some_and(|run| matches!(run.detail, Detail::Actions | Detail::Text));
-    let has_values = |side: &Candidate<'a>| !side.resource.inputs.is_empty();
-    let of_a_family =
-        within_family(matcher, |candidate, _| (is_thin && candidate.resource.role == Role::Managed).then_some(()));
-    add(of_a_family, false, &|old, new| !has_values(old) || !has_values(new));
-    ties.order_by_key(|tie| tie.old.first().map(|old| &old.address));
+    if matcher.inventory.is_run_thin() {
+        finder.add_uncompared(&buckets::by_family(matcher, |candidate| candidate.resource.role == Role::Managed));
+    }
+    let mut ties = finder.ties;
+    ties.sort_by_key(|tie| tie.old.first().map(|old| &old.address));
     ties
+}
+
+fn hash_main_name(candidate: &Candidate<'_>) -> Option<u64> {
+    let (_, main) = *fixed_name(candidate.resource)?.first()?;
+    Some(Fingerprint::new(candidate.resource, OwnNames::Kept).of_value(main))
+}
+
+struct TieFinder<'m, 'a, 'b> {
+    matcher: &'m Matcher<'a, 'b>,
+    /// One for each old candidate, which is in one tie at most.
+    is_tied: Vec<bool>,
+    ties: Vec<Tie<'a>>,
+}
+
+impl<'m, 'a, 'b> TieFinder<'m, 'a, 'b> {
+    /// Adds the buckets that offer a choice, judging each by its first members.
+    fn add_alike(
+        &mut self,
+        buckets: &[Bucket],
+        are_alike: impl Fn(&Matcher<'a, 'b>, &Candidate<'a>, &Candidate<'a>) -> bool,
+    ) {
+        for bucket in buckets {
+            let (old, new) = self.first_members(bucket);
+            if !bucket.is_one_to_one() && self.is_untied(bucket) && are_alike(self.matcher, old, new) {
+                let tie = self.tie(bucket);
+                self.ties.push(tie);
+            }
+        }
+    }
+
+    /// Adds the buckets in which there are no inputs to compare.
+    fn add_uncompared(&mut self, buckets: &[Bucket]) {
+        for bucket in buckets {
+            let (old, new) = self.first_members(bucket);
+            let lacks_inputs = old.resource.inputs.is_empty() || new.resource.inputs.is_empty();
+            if lacks_inputs && self.is_untied(bucket) {
+                let tie = self.tie(bucket);
+                self.ties.push(Tie { compared: false, ..tie });
+            }
+        }
+    }
+
+    fn first_members(&self, bucket: &Bucket) -> (&'m Candidate<'a>, &'m Candidate<'a>) {
+        (&self.matcher.old[bucket.old[0]], &self.matcher.new[bucket.new[0]])
+    }
+
+    fn is_untied(&self, bucket: &Bucket) -> bool {
+        bucket.old.iter().all(|&position| !self.is_tied[position])
+    }
+
+    fn tie(&mut self, bucket: &Bucket) -> Tie<'a> {
+        for &position in &bucket.old {
+            self.is_tied[position] = true;
+        }
+        let matcher = self.matcher;
+        let (old, new) = self.first_members(bucket);
+        let same_place =
+            old.place.ancestors == new.place.ancestors || matcher.container_after(old) == new.place.container;
+        // Under one address, only a parent that the files do not show can differ.
+        let same_parent = same_place && old.resource.address != new.resource.address;
+        Tie {
+            old: bucket.old.iter().map(|&position| matcher.old[position].resource).collect(),
+            new: bucket.new.iter().map(|&position| matcher.new[position].resource).collect(),
+            kind: Move::between(old.resource, new.resource, same_parent),
+            compared: true,
+        }
+    }
 }

@@ -7,7 +7,8 @@ use foldhash::{HashMap, HashSet};
 use semver::Version;
 
 use super::{Binding, Served};
-use crate::model::pulumi::{PROVIDER_TYPE_PREFIX, ProviderReference, Urn};
+use crate::analysis::references::provider_urn;
+use crate::model::pulumi::{PROVIDER_TYPE_PREFIX, Urn};
 use crate::model::{Action, Change, Resource, Role, State, Value, parse_version};
 
 /// A provider entry, as the state has it or as the run leaves it.
@@ -55,7 +56,7 @@ fn version_in_name(name: &str) -> Option<Version> {
 pub(super) type ByUrn<'a> = BTreeMap<&'a str, Rc<Provider<'a>>>;
 
 #[derive(Debug, Default)]
-pub(super) struct Providers<'a> {
+pub(super) struct ProviderIndex<'a> {
     pub(super) stored: ByUrn<'a>,
     /// Each provider that the new side of a step is or names.
     pub(super) planned: ByUrn<'a>,
@@ -66,45 +67,70 @@ pub(super) struct Providers<'a> {
     pub(super) deleted: HashSet<&'a str>,
 }
 
-impl<'a> Providers<'a> {
+impl<'a> ProviderIndex<'a> {
     pub(super) fn new(state: Option<&'a State>, steps: &[&'a Change]) -> Self {
-        let mut providers = Self::default();
         let old_sides = steps.iter().filter_map(|step| step.old.as_deref());
-        let old = state.into_iter().flat_map(|state| &state.resources).chain(old_sides);
-        for entry in old.clone().filter(|resource| resource.role == Role::Provider) {
-            let Some(provider) = Provider::new(&entry.address, Some(entry)) else { continue };
-            match entry.id.as_ref().filter(|_| entry.leftover) {
-                Some(id) => providers.leftovers.entry([provider.urn, id].join("::")).or_insert(provider),
-                None => providers.stored.entry(provider.urn).or_insert(provider),
-            };
+        let before_run = entries(state).iter().chain(old_sides);
+        let mut providers = Self::default();
+        for entry in before_run.clone().filter(|entry| entry.role == Role::Provider) {
+            providers.add_stored(entry);
         }
+        // Most resources share a reference, which is parsed only once.
         let mut seen = HashSet::default();
-        for urn in old.filter(|entry| seen.insert(&entry.provider)).filter_map(provider_urn) {
-            if !providers.stored.contains_key(urn) {
-                providers.stored.extend(Provider::new(urn, None).map(|provider| (urn, provider)));
+        for resource in before_run {
+            if seen.insert(&resource.provider) {
+                providers.add_stored_reference(resource);
             }
         }
-        providers.plan(steps);
+        for step in steps {
+            providers.add_step(step);
+        }
+        for new in steps.iter().filter_map(|step| step.new.as_deref()) {
+            providers.add_planned_reference(new);
+        }
         providers
     }
 
-    fn plan(&mut self, steps: &[&'a Change]) {
-        for step in steps {
-            if step.action == Action::Delete && self.stored.contains_key(step.address.as_str()) {
-                self.deleted.insert(&step.address);
-            }
-            let Some(entry) = step.new.as_deref().filter(|new| new.role == Role::Provider) else { continue };
-            self.planned.extend(Provider::new(&entry.address, Some(entry)).map(|new| (new.urn, new)));
-            if matches!(step.action, Action::Update | Action::Keep) {
-                self.updated.insert(&entry.address);
-            }
+    fn add_stored(&mut self, entry: &'a Resource) {
+        let Some(provider) = Provider::new(&entry.address, Some(entry)) else { return };
+        if entry.leftover
+            && let Some(id) = &entry.id
+        {
+            self.leftovers.entry([provider.urn, id].join("::")).or_insert(provider);
+        } else {
+            self.stored.entry(provider.urn).or_insert(provider);
         }
-        for urn in steps.iter().filter_map(|step| provider_urn(step.new.as_deref()?)) {
-            if !self.planned.contains_key(urn) {
-                // Without a step of its own it is unchanged, or else a default provider, which previews hide.
-                let provider = self.stored.get(urn).cloned().or_else(|| Provider::new(urn, None));
-                self.planned.extend(provider.map(|provider| (urn, provider)));
-            }
+    }
+
+    fn add_stored_reference(&mut self, old: &'a Resource) {
+        if let Some(urn) = provider_urn(old)
+            && !self.stored.contains_key(urn)
+            && let Some(provider) = Provider::new(urn, None)
+        {
+            self.stored.insert(urn, provider);
+        }
+    }
+
+    fn add_step(&mut self, step: &'a Change) {
+        if step.action == Action::Delete && self.stored.contains_key(step.address.as_str()) {
+            self.deleted.insert(&step.address);
+        }
+        let Some(entry) = step.new.as_deref().filter(|new| new.role == Role::Provider) else { return };
+        if let Some(provider) = Provider::new(&entry.address, Some(entry)) {
+            self.planned.insert(provider.urn, provider);
+        }
+        if matches!(step.action, Action::Update | Action::Keep) {
+            self.updated.insert(&entry.address);
+        }
+    }
+
+    /// A provider without a step of its own is unchanged, or else a default one, which previews hide.
+    fn add_planned_reference(&mut self, new: &'a Resource) {
+        if let Some(urn) = provider_urn(new)
+            && !self.planned.contains_key(urn)
+            && let Some(provider) = self.stored.get(urn).cloned().or_else(|| Provider::new(urn, None))
+        {
+            self.planned.insert(urn, provider);
         }
     }
 
@@ -117,40 +143,50 @@ impl<'a> Providers<'a> {
     }
 
     pub(super) fn bind(&self, state: Option<&'a State>, steps: &[&'a Change]) -> Vec<Binding<'a>> {
-        let is_object = |resource: &&Resource| matches!(resource.role, Role::Managed | Role::External);
-        let key = |old: &'a Resource| (old.address.as_str(), old.leftover);
-        let mut unclaimed = HashMap::default();
-        for (at, step) in steps.iter().enumerate() {
+        let mut step_positions = HashMap::default();
+        for (position, step) in steps.iter().enumerate() {
             if let Some(old) = step.old.as_deref() {
-                unclaimed.entry(key(old)).or_insert(at);
+                step_positions.entry((old.address.as_str(), old.leftover)).or_insert(position);
             }
         }
-        let mut rest: Vec<_> = steps.iter().copied().map(Some).collect();
+        let mut is_bound = vec![false; steps.len()];
         let mut bindings = Vec::new();
-        for stored in state.into_iter().flat_map(|state| &state.resources).filter(is_object) {
-            let step = unclaimed.remove(&key(stored)).and_then(|at| rest.get_mut(at)?.take());
+        for stored in entries(state).iter().filter(|entry| is_cloud_object(entry)) {
+            let mut step = None;
+            if let Some(position) = step_positions.remove(&(stored.address.as_str(), stored.leftover)) {
+                is_bound[position] = true;
+                step = Some(steps[position]);
+            }
             bindings.push(self.binding(Some(stored), step));
         }
-        let rest = rest.into_iter().flatten().filter(|step| step.resource().filter(is_object).is_some());
-        bindings.extend(rest.map(|step| self.binding(step.old.as_deref(), Some(step))));
+        for (position, step) in steps.iter().enumerate() {
+            if !is_bound[position] && step.resource().is_some_and(is_cloud_object) {
+                bindings.push(self.binding(step.old.as_deref(), Some(step)));
+            }
+        }
         bindings
     }
 
     fn binding(&self, old: Option<&'a Resource>, change: Option<&'a Change>) -> Binding<'a> {
-        let served = |resource, provider: &Rc<_>| Served { resource, provider: Rc::clone(provider) };
-        let before = old.and_then(|old| Some(served(old, self.before(old)?)));
-        let after = match change.and_then(|change| change.new.as_deref()) {
-            Some(new) => self.after(new).map(|provider| served(new, provider)),
-            None => old
-                .filter(|old| provider_urn(old).is_some_and(|urn| self.updated.contains(urn)))
-                .and_then(|old| Some(served(old, self.after(old)?))),
-        };
+        let before = old.and_then(|old| Some(Served { resource: old, provider: Rc::clone(self.before(old)?) }));
+        let new = change.and_then(|change| change.new.as_deref());
+        let served_after = new.or_else(|| old.filter(|old| self.has_updated_provider(old)));
+        let after =
+            served_after.and_then(|resource| Some(Served { resource, provider: Rc::clone(self.after(resource)?) }));
         Binding { before, after, change }
+    }
+
+    fn has_updated_provider(&self, old: &Resource) -> bool {
+        provider_urn(old).is_some_and(|urn| self.updated.contains(urn))
     }
 }
 
-fn provider_urn(resource: &Resource) -> Option<&str> {
-    Some(ProviderReference::parse(resource.provider.as_deref()?)?.urn)
+fn entries(state: Option<&State>) -> &[Resource] {
+    state.map_or(&[], |state| &state.resources)
+}
+
+fn is_cloud_object(resource: &Resource) -> bool {
+    matches!(resource.role, Role::Managed | Role::External)
 }
 
 #[cfg(test)]

@@ -7,13 +7,15 @@ mod table;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 use semver::Version;
 
-use crate::model::{Change, Completeness, Resource, Stack};
-use crate::sort::distinct;
+use super::inventory::steps;
+use super::references::rare_options;
+use crate::model::{Change, Completeness, Engine, Resource, Stack};
 pub(crate) use moves::Move;
 pub(crate) use providers::Provider;
-use providers::{ByUrn, Providers};
+use providers::{ByUrn, ProviderIndex};
 pub(crate) use table::VersionRow;
 
 /// A resource and the provider that serves it.
@@ -26,7 +28,7 @@ pub(crate) struct Served<'a> {
 impl Served<'_> {
     /// Whether the type is of another package than the provider. A view shows a part of another package's resource.
     pub(crate) fn is_foreign(&self) -> bool {
-        let is_view = self.resource.pulumi().and_then(|facts| facts.rare()).is_some_and(|rare| rare.view_of.is_some());
+        let is_view = rare_options(self.resource).is_some_and(|options| options.view_of.is_some());
         self.resource.kind.split_once(':').is_some_and(|(package, _)| package != self.provider.package) && !is_view
     }
 }
@@ -50,7 +52,7 @@ pub(crate) struct Versions<'a> {
     pub(crate) running_cli: Option<&'a Version>,
     /// The CLI that last wrote the state. The one in use is seldom older.
     pub(crate) writer: Option<&'a Version>,
-    providers: Providers<'a>,
+    providers: ProviderIndex<'a>,
     whole_run: bool,
     /// The types that each provider entry of the state serves.
     kinds: HashMap<&'a str, HashSet<&'a str>>,
@@ -58,12 +60,14 @@ pub(crate) struct Versions<'a> {
 
 impl<'a> Versions<'a> {
     pub(crate) fn new(stack: &'a Stack) -> Self {
-        let state = stack.state.as_ref().filter(|_| stack.is_pulumi());
-        let run = stack.run.iter().filter(|_| stack.is_pulumi());
-        let steps: Vec<_> = run.flat_map(|run| run.changes.iter().chain(&run.unlisted)).collect();
-        let providers = Providers::new(state, &steps);
+        let (state, earlier_state, steps) = match stack.engine {
+            Engine::Pulumi => (stack.state.as_ref(), stack.earlier_state.as_ref(), steps(stack).collect()),
+            // Their files name no provider versions.
+            Engine::Terraform | Engine::OpenTofu => (None, None, Vec::new()),
+        };
+        let providers = ProviderIndex::new(state, &steps);
         let bindings = providers.bind(state, &steps);
-        let moves = match stack.earlier_state.as_ref().filter(|_| stack.is_pulumi()) {
+        let moves = match earlier_state {
             Some(earlier) => moves::since(earlier, &bindings, &providers),
             None => moves::in_run(&bindings, &providers),
         };
@@ -92,7 +96,10 @@ impl<'a> Versions<'a> {
     }
 
     pub(crate) fn stored_kinds(&self, provider_urn: &str) -> impl Iterator<Item = &'a str> {
-        distinct(self.kinds.get(provider_urn).into_iter().flatten().copied()).into_iter()
+        match self.kinds.get(provider_urn) {
+            Some(kinds) => kinds.iter().copied().sorted(),
+            None => Vec::new().into_iter(),
+        }
     }
 
     /// The newest version of a package that the state names.
