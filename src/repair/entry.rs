@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::splice::{self, Object};
+use foldhash::HashMap;
+
+use super::splice::{self, Patch, RawObject};
 use crate::model::pulumi::{ProviderReference, Urn};
 
 /// The members that hold the URN of another entry, or a list of them.
@@ -12,7 +14,10 @@ const REFERENCE_LISTS: [&str; 2] = ["dependencies", "replaceWith"];
 const SIGNATURE_KEY: &str = "4dabf18193072939515e22adb298388d";
 const RESOURCE_SIGNATURE: &str = "5cf8f73096256a8f31e491e813e4eb8e";
 
-pub(super) struct Entry<'a> {
+/// By old URN.
+pub(super) type NewUrns = HashMap<String, String>;
+
+pub(super) struct RawEntry<'a> {
     pub(super) text: Cow<'a, str>,
     pub(super) urn: String,
     pub(super) id: String,
@@ -20,9 +25,9 @@ pub(super) struct Entry<'a> {
     pub(super) is_leftover: bool,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> RawEntry<'a> {
     pub(super) fn new(text: Cow<'a, str>) -> Self {
-        let object = Object::parse(&text);
+        let object = RawObject::parse(&text);
         let field = |key| object.as_ref().and_then(|object| object.string(key)).unwrap_or_default().into_owned();
         let (urn, id, parent) = (field("urn"), field("id"), field("parent"));
         let is_leftover = object.is_some_and(|object| object.get("delete") == Some("true"));
@@ -30,81 +35,119 @@ impl<'a> Entry<'a> {
     }
 
     /// `change` gives the new text, or `None` to leave the entry as it is.
-    pub(super) fn edit(&mut self, change: impl FnOnce(&Object<'_>, &str) -> Option<String>) {
-        if let Some(text) = Object::parse(&self.text).and_then(|object| change(&object, &self.text)) {
+    pub(super) fn edit(&mut self, change: impl FnOnce(&RawObject<'_>) -> Option<String>) {
+        if let Some(text) = RawObject::parse(&self.text).and_then(|object| change(&object)) {
             *self = Self::new(text.into());
         }
     }
 
-    pub(super) fn set(&mut self, key: &str, value: Option<&str>) {
-        self.edit(|object, _| Some(object.with(key, value.map(splice::encode).as_deref())));
+    pub(super) fn set_parent(&mut self, parent: Option<&str>) {
+        self.edit(|object| match parent {
+            Some(urn) => Some(object.with("parent", &splice::encode(urn))),
+            None => Some(object.without("parent")),
+        });
     }
 
-    /// The provider reference, and the URNs of the other entries that must come before this one.
-    pub(super) fn references(&self) -> (Option<Cow<'_, str>>, Vec<Cow<'_, str>>) {
-        let Some(object) = Object::parse(&self.text) else { return (None, Vec::new()) };
-        (object.string("provider"), reference_strings(&object).filter_map(splice::string).collect())
+    pub(super) fn references(&self) -> EntryReferences<'_> {
+        let Some(object) = RawObject::parse(&self.text) else { return EntryReferences::default() };
+        let urns = reference_strings(&object).filter_map(splice::string).collect();
+        EntryReferences { provider: object.string("provider"), urns }
     }
 
     /// Removes the references to URNs that `is_gone` names, except that to the parent.
     pub(super) fn drop_references(&mut self, is_gone: impl Fn(&str) -> bool) {
         let names_gone = |json: &str| splice::string(json).is_some_and(|urn| !urn.is_empty() && is_gone(&urn));
-        self.edit(|object, text| {
-            let shorten = |list| {
-                let old = splice::items(list);
-                let kept: Vec<_> = old.iter().filter(|urn| !names_gone(urn)).collect();
-                (kept.len() < old.len()).then(|| (list, splice::relist(list, &old, &kept)))
-            };
-            let patches: Vec<_> = reference_lists(object).filter_map(shorten).collect();
-            (!patches.is_empty()).then(|| splice::replace(text, patches))
-        });
-        self.edit(|object, _| {
-            object.get("deletedWith").is_some_and(names_gone).then(|| object.with("deletedWith", None))
-        });
+        self.edit(|object| object.patched(shortened_lists(object, names_gone)));
+        self.edit(
+            |object| if names_gone(object.get("deletedWith")?) { Some(object.without("deletedWith")) } else { None },
+        );
     }
 
     /// Changes the entry's own URN and type, and each reference, wherever `moved` knows a new URN.
-    pub(super) fn follow<'m>(&mut self, moved: impl Fn(&str) -> Option<&'m str>) {
-        self.edit(|object, text| {
-            let urns = object.get("urn").into_iter().chain(reference_strings(object)).chain(value_references(object));
-            let mut patches: Vec<_> =
-                urns.filter_map(|json| Some((json, splice::encode(moved(&splice::string(json)?)?)))).collect();
-            patches.extend(object.get("provider").and_then(|json| {
-                let text = splice::string(json)?;
-                let reference = ProviderReference::parse(&text)?;
-                Some((json, splice::encode(&[moved(reference.urn)?, "::", reference.id].concat())))
-            }));
-            patches.extend(object.get("type").and_then(|json| {
-                let kind = Urn::parse(moved(&object.string("urn")?)?)?.kind;
-                (splice::string(json)? != kind).then(|| (json, splice::encode(kind)))
-            }));
-            (!patches.is_empty()).then(|| splice::replace(text, patches))
-        });
+    pub(super) fn follow(&mut self, moved: &NewUrns) {
+        self.edit(|object| object.patched(urn_patches(object, moved)));
     }
 }
 
-fn reference_lists<'a>(entry: &Object<'a>) -> impl Iterator<Item = &'a str> {
-    let by_property = entry.get("propertyDependencies").and_then(Object::parse);
-    let by_property: Vec<_> = by_property.iter().flat_map(Object::values).collect();
+/// The other entries that must come before one.
+#[derive(Default)]
+pub(super) struct EntryReferences<'a> {
+    /// `<URN>::<id>`.
+    pub(super) provider: Option<Cow<'a, str>>,
+    pub(super) urns: Vec<Cow<'a, str>>,
+}
+
+fn shortened_lists<'a>(entry: &RawObject<'a>, is_dropped: impl Fn(&str) -> bool) -> Vec<Patch<'a>> {
+    let mut patches = Vec::new();
+    for list in reference_lists(entry) {
+        let old = splice::items(list);
+        let kept: Vec<_> = old.iter().filter(|json| !is_dropped(json)).collect();
+        if kept.len() < old.len() {
+            patches.push(Patch { old: list, new: splice::relist(list, &old, &kept) });
+        }
+    }
+    patches
+}
+
+fn urn_patches<'a>(entry: &RawObject<'a>, moved: &NewUrns) -> Vec<Patch<'a>> {
+    let mut patches = Vec::new();
+    for json in entry.get("urn").into_iter().chain(reference_strings(entry)).chain(value_references(entry)) {
+        if let Some(urn) = splice::string(json)
+            && let Some(new_urn) = moved.get(&*urn)
+        {
+            patches.push(Patch { old: json, new: splice::encode(new_urn) });
+        }
+    }
+    if let Some(patch) = provider_patch(entry, moved) {
+        patches.push(patch);
+    }
+    if let Some(patch) = type_patch(entry, moved) {
+        patches.push(patch);
+    }
+    patches
+}
+
+fn provider_patch<'a>(entry: &RawObject<'a>, moved: &NewUrns) -> Option<Patch<'a>> {
+    let json = entry.get("provider")?;
+    let text = splice::string(json)?;
+    let reference = ProviderReference::parse(&text)?;
+    let new_urn = moved.get(reference.urn)?;
+    Some(Patch { old: json, new: splice::encode(&format!("{new_urn}::{}", reference.id)) })
+}
+
+fn type_patch<'a>(entry: &RawObject<'a>, moved: &NewUrns) -> Option<Patch<'a>> {
+    let json = entry.get("type")?;
+    let new_kind = Urn::parse(moved.get(&*entry.string("urn")?)?)?.kind;
+    if splice::string(json)? == new_kind {
+        return None;
+    }
+    Some(Patch { old: json, new: splice::encode(new_kind) })
+}
+
+fn reference_lists<'a>(entry: &RawObject<'a>) -> impl Iterator<Item = &'a str> {
+    let by_property = entry.get("propertyDependencies").and_then(RawObject::parse);
+    let by_property: Vec<_> = by_property.iter().flat_map(RawObject::values).collect();
     REFERENCE_LISTS.into_iter().filter_map(|key| entry.get(key)).chain(by_property)
 }
 
-fn reference_strings<'a>(entry: &Object<'a>) -> impl Iterator<Item = &'a str> {
+fn reference_strings<'a>(entry: &RawObject<'a>) -> impl Iterator<Item = &'a str> {
     let single = SINGLE_REFERENCES.into_iter().filter_map(|key| entry.get(key));
     single.chain(reference_lists(entry).flat_map(splice::items))
 }
 
 /// The `urn` of each resource reference among the properties. Those inside a secret stay sealed.
-fn value_references<'a>(entry: &Object<'a>) -> Vec<&'a str> {
+fn value_references<'a>(entry: &RawObject<'a>) -> Vec<&'a str> {
     let mut found = Vec::new();
     let mut unread: Vec<&str> = ["inputs", "outputs"].into_iter().filter_map(|key| entry.get(key)).collect();
     while let Some(value) = unread.pop() {
         if !value.contains(RESOURCE_SIGNATURE) {
             continue;
         }
-        match Object::parse(value) {
+        match RawObject::parse(value) {
             Some(object) if object.string(SIGNATURE_KEY).as_deref() == Some(RESOURCE_SIGNATURE) => {
-                found.extend(object.get("urn"));
+                if let Some(urn) = object.get("urn") {
+                    found.push(urn);
+                }
             }
             Some(object) => unread.extend(object.values()),
             None => unread.extend(splice::items(value)),

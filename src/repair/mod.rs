@@ -6,6 +6,7 @@ mod document;
 mod entries;
 mod entry;
 mod offers;
+mod order;
 mod splice;
 #[cfg(test)]
 mod tests;
@@ -58,11 +59,13 @@ impl Repairable {
         &self.offers
     }
 
-    /// `chosen` has places among the offers.
+    /// `chosen` has positions among the offers.
     pub(crate) fn repair(&self, chosen: &[usize]) -> Result<Repaired, Sentence> {
         let mut edits = Vec::new();
-        for &place in chosen {
-            let offer = self.offers.get(place).ok_or_else(|| say!("There is no edit {}.", place.saturating_add(1)))?;
+        for &position in chosen {
+            let Some(offer) = self.offers.get(position) else {
+                return Err(say!("There is no edit {}.", position.saturating_add(1)));
+            };
             edits.extend(&offer.edits);
         }
         apply(&self.text, &edits)

@@ -1,6 +1,5 @@
 //! Edits JSON as text. Values are never decoded, so whatever is not edited keeps its bytes.
 
-use crate::sort::Sort;
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
@@ -9,50 +8,73 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 /// The members of a JSON object, as slices of its text.
-pub(super) struct Object<'a> {
+pub(super) struct RawObject<'a> {
     text: &'a str,
-    /// Each key with its quotes, and its value.
-    members: Vec<(&'a str, &'a str)>,
+    members: Vec<RawMember<'a>>,
 }
 
-impl<'a> Object<'a> {
+struct RawMember<'a> {
+    /// With its quotes.
+    key: &'a str,
+    value: &'a str,
+}
+
+impl RawMember<'_> {
+    fn has_key(&self, key: &str) -> bool {
+        string(self.key).is_some_and(|own| own == key)
+    }
+}
+
+impl<'a> RawObject<'a> {
     pub(super) fn parse(text: &'a str) -> Option<Self> {
-        serde_json::from_str(text).ok().map(|Members(members)| Self { text, members })
+        let RawMembers(members) = serde_json::from_str(text).ok()?;
+        Some(Self { text, members })
     }
 
     pub(super) fn values(&self) -> impl Iterator<Item = &'a str> {
-        self.members.iter().map(|(_, value)| *value)
+        self.members.iter().map(|member| member.value)
     }
 
     /// Of two members with one key, Pulumi reads the last.
     pub(super) fn get(&self, key: &str) -> Option<&'a str> {
-        self.members.iter().rfind(|(own, _)| is(own, key)).map(|(_, value)| *value)
+        self.members.iter().rfind(|member| member.has_key(key)).map(|member| member.value)
     }
 
     pub(super) fn string(&self, key: &str) -> Option<Cow<'a, str>> {
         string(self.get(key)?)
     }
 
-    /// The object's text with `key` set to `value`, which is JSON, or removed.
-    pub(super) fn with(&self, key: &str, value: Option<&str>) -> String {
-        let whole = |(key, value): &(&str, &str)| range(self.text, key).start..range(self.text, value).end;
-        let old: Vec<&str> = self.members.iter().filter_map(|member| self.text.get(whole(member))).collect();
-        match (self.get(key), value) {
-            (Some(present), Some(value)) => replace(self.text, vec![(present, value.to_owned())]),
-            (None, Some(value)) => {
-                let added = format!("{}: {value}", encode(key));
-                relist(self.text, &old, &[old.as_slice(), &[&added]].concat())
-            }
-            (_, None) => {
-                let kept = old.iter().zip(&self.members).filter(|(_, (own, _))| !is(own, key));
-                relist(self.text, &old, &kept.map(|(member, _)| *member).collect::<Vec<_>>())
-            }
+    /// The object's text with these patches. `None` when there are none.
+    pub(super) fn patched(&self, patches: Vec<Patch<'_>>) -> Option<String> {
+        if patches.is_empty() {
+            return None;
         }
+        Some(replace(self.text, patches))
     }
-}
 
-fn is(json: &str, text: &str) -> bool {
-    string(json).is_some_and(|string| string == text)
+    /// The object's text with `key` set to `value`, which is JSON.
+    pub(super) fn with(&self, key: &str, value: &str) -> String {
+        if let Some(present) = self.get(key) {
+            return replace(self.text, vec![Patch { old: present, new: value.to_owned() }]);
+        }
+        let old: Vec<_> = self.members.iter().map(|member| self.text_of(member)).collect();
+        let added = format!("{}: {value}", encode(key));
+        relist(self.text, &old, &[old.as_slice(), &[&added]].concat())
+    }
+
+    /// The object's text with no member of that key.
+    pub(super) fn without(&self, key: &str) -> String {
+        let old: Vec<_> = self.members.iter().map(|member| self.text_of(member)).collect();
+        let others = self.members.iter().filter(|member| !member.has_key(key));
+        let kept: Vec<_> = others.map(|member| self.text_of(member)).collect();
+        relist(self.text, &old, &kept)
+    }
+
+    /// From the start of the key to the end of the value.
+    fn text_of(&self, member: &RawMember<'a>) -> &'a str {
+        let (key, value) = (range(self.text, member.key), range(self.text, member.value));
+        self.text.get(key.start..value.end).unwrap_or_default()
+    }
 }
 
 /// The items of a JSON array; none for anything else.
@@ -69,15 +91,22 @@ pub(super) fn encode(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// Puts new text in place of slices of `text`, which must not overlap.
-pub(super) fn replace(text: &str, mut patches: Vec<(&str, String)>) -> String {
-    patches.order_by_key(|(old, _)| old.as_ptr());
+/// New text for `old`, which is a slice of the text that is edited.
+pub(super) struct Patch<'a> {
+    pub(super) old: &'a str,
+    pub(super) new: String,
+}
+
+/// The patches must not overlap.
+pub(super) fn replace(text: &str, mut patches: Vec<Patch<'_>>) -> String {
+    patches.sort_by_key(|patch| patch.old.as_ptr());
     let mut result = String::with_capacity(text.len());
     let mut done = 0;
-    for (old, new) in &patches {
-        let place = range(text, old);
-        result.extend([text.get(done..place.start).unwrap_or_default(), new]);
-        done = place.end;
+    for patch in &patches {
+        let replaced = range(text, patch.old);
+        result.push_str(text.get(done..replaced.start).unwrap_or_default());
+        result.push_str(&patch.new);
+        done = replaced.end;
     }
     result + text.get(done..).unwrap_or_default()
 }
@@ -85,19 +114,23 @@ pub(super) fn replace(text: &str, mut patches: Vec<(&str, String)>) -> String {
 /// The array or object `text`, whose items are the slices `old`, with `new` as its items. The spacing stays.
 pub(super) fn relist(text: &str, old: &[&str], new: &[impl AsRef<str>]) -> String {
     let between = |start, end| text.get(start..end).unwrap_or_default();
-    let (inside, close) = (text.find(['[', '{']).map_or(0, |at| at + 1), text.rfind([']', '}']).unwrap_or(0));
-    let (start, end) = match (old.first(), old.last()) {
-        (Some(first), Some(last)) if !new.is_empty() => (range(text, first).start, range(text, last).end),
-        _ => (inside, close),
+    let after_opening = text.find(['[', '{']).map_or(0, |opening| opening + 1);
+    let closing = text.rfind([']', '}']).unwrap_or(0);
+    let replaced = match (old.first(), old.last()) {
+        (Some(first), Some(last)) if !new.is_empty() => range(text, first).start..range(text, last).end,
+        _ => after_opening..closing,
     };
-    let usual = [",", between(inside, start)].concat();
-    let mut separators = old.windows(2).map(|pair| between(range(text, pair[0]).end, range(text, pair[1]).start));
+    let mut old_separators = old.windows(2).map(|pair| between(range(text, pair[0]).end, range(text, pair[1]).start));
+    let new_separator = [",", between(after_opening, replaced.start)].concat();
     let mut result = String::with_capacity(text.len());
-    result.push_str(between(0, start));
+    result.push_str(between(0, replaced.start));
     for (index, item) in new.iter().enumerate() {
-        result.extend([if index == 0 { "" } else { separators.next().unwrap_or(&usual) }, item.as_ref()]);
+        if index > 0 {
+            result.push_str(old_separators.next().unwrap_or(&new_separator));
+        }
+        result.push_str(item.as_ref());
     }
-    result + between(end, text.len())
+    result + between(replaced.end, text.len())
 }
 
 /// Where the slice `part` lies in `text`.
@@ -106,15 +139,16 @@ fn range(text: &str, part: &str) -> Range<usize> {
     start..start + part.len()
 }
 
-struct Members<'a>(Vec<(&'a str, &'a str)>);
+/// Keeps the order, the repeats and the spelling of keys, which a map would lose.
+struct RawMembers<'a>(Vec<RawMember<'a>>);
 
-impl<'de> Deserialize<'de> for Members<'de> {
+impl<'de> Deserialize<'de> for RawMembers<'de> {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
         json.deserialize_map(Self(Vec::new()))
     }
 }
 
-impl<'de> Visitor<'de> for Members<'de> {
+impl<'de> Visitor<'de> for RawMembers<'de> {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -123,7 +157,7 @@ impl<'de> Visitor<'de> for Members<'de> {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut json: A) -> Result<Self, A::Error> {
         while let Some((key, value)) = json.next_entry::<&RawValue, &RawValue>()? {
-            self.0.push((key.get(), value.get()));
+            self.0.push(RawMember { key: key.get(), value: value.get() });
         }
         Ok(self)
     }
@@ -134,7 +168,11 @@ mod tests {
     use super::*;
 
     fn with(text: &str, key: &str, value: Option<&str>) -> String {
-        Object::parse(text).unwrap().with(key, value)
+        let object = RawObject::parse(text).unwrap();
+        match value {
+            Some(value) => object.with(key, value),
+            None => object.without(key),
+        }
     }
 
     #[test]

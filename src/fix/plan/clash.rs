@@ -23,48 +23,72 @@ enum Matter<'a> {
 enum Choice<'a> {
     Named(&'a Quote),
     Value(&'a Datum),
-    Flag(bool),
+    CreateFirst(bool),
+    Protected(bool),
     Forgotten,
     /// Any release from some minimum on: the newest serves all who ask.
     Recent,
 }
 
-type Claim<'a> = (Matter<'a>, Choice<'a>);
+/// How a step needs one matter to be.
+type Demand<'a> = (Matter<'a>, Choice<'a>);
+
+/// A matter as the first fix to ask has settled it.
+struct Decision<'a> {
+    choice: Choice<'a>,
+    fix: &'a Fix,
+}
 
 /// The fixes that go together, and a note on those left out.
 pub(super) fn settle<'a>(fixes: impl Iterator<Item = &'a Fix>) -> (Vec<&'a Fix>, Option<Fix>) {
-    let mut settled: HashMap<Matter<'a>, (Choice<'a>, &'a Fix)> = HashMap::default();
+    let mut decisions = HashMap::default();
     let (mut kept, mut notes) = (Vec::new(), Vec::new());
     for fix in fixes {
         // What follows a deploy may reverse what came before it.
-        let claims: Vec<_> = fix.steps.iter().take_while(|step| **step != super::DEPLOY).flat_map(claims).collect();
-        let clash = claims.iter().find_map(|(matter, choice)| {
-            settled.get(matter).filter(|(earlier, _)| earlier != choice).map(|(_, winner)| (matter, winner))
-        });
-        if let Some((matter, winner)) = clash {
-            let (title, matter) = (&fix.title, matter.describe());
-            notes.push(say!("Left out: “{}”. It disagrees with “{}” about {}.", title, &winner.title, matter));
+        let demands: Vec<_> = fix.steps.iter().take_while(|step| **step != super::DEPLOY).flat_map(demands).collect();
+        if let Some(note) = describe_clash(fix, &demands, &decisions) {
+            notes.push(note);
             continue;
         }
-        for (matter, choice) in claims {
-            settled.entry(matter).or_insert((choice, fix));
+        for (matter, choice) in demands {
+            decisions.entry(matter).or_insert(Decision { choice, fix });
         }
         kept.push(fix);
     }
+    if notes.is_empty() {
+        return (kept, None);
+    }
     let note = Fix::new(FixKind::RecheckFiles, Risk::Care, "Decide between fixes that clash")
-        .caution("This plan leaves their findings unfixed. Choose another fix for each before you deploy.");
-    (kept, (!notes.is_empty()).then(|| note.steps(notes)))
+        .caution("This plan leaves their findings unfixed. Choose another fix for each before you deploy.")
+        .steps(notes);
+    (kept, Some(note))
 }
 
-fn claims(step: &Step) -> Vec<Claim<'_>> {
+fn describe_clash<'a>(
+    fix: &Fix,
+    demands: &[Demand<'a>],
+    decisions: &HashMap<Matter<'a>, Decision<'a>>,
+) -> Option<Sentence> {
+    for (matter, choice) in demands {
+        if let Some(earlier) = decisions.get(matter)
+            && earlier.choice != *choice
+        {
+            let (title, winner) = (&fix.title, &earlier.fix.title);
+            return Some(say!("Left out: “{}”. It disagrees with “{}” about {}.", title, winner, matter.describe()));
+        }
+    }
+    None
+}
+
+fn demands(step: &Step) -> Vec<Demand<'_>> {
     match step {
         Step::SetOptions { target, options } => {
-            options.iter().flat_map(|option| option_claims(&target.resource, option)).collect()
+            options.iter().flat_map(|option| option_demands(&target.resource, option)).collect()
         }
         Step::SetInput { target, path, value } => vec![(Matter::Input(&target.resource, path), Choice::Value(value))],
         Step::UsePackage { package, or_later: true, .. } => vec![(Matter::Release(package), Choice::Recent)],
         Step::UsePackage { package, version, .. } => vec![(Matter::Release(package), Choice::Named(version))],
-        Step::AddBlocks(blocks) => blocks.iter().flat_map(block_claims).collect(),
+        Step::AddBlocks(blocks) => blocks.iter().flat_map(block_demands).collect(),
         Step::Run(Command::StateMove { from, to }) => moved(from, to),
         Step::Run(Command::Import { resource, id, .. }) => {
             vec![(Matter::Object(resource), Choice::Named(id))]
@@ -73,12 +97,12 @@ fn claims(step: &Step) -> Vec<Claim<'_>> {
             vec![(Matter::Entry(resource), Choice::Forgotten)]
         }
         Step::Run(Command::SetConfig { key, value }) => vec![(Matter::Setting(key), Choice::Named(value))],
-        Step::EditState(edits) => edits.iter().flat_map(edit_claims).collect(),
+        Step::EditState(edits) => edits.iter().flat_map(edit_demands).collect(),
         _ => Vec::new(),
     }
 }
 
-fn block_claims(block: &Block) -> Vec<Claim<'_>> {
+fn block_demands(block: &Block) -> Vec<Demand<'_>> {
     match block {
         Block::Moved { from, to, .. } => moved(from, to),
         Block::Import { to, id } => vec![(Matter::Object(to), Choice::Named(id))],
@@ -87,18 +111,18 @@ fn block_claims(block: &Block) -> Vec<Claim<'_>> {
     }
 }
 
-fn option_claims<'a>(resource: &'a Quote, option: &'a ResourceOption) -> Vec<Claim<'a>> {
+fn option_demands<'a>(resource: &'a Quote, option: &'a ResourceOption) -> Vec<Demand<'a>> {
     match option {
         ResourceOption::Alias(alias) => moved(&alias.old_urn, resource),
         ResourceOption::Import(id) => vec![(Matter::Object(resource), Choice::Named(id))],
-        ResourceOption::DeleteBeforeReplace => vec![(Matter::Order(resource), Choice::Flag(false))],
-        ResourceOption::CreateBeforeDestroy(on) => vec![(Matter::Order(resource), Choice::Flag(*on))],
-        ResourceOption::Protect(on) => vec![(Matter::Protection(resource), Choice::Flag(*on))],
+        ResourceOption::DeleteBeforeReplace => vec![(Matter::Order(resource), Choice::CreateFirst(false))],
+        ResourceOption::CreateBeforeDestroy(on) => vec![(Matter::Order(resource), Choice::CreateFirst(*on))],
+        ResourceOption::Protect(on) => vec![(Matter::Protection(resource), Choice::Protected(*on))],
         ResourceOption::IgnoreChanges(_) => Vec::new(),
     }
 }
 
-fn edit_claims(edit: &StateEdit) -> Vec<Claim<'_>> {
+fn edit_demands(edit: &StateEdit) -> Vec<Demand<'_>> {
     match edit {
         StateEdit::Rewrite { old, new, .. } => moved(old, new),
         StateEdit::Forget { resource } => vec![(Matter::Entry(resource), Choice::Forgotten)],
@@ -109,7 +133,7 @@ fn edit_claims(edit: &StateEdit) -> Vec<Claim<'_>> {
     }
 }
 
-fn moved<'a>(old: &'a Quote, new: &'a Quote) -> Vec<Claim<'a>> {
+fn moved<'a>(old: &'a Quote, new: &'a Quote) -> Vec<Demand<'a>> {
     vec![(Matter::Entry(old), Choice::Named(new)), (Matter::Object(new), Choice::Named(old))]
 }
 

@@ -3,29 +3,29 @@
 use crate::fix::{Command, Fix, FixKind, Risk, Step};
 use crate::model::{Sentence, count, say};
 
-/// How many folded fixes an entry speaks for. The findings still show each one in full.
+/// How many folded fixes an item speaks for. The findings still show each one in full.
 const MAX_SPOKEN: usize = 3;
 
-pub(super) struct Entry {
+pub(super) struct PlanItem {
     pub(super) kind: FixKind,
     pub(super) risk: Risk,
     pub(super) steps: Vec<Step>,
-    titles: Distinct,
-    cautions: Distinct,
-    expectations: Distinct,
-    ways_back: Distinct,
+    titles: FewSentences,
+    cautions: FewSentences,
+    expectations: FewSentences,
+    ways_back: FewSentences,
 }
 
-impl Entry {
+impl PlanItem {
     pub(super) fn new(fix: &Fix, steps: Vec<Step>) -> Self {
         Self {
             kind: fix.kind,
             risk: fix.risk,
             steps,
-            titles: Distinct::of(&fix.title),
-            cautions: Distinct::of(&fix.caution),
-            expectations: Distinct::of(&fix.expect),
-            ways_back: Distinct::of(&fix.undo),
+            titles: FewSentences::of(&fix.title),
+            cautions: FewSentences::of(&fix.caution),
+            expectations: FewSentences::of(&fix.expect),
+            ways_back: FewSentences::of(&fix.undo),
         }
     }
 
@@ -34,7 +34,7 @@ impl Entry {
     }
 
     /// Speaks for `other` too, and does its steps after its own.
-    pub(super) fn fold(&mut self, other: Self) {
+    pub(super) fn absorb(&mut self, other: Self) {
         self.raise_risk(other.risk);
         self.steps.extend(other.steps);
         self.titles.extend(other.titles);
@@ -44,55 +44,62 @@ impl Entry {
     }
 
     pub(super) fn into_fix(self) -> Fix {
-        let titles = self.titles.spoken.into_iter();
-        let title = match self.titles.unspoken {
-            0 => titles.reduce(|first, next| say!("{}. {}", first, next)).unwrap_or_default(),
-            more => {
-                let others = count(more + MAX_SPOKEN - 1, "similar fix", "similar fixes");
-                say!("{}, and {}", titles.into_iter().next(), others)
-            }
-        };
-        let undo = match self.ways_back.sentence("Each finding gives the way back from its own fix.") {
-            undo if undo.is_empty() => usual_way_back(self.risk, &self.steps).into(),
-            undo => undo,
-        };
+        let title = self.titles.into_title();
+        let mut undo = self.ways_back.into_text("Each finding gives the way back from its own fix.");
+        if undo.is_empty() {
+            undo = usual_way_back(self.risk, &self.steps).into();
+        }
         Fix {
             kind: self.kind,
             title,
             risk: self.risk,
-            caution: self.cautions.sentence("Read the cautions of the other findings too."),
+            caution: self.cautions.into_text("Read the cautions of the other findings too."),
             steps: self.steps,
-            expect: self.expectations.sentence("The other findings say what to expect of theirs."),
+            expect: self.expectations.into_text("The other findings say what to expect of theirs."),
             undo,
         }
     }
 }
 
 /// The first few different sentences, and a count of the rest.
-struct Distinct {
+struct FewSentences {
     spoken: Vec<Sentence>,
     unspoken: usize,
 }
 
-impl Distinct {
+impl FewSentences {
     fn of(sentence: &Sentence) -> Self {
-        Self { spoken: (!sentence.is_empty()).then(|| sentence.clone()).into_iter().collect(), unspoken: 0 }
+        let spoken = if sentence.is_empty() { Vec::new() } else { vec![sentence.clone()] };
+        Self { spoken, unspoken: 0 }
     }
 
     fn extend(&mut self, other: Self) {
         self.unspoken += other.unspoken;
         for sentence in other.spoken {
-            match self.spoken.len() {
-                _ if self.spoken.contains(&sentence) => {}
-                MAX_SPOKEN => self.unspoken += 1,
-                _ => self.spoken.push(sentence),
+            if self.spoken.contains(&sentence) {
+                continue;
+            }
+            if self.spoken.len() < MAX_SPOKEN {
+                self.spoken.push(sentence);
+            } else {
+                self.unspoken += 1;
             }
         }
     }
 
-    fn sentence(self, for_the_rest: &'static str) -> Sentence {
+    /// All the titles, or else the first and a count of the others.
+    fn into_title(self) -> Sentence {
+        let mut titles = self.spoken.into_iter();
+        let first = titles.next().unwrap_or_default();
+        if self.unspoken == 0 {
+            return titles.fold(first, |joined, next| say!("{}. {}", joined, next));
+        }
+        say!("{}, and {}", first, count(titles.len() + self.unspoken, "similar fix", "similar fixes"))
+    }
+
+    fn into_text(self, for_the_rest: &'static str) -> Sentence {
         let spoken = self.spoken.into_iter().fold(Sentence::default(), Sentence::then);
-        spoken.then((self.unspoken > 0).then_some(for_the_rest))
+        if self.unspoken == 0 { spoken } else { spoken.then(for_the_rest) }
     }
 }
 
@@ -133,4 +140,10 @@ pub(super) fn touches_state(step: &Step) -> bool {
         ),
         _ => false,
     }
+}
+
+/// Whether one such step, at the end, does the work of several.
+pub(super) fn is_whole_refresh(step: &Step) -> bool {
+    use Command::*;
+    matches!(step, Step::Run(Refresh | RefreshRunProgram | RefreshRunProgramByEnvironment | ClearPendingCreates))
 }

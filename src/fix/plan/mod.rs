@@ -4,12 +4,13 @@
 //! therefore cut at its deploys, and the plan goes in rounds: every fix's next part, then one shared deploy.
 
 mod clash;
-mod entry;
+mod item;
+mod repeats;
 mod round;
 #[cfg(test)]
 mod tests;
 
-use self::entry::{Entry, touches_state};
+use self::item::{PlanItem, touches_state};
 use super::{Command, Fix, FixKind, Risk, Step};
 use crate::model::{Sentence, say};
 
@@ -24,8 +25,10 @@ pub(crate) fn plan(chosen: &[&Fix]) -> Vec<Fix> {
     let (fixes, refusal) = clash::settle(chosen.iter().copied().filter(|fix| fix.kind != FixKind::NoneNeeded));
     let (rechecks, fixes): (Vec<_>, Vec<_>) = fixes.into_iter().partition(|fix| fix.kind == FixKind::RecheckFiles);
 
-    let mut plan = round::merge(rechecks.into_iter().map(|fix| Entry::new(fix, fix.steps.clone())).collect());
-    plan.extend(refusal);
+    let mut plan = round::merge(rechecks.into_iter().map(|fix| PlanItem::new(fix, fix.steps.clone())).collect());
+    if let Some(refusal) = refusal {
+        plan.push(refusal);
+    }
     if fixes.is_empty() {
         return plan;
     }
@@ -33,11 +36,11 @@ pub(crate) fn plan(chosen: &[&Fix]) -> Vec<Fix> {
         plan.push(Fix::new(FixKind::BackupFirst, Risk::Safe, "Back up the state").step(BACK_UP));
     }
     // The last round is the only one that no deploy follows.
-    for Round { entries, deploy } in rounds(&fixes) {
-        let mut merged = round::merge(entries);
+    for Round { items, deploy } in rounds(&fixes) {
+        let mut merged = round::merge(items);
         let expected = take_expectations(&mut merged);
         plan.append(&mut merged);
-        plan.push(match deploy.map(Entry::into_fix) {
+        plan.push(match deploy.map(PlanItem::into_fix) {
             Some(deploy) => {
                 let expect = deploy.expect.clone().then(expected);
                 deploy.expect(expect)
@@ -50,9 +53,9 @@ pub(crate) fn plan(chosen: &[&Fix]) -> Vec<Fix> {
 
 #[derive(Default)]
 struct Round {
-    entries: Vec<Entry>,
+    items: Vec<PlanItem>,
     /// Stands for each fix that asks for a deploy at this point.
-    deploy: Option<Entry>,
+    deploy: Option<PlanItem>,
 }
 
 fn rounds(fixes: &[&Fix]) -> Vec<Round> {
@@ -62,30 +65,30 @@ fn rounds(fixes: &[&Fix]) -> Vec<Round> {
         rounds.resize_with(rounds.len().max(parts.len()), Round::default);
         for (index, (part, round)) in parts.iter().zip(&mut rounds).enumerate() {
             let steps = own_steps(part);
-            let deploys = index + 1 < parts.len();
-            if deploys {
-                let deploy = round.deploy.get_or_insert_with(|| {
-                    let shared = Fix::new(fix.kind, Risk::Care, "Check the changes, then deploy them");
-                    Entry::new(&shared, vec![PREVIEW, DEPLOY])
-                });
+            let is_first_part = index == 0;
+            let ends_in_deploy = index + 1 < parts.len();
+            if ends_in_deploy {
+                let deploy = round.deploy.get_or_insert_with(|| shared_deploy(fix.kind));
                 deploy.raise_risk(fix.risk);
                 // A fix that opens with the deploy has no other place to say what it is for.
-                if index == 0 && steps.is_empty() {
-                    deploy.fold(Entry::new(fix, Vec::new()));
+                if is_first_part && steps.is_empty() {
+                    deploy.absorb(PlanItem::new(fix, steps));
+                    continue;
                 }
             }
-            match (index, steps.is_empty()) {
-                (0, true) if deploys => {}
-                (0, _) => round.entries.push(Entry::new(fix, steps)),
-                (_, true) => {}
-                (_, false) => {
-                    let rest = Fix::new(fix.kind, fix.risk, say!("{} (continued)", &fix.title)).undo(&fix.undo);
-                    round.entries.push(Entry::new(&rest, steps));
-                }
+            if is_first_part {
+                round.items.push(PlanItem::new(fix, steps));
+            } else if !steps.is_empty() {
+                let rest = Fix::new(fix.kind, fix.risk, say!("{} (continued)", &fix.title)).undo(&fix.undo);
+                round.items.push(PlanItem::new(&rest, steps));
             }
         }
     }
     rounds
+}
+
+fn shared_deploy(kind: FixKind) -> PlanItem {
+    PlanItem::new(&Fix::new(kind, Risk::Care, "Check the changes, then deploy them"), vec![PREVIEW, DEPLOY])
 }
 
 /// Without the backup and the closing preview, which the plan has once for all.
