@@ -47,7 +47,6 @@ lint: lint-rust lint-js lint-scripts
 lint-rust:
 	$(INSTALL) rust-lint wasm-target
 	cargo fmt --check
-	rustfmt --check --edition 2024 src/rules/*.rs
 	cargo clippy --locked --all-targets -- -D warnings
 	cargo clippy --locked $(WASM) -- -D warnings
 

@@ -29,5 +29,5 @@ pub use session::{Session, diagnose};
 /// Each rule's id and its page, in Markdown.
 #[doc(hidden)]
 pub fn rule_pages() -> impl Iterator<Item = (&'static str, &'static str)> {
-    rules::PAGES.iter().copied()
+    rules::pages()
 }

@@ -1,6 +1,12 @@
-use foldhash::{HashMap, HashSet};
+//! The state fails Pulumi's integrity checks.
 
-use super::hazard::{errors_of, listing};
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
+
+use super::evidence::listing;
+use super::logged::errors_of;
 use super::{Confidence, Evidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
 use crate::catalog::ErrorKind;
@@ -8,49 +14,57 @@ use crate::fix::{Command, Fix, FixKind, Risk, StateEdit};
 use crate::model::integrity::{Fault, Relation, Violation, violations};
 use crate::model::pulumi::Urn;
 use crate::model::{Failure, Quote, Resource, Sentence, State, StateFacts, count, say};
-use crate::sort::distinct;
 
-pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     let failure = errors_of(facts, &[ErrorKind::BrokenState]).map(|(failure, _)| failure).next();
-    let state = facts.stack.state.as_ref();
-    match state.map(|state| (state, violations(state))).filter(|(_, found)| !found.is_empty()) {
-        Some((state, found)) => vec![from_state(state, found, failure)],
-        None => failure.map(|failure| from_log(failure, state.is_some())).into_iter().collect(),
+    if let Some(state) = &facts.stack.state {
+        let found = violations(state);
+        if !found.is_empty() {
+            return vec![from_state(state, found, failure)];
+        }
+    }
+    match failure {
+        Some(failure) => vec![from_log(facts, failure)],
+        None => Vec::new(),
     }
 }
 
 fn from_state(state: &State, found: &[Violation], failure: Option<&Failure>) -> Finding {
-    let entry = |violation: &Violation| state.resources.get(violation.entry?);
-    let mut said = HashSet::default();
-    let clauses = found.iter().map(|violation| describe(&violation.fault, entry(violation)));
-    let clauses: Vec<_> = clauses.filter(|clause| said.insert(clause.clone())).collect();
-    let mut named = HashSet::default();
-    let at_fault =
-        found.iter().filter_map(entry).filter(|entry| !entry.address.is_empty() && named.insert(&entry.address));
-    let because = match &clauses[..] {
-        [first, rest @ ..] if !rest.is_empty() => {
-            say!("{} (and {})", first, count(rest.len(), "more fault", "more faults"))
-        }
-        all => all.first().into(),
-    };
-    let recorded = match &state.engine {
-        StateFacts::Pulumi(facts) => {
-            facts.integrity_error.as_ref().map(|message| Evidence::Message(Quote::message(message)))
-        }
-        StateFacts::Terraform(_) => None,
-    };
-    refusal()
+    let clauses: Vec<_> =
+        found.iter().map(|violation| describe(&violation.fault, entry_of(state, violation))).unique().collect();
+    let at_fault = found
+        .iter()
+        .filter_map(|violation| entry_of(state, violation))
+        .filter(|entry| !entry.address.is_empty())
+        .unique_by(|entry| &entry.address);
+    let mut because = Sentence::from(clauses.first());
+    if clauses.len() > 1 {
+        because = say!("{} (and {})", because, count(clauses.len() - 1, "more fault", "more faults"));
+    }
+    let mut finding = refusal()
         .because(because)
         .confidence(Confidence::Certain, "these are the checks that Pulumi makes on every run")
         .about(at_fault.map(Resource::quote))
-        .why("Pulumi reports only the first fault that it meets. An edit by hand or an interrupted run is the usual cause.")
-        .evidence(listing("Every fault, in the order of the file", clauses.iter().map(|clause| say!("{}.", clause))))
-        .evidence(recorded.filter(|_| failure.is_none()))
-        .quoting(failure)
-        .fix(repair(state, found))
+        .why(
+            "Pulumi reports only the first fault that it meets. An edit by hand or an interrupted run is the usual \
+             cause.",
+        )
+        .evidence(listing("Every fault, in the order of the file", clauses.iter().map(|clause| say!("{}.", clause))));
+    if let Some(failure) = failure {
+        finding = finding.quoting(failure);
+    } else if let StateFacts::Pulumi(pulumi) = &state.engine
+        && let Some(recorded) = &pulumi.integrity_error
+    {
+        finding = finding.evidence(Evidence::Message(Quote::message(recorded)));
+    }
+    finding.fix(repair(state, found))
 }
 
-fn from_log(failure: &Failure, has_state: bool) -> Finding {
+fn entry_of<'s>(state: &'s State, violation: &Violation) -> Option<&'s Resource> {
+    state.resources.get(violation.entry?)
+}
+
+fn from_log(facts: &Facts, failure: &Failure) -> Finding {
     let first_urn =
         failure.message.split(' ').map(|word| word.trim_end_matches("'s")).find(|word| Urn::parse(word).is_some());
     let export = Fix::new(FixKind::RecheckFiles, Risk::Safe, "Add the stack export, to see every fault at once")
@@ -58,14 +72,16 @@ fn from_log(failure: &Failure, has_state: bool) -> Finding {
         .caution("If the export fails with the same error, add `--disable-integrity-checking`.");
     let repair = Fix::new(FixKind::StateEdit, Risk::Care, "Have Pulumi repair the state")
         .steps([Command::BackUpState, Command::StateRepair]);
-    refusal()
+    let mut finding = refusal()
         .because("its entries contradict each other")
         .confidence(Confidence::Certain, "the log says so")
         .about(first_urn.map(Quote::resource))
-        .quoting(Some(failure))
-        .why("Pulumi reports only the first fault that it meets, so there may be more.")
-        .why(has_state.then_some("The export here passes every check, so it is from another moment than the log."))
-        .fixes([export, repair])
+        .quoting(failure)
+        .why("Pulumi reports only the first fault that it meets, so there may be more.");
+    if facts.stack.state.is_some() {
+        finding = finding.why("The export here passes every check, so it is from another moment than the log.");
+    }
+    finding.fixes([export, repair])
 }
 
 fn refusal() -> Finding {
@@ -107,52 +123,74 @@ fn repair(state: &State, found: &[Violation]) -> Fix {
     for entry in &state.resources {
         ids.entry(&entry.address).or_default().insert(&entry.id);
     }
-    // Copies of one entry with one id leave nothing to decide.
-    let plain_copy = |violation: &Violation| {
-        let entry = state.resources.get(violation.entry?).filter(|_| violation.fault == Fault::Duplicate)?;
-        (ids.get(&entry.address)?.len() == 1).then(|| entry.quote())
-    };
-    let copies = distinct(found.iter().filter_map(plain_copy));
-    let has = |test: fn(&Fault) -> bool| found.iter().any(|violation| test(&violation.fault));
-    let is_missing = has(|fault| matches!(fault, Fault::Missing(relation, _) if *relation != Relation::Provider));
-    let edits = [
-        (has(|fault| *fault == Fault::Magic), StateEdit::RestoreMagic),
-        (is_missing, StateEdit::DropDanglingReferences),
-        (has(|fault| matches!(fault, Fault::Later(..))), StateEdit::Reorder),
-    ];
-    let mut said = HashSet::default();
-    let by_hand: Vec<_> = found
-        .iter()
-        .filter(|violation| plain_copy(violation).is_none())
-        .filter_map(|violation| by_hand(&violation.fault))
-        .filter(|step| said.insert(*step))
-        .collect();
-    let fix = Fix::new(FixKind::StateEdit, Risk::Care, "Repair the state").step(Command::BackUpState);
+    let mut plain_copies = BTreeSet::new();
+    let mut manual_steps = Vec::new();
+    for violation in found {
+        // Copies of one entry with one id leave nothing to decide.
+        if violation.fault == Fault::Duplicate
+            && let Some(entry) = entry_of(state, violation)
+            && ids.get(&entry.address).is_some_and(|ids| ids.len() == 1)
+        {
+            plain_copies.insert(entry.quote());
+        } else if let Some(step) = by_hand(&violation.fault)
+            && !manual_steps.contains(&step)
+        {
+            manual_steps.push(step);
+        }
+    }
+
+    let mut fix = Fix::new(FixKind::StateEdit, Risk::Care, "Repair the state").step(Command::BackUpState);
     // The automatic edits are offered only when they leave a state that Pulumi accepts.
-    let fix = match by_hand.is_empty() {
-        true => fix
-            .steps(copies.into_iter().map(|resource| StateEdit::Forget { resource }))
-            .steps(edits.into_iter().filter_map(|(is_needed, edit)| is_needed.then_some(edit))),
-        false => fix.steps(by_hand.into_iter().map(Sentence::from)).step(say!(
+    if manual_steps.is_empty() {
+        fix = fix
+            .steps(plain_copies.into_iter().map(|resource| StateEdit::Forget { resource }))
+            .steps(automatic_edits(found));
+    } else {
+        fix = fix.steps(manual_steps.into_iter().map(Sentence::from)).step(say!(
             "Make these edits in a copy of the export, and check that copy here before `pulumi stack import --file`."
-        )),
-    };
-    fix.caution(is_missing.then_some(
-        "If a missing entry's object still exists, put the entry back from an older export instead: otherwise the next update creates a second one.",
-    ))
-    .expect("The preview runs through.")
+        ));
+    }
+    if found.iter().any(is_dangling_reference) {
+        fix = fix.caution(
+            "If a missing entry's object still exists, put the entry back from an older export instead: otherwise the \
+             next update creates a second one.",
+        );
+    }
+    fix.expect("The preview runs through.")
+}
+
+fn automatic_edits(found: &[Violation]) -> Vec<StateEdit> {
+    let mut edits = Vec::new();
+    if found.iter().any(|violation| violation.fault == Fault::Magic) {
+        edits.push(StateEdit::RestoreMagic);
+    }
+    if found.iter().any(is_dangling_reference) {
+        edits.push(StateEdit::DropDanglingReferences);
+    }
+    if found.iter().any(|violation| matches!(violation.fault, Fault::Later(..))) {
+        edits.push(StateEdit::Reorder);
+    }
+    edits
+}
+
+/// A reference to a missing entry that can simply be dropped, which one to a provider cannot.
+fn is_dangling_reference(violation: &Violation) -> bool {
+    matches!(&violation.fault, Fault::Missing(relation, _) if *relation != Relation::Provider)
 }
 
 fn by_hand(fault: &Fault) -> Option<&'static str> {
     Some(match fault {
         Fault::Duplicate => {
-            "Of two entries with one URN, keep the one whose id is the live object's. Remove the other, or give it `\"delete\": true` to have its object deleted."
+            "Of two entries with one URN, keep the one whose id is the live object's. Remove the other, or give it \
+             `\"delete\": true` to have its object deleted."
         }
         Fault::ProviderId(_) => {
-            "End each `provider` reference with the `id` that the provider's entry has now, if that provider reaches the same account."
+            "End each `provider` reference with the `id` that the provider's entry has now, if that provider reaches \
+             the same account."
         }
         Fault::Missing(Relation::Provider, _) | Fault::BadProviderReference | Fault::UnusableProvider => {
-            "Put the provider's entry and references back from an older export. If its objects are gone, as with a deleted cluster, remove their entries instead."
+            "Put the provider's entry and references back from an older export. If its objects are gone, as with a \
+             deleted cluster, remove their entries instead."
         }
         Fault::ComponentWithId => {
             "Remove the `id` of each component, or set `\"custom\": true` if it is a cloud object."

@@ -5,38 +5,46 @@ use super::{Confidence, Finding};
 use crate::analysis::{Cause, Cosmetic, Facts};
 use crate::model::{Likeness, Path, Value, say};
 
-pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    let cosmetic = facts.replaces().filter_map(|(index, cause)| match cause {
-        Cause::Cosmetic { paths, kind } => Some(finding(facts, Replace::at(facts, index)?, paths, *kind)),
-        _ => None,
-    });
-    cosmetic.collect()
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (index, cause) in facts.replaces() {
+        if let Cause::Cosmetic { paths, kind } = cause
+            && let Some(change) = Replace::at(facts, index)
+        {
+            findings.push(report(facts, change, paths, *kind));
+        }
+    }
+    findings
 }
 
-fn finding(facts: &Facts<'_>, change: Replace<'_>, paths: &[Path], kind: Cosmetic) -> Finding {
+fn report(facts: &Facts, change: Replace, paths: &[Path], kind: Cosmetic) -> Finding {
     let (difference, doubt) = match kind {
-        Cosmetic::Emptiness => ("as unset against empty", ""),
-        Cosmetic::JsonSpelling => ("in how its JSON is spelled", ""),
+        Cosmetic::Emptiness => ("as unset against empty", None),
+        Cosmetic::JsonSpelling => ("in how its JSON is spelled", None),
         Cosmetic::Order => (
             "in the order of its items",
-            "If the order matters here, as it does for a command line, the change is real.",
+            Some("If the order matters here, as it does for a command line, the change is real."),
         ),
-        Cosmetic::Case if paths.iter().all(|path| path.as_str() == "location") => ("in how the region is spelled", ""),
-        Cosmetic::Case => ("in upper and lower case", "If case matters to this service, the change is real."),
+        Cosmetic::Case if paths.iter().all(|path| path.as_str() == "location") => {
+            ("in how the region is spelled", None)
+        }
+        Cosmetic::Case => ("in upper and lower case", Some("If case matters to this service, the change is real.")),
     };
-    let (old, new) = (change.old, change.new);
-    let edited = paths.iter().any(|path| Value::compare(old.inputs.at(path), new.inputs.at(path)) != Likeness::Same);
-    let source = if edited { &old.inputs } else { &old.outputs };
-    replace::finding(facts, change.index)
+    let confidence = if doubt.is_some() { Confidence::Likely } else { Confidence::Certain };
+    let mut finding = replace::finding(facts, change.index)
         .paths(paths)
         .because(say!("{} differs only {}", named(paths), difference))
-        .why("The provider compares the two spellings literally, and cannot update this property in place.")
-        .why((!edited).then_some("Your code did not change: the cloud reports the value in its own spelling."))
+        .confidence(confidence, "both values are in the files")
+        .why("The provider compares the two spellings literally, and cannot update this property in place.");
+
+    let Replace { old, new, .. } = change;
+    let is_edited = paths.iter().any(|path| Value::compare(old.inputs.at(path), new.inputs.at(path)) != Likeness::Same);
+    if !is_edited {
+        finding = finding.why("Your code did not change: the cloud reports the value in its own spelling.");
+    }
+    let source = if is_edited { &old.inputs } else { &old.outputs };
+    finding
         .why(doubt)
-        .confidence(
-            if doubt.is_empty() { Confidence::Certain } else { Confidence::Likely },
-            "both values are in the files",
-        )
         .fix(change.restore(say!("Write {} as the state has it", named(paths)), paths, source))
         .fix(change.ignore(paths))
 }

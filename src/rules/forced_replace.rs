@@ -3,93 +3,141 @@
 use super::replace::{self, Replace, named};
 use super::{Confidence, Finding, RowRole};
 use crate::analysis::naming::name_paths;
-use crate::analysis::{Cause, Facts, Feed};
+use crate::analysis::{Cause, Facts, Feed, Row};
 use crate::catalog::{immutable_inputs, is_looked_up};
 use crate::fix::{Fix, FixKind, Risk};
-use crate::model::{Likeness, Path, Quote, Role, Sentence, Value, list, say};
+use crate::model::{Likeness, Path, Quote, Resource, Role, Sentence, Value, list, say};
 
-pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    let edited = facts.replaces().filter_map(|(index, cause)| match cause {
-        Cause::Edited { paths, feeds } => Some(finding(facts, Replace::at(facts, index)?, paths, feeds)),
-        _ => None,
-    });
-    edited.collect()
+/// Before this release, no file shows the `replaceOnChanges` option.
+const SHOWS_REPLACE_ON_CHANGES: (u64, u64) = (3, 163);
+/// How many rows of a diff are searched for a property that was renamed.
+const MAX_ROWS_TRIED: usize = 20;
+
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (index, cause) in facts.replaces() {
+        if let Cause::Edited { paths, feeds } = cause
+            && let Some(change) = Replace::at(facts, index)
+        {
+            findings.push(report(facts, change, paths, feeds));
+        }
+    }
+    findings
 }
 
-fn finding(facts: &Facts<'_>, change: Replace<'_>, paths: &[Path], feeds: &[Feed]) -> Finding {
-    let Replace { old, new, .. } = change;
-    let base = replace::finding(facts, change.index)
+fn report(facts: &Facts, change: Replace, paths: &[Path], feeds: &[Feed]) -> Finding {
+    let mut finding = replace::finding(facts, change.index)
         .paths(paths)
         .confidence(Confidence::Certain, "the engine names these paths");
-    let base = base.why((!feeds.is_empty()).then(|| {
+    if !feeds.is_empty() {
         let upstream = list(feeds.iter().map(|feed| facts.change(feed.upstream).quote()));
-        say!("It is also replaced because of {}, so that needs its own fix.", upstream)
-    }));
-    let names = named(paths);
-    let revert = change.restore(say!("To avoid the replace, put {} back", &names), paths, &old.inputs);
-    let revert = revert.caution(echoes(facts, change));
-    let ignore = (new.role == Role::Managed).then(|| change.ignore(paths));
-    let likeness = |path: &Path| Value::compare(old.inputs.get(path.root()), new.inputs.get(path.root()));
-
-    if old.inputs.is_known() && paths.iter().all(|path| likeness(path) == Likeness::Same) {
-        return base
-            .because(say!("the provider demands it for {}, although the value is the same", &names))
-            .why("The old and the new value are equal in these files. A provider does this on purpose for something that expires, and by mistake after an upgrade.")
-            .confidence(Confidence::Possible, "the engine names these paths, but the files show no difference there")
-            .fix(Fix::new(FixKind::PinProvider, Risk::Safe, "Preview again with the provider release that wrote the state").expect(
-                "If the replace is gone, the new release causes it: stay on the old one and report the bug.",
-            ))
-            .fix(ignore);
+        finding = finding.why(say!("It is also replaced because of {}, so that needs its own fix.", upstream));
     }
+    if shows_no_difference(change, paths) {
+        return with_same_value(finding, change, paths);
+    }
+
+    let title = say!("To avoid the replace, put {} back", named(paths));
+    let revert = change.restore(title, paths, &change.old.inputs).caution(echoes(facts, change));
     if paths.iter().all(|path| change.defaulted_now(path)) {
-        let dropped = paths.iter().any(|path| old.is_configured(path.root()) == Some(true));
-        let because = match (dropped, new.pulumi()) {
-            (true, _) => say!("{} is no longer set, and the provider's default differs from the old value", &names),
-            (false, Some(_)) => say!("the provider has a new default for {}", &names),
-            (false, None) => say!("{} is not set, and the provider's default differs from the old value", &names),
-        };
-        return base
-            .because(because)
-            .why("Your code does not set this, so the provider fills it in, and it cannot be updated in place. Defaults change with provider releases.")
-            .fix(revert.title(say!("Set {} to the value that the object has", &names)))
-            .fix(ignore);
+        return with_new_default(finding, change, paths, revert);
     }
     if let Some((from, to)) = renamed_property(facts, change) {
-        return base
+        return finding
             .because(say!("{} gave way to {}, which the provider takes for a change", from, to))
-            .why("One property went and a like one came. The old state is not translated, so the provider sees a different object.")
-            .fixes([ignore, Some(revert.caution("If the new release no longer has the old property, go back to the old release too."))].into_iter().flatten());
+            .why(
+                "One property went and a like one came. The old state is not translated, so the provider sees a \
+                 different object.",
+            )
+            .fix(change.ignore_if_managed(paths))
+            .fix(revert.caution("If the new release no longer has the old property, go back to the old release too."));
     }
-    let base = base.because(say!("{} changed and cannot be updated in place", &names));
+    finding = finding.fix(revert);
     if paths.iter().all(|path| asks_for_replace(change, path)) {
-        let option = Fix::new(FixKind::RevertInput, Risk::Safe, "Take the path out of `replaceOnChanges`")
-            .caution("If your code has no such option, the provider's SDK set it, and the property cannot be updated.")
-            .expect("The provider then decides, and may update it in place.");
-        return base
-            .because(say!("{} changed and is listed in `replaceOnChanges`", &names))
-            .why("That option turns an update into a replace.")
-            .fix(revert)
-            .fix(option);
+        return with_listed_paths(finding, paths);
     }
-    let is_secret = paths.iter().any(|path| matches!(new.inputs.at(path), Some(Value::Secret(_))));
-    // Before Pulumi 3.163 no file shows that option.
-    let is_known = |path: &Path| {
-        immutable_inputs(&new.kind).iter().any(|known| known == path.root())
-            || name_paths(new).iter().any(|name| name == path.root())
-    };
-    let hides_option =
-        facts.stack.is_pulumi() && facts.versions.cli().is_none_or(|cli| (cli.major, cli.minor) < (3, 163));
-    let option = (hides_option && !paths.iter().any(is_known))
-        .then_some(", or a `replaceOnChanges` option asks for the replace");
-    base.why(say!("The provider can set {} only when it creates the object{}.", names, option))
-        .why(is_secret.then_some("The value is secret, so it is not shown, but the engine saw it change."))
-        .why(lookup(facts, change, paths))
-        .fix(revert)
-        .fix(ignore)
+    with_immutable_paths(facts, finding, change, paths)
 }
 
-/// Other changed properties that repeat a forcing value, as a table's attributes do its key. Providers check them together.
-fn echoes(facts: &Facts<'_>, change: Replace<'_>) -> Option<Sentence> {
+fn shows_no_difference(change: Replace, paths: &[Path]) -> bool {
+    let (old, new) = (&change.old.inputs, &change.new.inputs);
+    old.is_known()
+        && paths.iter().all(|path| Value::compare(old.get(path.root()), new.get(path.root())) == Likeness::Same)
+}
+
+fn with_same_value(finding: Finding, change: Replace, paths: &[Path]) -> Finding {
+    let pin =
+        Fix::new(FixKind::PinProvider, Risk::Safe, "Preview again with the provider release that wrote the state")
+            .expect("If the replace is gone, the new release causes it: stay on the old one and report the bug.");
+    finding
+        .because(say!("the provider demands it for {}, although the value is the same", named(paths)))
+        .why(
+            "The old and the new value are equal in these files. A provider does this on purpose for something that \
+             expires, and by mistake after an upgrade.",
+        )
+        .confidence(Confidence::Possible, "the engine names these paths, but the files show no difference there")
+        .fix(pin)
+        .fix(change.ignore_if_managed(paths))
+}
+
+fn with_new_default(finding: Finding, change: Replace, paths: &[Path], revert: Fix) -> Finding {
+    let names = named(paths);
+    let was_set = paths.iter().any(|path| change.old.is_configured(path.root()) == Some(true));
+    let because = if was_set {
+        say!("{} is no longer set, and the provider's default differs from the old value", &names)
+    } else if change.new.pulumi().is_some() {
+        say!("the provider has a new default for {}", &names)
+    } else {
+        say!("{} is not set, and the provider's default differs from the old value", &names)
+    };
+    finding
+        .because(because)
+        .why(
+            "Your code does not set this, so the provider fills it in, and it cannot be updated in place. Defaults \
+             change with provider releases.",
+        )
+        .fix(revert.title(say!("Set {} to the value that the object has", &names)))
+        .fix(change.ignore_if_managed(paths))
+}
+
+fn with_listed_paths(finding: Finding, paths: &[Path]) -> Finding {
+    let unlist = Fix::new(FixKind::RevertInput, Risk::Safe, "Take the path out of `replaceOnChanges`")
+        .caution("If your code has no such option, the provider's SDK set it, and the property cannot be updated.")
+        .expect("The provider then decides, and may update it in place.");
+    finding
+        .because(say!("{} changed and is listed in `replaceOnChanges`", named(paths)))
+        .why("That option turns an update into a replace.")
+        .fix(unlist)
+}
+
+fn with_immutable_paths(facts: &Facts, finding: Finding, change: Replace, paths: &[Path]) -> Finding {
+    let names = named(paths);
+    let may_hide_option = facts.stack.is_pulumi()
+        && facts.versions.cli().is_none_or(|cli| (cli.major, cli.minor) < SHOWS_REPLACE_ON_CHANGES);
+    let alternative = if may_hide_option && !paths.iter().any(|path| is_known_immutable(change.new, path)) {
+        ", or a `replaceOnChanges` option asks for the replace"
+    } else {
+        ""
+    };
+    let mut finding = finding.because(say!("{} changed and cannot be updated in place", &names)).why(say!(
+        "The provider can set {} only when it creates the object{}.",
+        names,
+        alternative
+    ));
+    if paths.iter().any(|path| matches!(change.new.inputs.at(path), Some(Value::Secret(_)))) {
+        finding = finding.why("The value is secret, so it is not shown, but the engine saw it change.");
+    }
+    finding.why(lookup(facts, change, paths)).fix(change.ignore_if_managed(paths))
+}
+
+fn is_known_immutable(resource: &Resource, path: &Path) -> bool {
+    immutable_inputs(&resource.kind).iter().any(|input| input == path.root())
+        || name_paths(resource).iter().any(|name| name == path.root())
+}
+
+/// Other changed properties that repeat a forcing value, as a table's attributes do its key.
+/// Providers check them together.
+fn echoes(facts: &Facts, change: Replace) -> Option<Sentence> {
     let diff = &facts.diffs[change.index];
     let value = diff.forcing().next()?.after?.as_text().filter(|text| !text.is_empty())?;
     let repeats = |after: &Value| after.any(&mut |part| part.as_text() == Some(value));
@@ -97,46 +145,67 @@ fn echoes(facts: &Facts<'_>, change: Replace<'_>) -> Option<Sentence> {
     Some(say!("{} has the new value too, and may have to go back with it.", &echo.path.truncated(1)))
 }
 
-fn asks_for_replace(change: Replace<'_>, path: &Path) -> bool {
+fn asks_for_replace(change: Replace, path: &Path) -> bool {
     let options = change.new.pulumi().and_then(|facts| facts.rare());
     options.is_some_and(|options| options.replace_on_changes.iter().any(|listed| listed.covers(path)))
 }
 
-/// A forcing property that is gone, beside a new one that has its value or the start of its name.
-fn renamed_property(facts: &Facts<'_>, change: Replace<'_>) -> Option<(Quote, Quote)> {
-    let rows = &facts.diffs[change.index].rows;
-    let is_unset = |value: Option<&Value>| {
-        value
-            .is_none_or(|value| matches!(value, Value::Null) || matches!(value, Value::List(items) if items.is_empty()))
+/// A forcing property that is gone, and the new one that took its place.
+fn renamed_property(facts: &Facts, change: Replace) -> Option<(Quote, Quote)> {
+    let diff = &facts.diffs[change.index];
+    let rows = || diff.rows.iter().take(MAX_ROWS_TRIED);
+    let was_set = |row: &Row| is_set(change.old.inputs.at(&row.path));
+    for gone in rows().filter(|row| was_set(row) && !is_set(row.after)) {
+        for added in rows().filter(|row| !was_set(row) && is_set(row.after)) {
+            let explains_all = diff.forcing().all(|row| row.path == gone.path || row.path == added.path);
+            if explains_all && succeeds(added, gone) {
+                return Some((gone.path.quote(), added.path.quote()));
+            }
+        }
+    }
+    None
+}
+
+fn is_set(value: Option<&Value>) -> bool {
+    match value {
+        None | Some(Value::Null) => false,
+        Some(Value::List(items)) => !items.is_empty(),
+        Some(_) => true,
+    }
+}
+
+/// Whether the added property has the value of the one that is gone, or the start of its name.
+fn succeeds(added: &Row, gone: &Row) -> bool {
+    let (Some(old_name), Some(new_name)) = (gone.path.keys().next_back(), added.path.keys().next_back()) else {
+        return false;
     };
-    let gone = rows.iter().take(20).filter(|row| !is_unset(change.old.inputs.at(&row.path)) && is_unset(row.after));
-    let come = rows.iter().take(20).filter(|row| is_unset(change.old.inputs.at(&row.path)) && !is_unset(row.after));
-    let forcing = facts.diffs[change.index].forcing();
-    gone.flat_map(|gone| come.clone().map(move |come| (gone, come))).find_map(|(gone, come)| {
-        let (from, to) = (gone.path.keys().next_back()?, come.path.keys().next_back()?);
-        let has_its_value =
-            !matches!(come.after, Some(Value::Bool(_))) && Value::compare(gone.before, come.after) == Likeness::Same;
-        let is_abbreviated = gone.path.segments().len() > 1 && from.starts_with(to.as_str());
-        let explains_all = forcing.clone().all(|row| row.path == gone.path || row.path == come.path);
-        (from != to && (has_its_value || is_abbreviated) && explains_all)
-            .then(|| (gone.path.quote(), come.path.quote()))
-    })
+    let is_flag = matches!(added.after, Some(Value::Bool(_)));
+    let has_its_value = !is_flag && Value::compare(gone.before, added.after) == Likeness::Same;
+    let is_abbreviated = gone.path.segments().len() > 1 && old_name.starts_with(new_name.as_str());
+    old_name != new_name && (has_its_value || is_abbreviated)
 }
 
 /// A value that a query supplies can change while the code does not.
-fn lookup(facts: &Facts<'_>, change: Replace<'_>, paths: &[Path]) -> Option<Sentence> {
-    let path = paths.first()?;
-    let rows = change.new.property_dependencies.iter().flatten().filter(|row| row.property == path.root());
-    let mut sources = rows.flat_map(|row| &row.sources);
-    if let Some(source) =
-        sources.find(|source| facts.inventory.after(source).is_some_and(|source| source.role == Role::External))
-    {
+fn lookup(facts: &Facts, change: Replace, paths: &[Path]) -> Option<Sentence> {
+    let (new, path) = (change.new, paths.first()?);
+    let dependencies = new.property_dependencies.as_deref().unwrap_or_default();
+    for dependency in dependencies.iter().filter(|dependency| dependency.property == path.root()) {
+        for source in &dependency.sources {
+            if facts.inventory.after(source).is_some_and(|source| source.role == Role::External) {
+                return Some(say!(
+                    "The value is looked up by {}, whose answer can change while your code does not.",
+                    Quote::resource(source)
+                ));
+            }
+        }
+    }
+    let is_constant = new.terraform().is_some_and(|own| own.constants.iter().any(|key| key == path.root()));
+    if is_looked_up(&new.kind, path.root()) && !is_constant {
         return Some(say!(
-            "The value is looked up by {}, whose answer can change while your code does not.",
-            Quote::resource(source)
+            "If {} comes from a lookup of the most recent one, a new release changes it while your code stays the \
+             same.",
+            path
         ));
     }
-    let is_constant = change.new.terraform().is_some_and(|facts| facts.constants.iter().any(|key| key == path.root()));
-    (is_looked_up(&change.new.kind, path.root()) && !is_constant)
-        .then(|| say!("If {} comes from a lookup of the most recent one, a new release changes it while your code stays the same.", path))
+    None
 }

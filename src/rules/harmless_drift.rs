@@ -1,87 +1,118 @@
-use super::hazard::{drift_rows, listing};
+//! A refresh finds differences that no deploy will act on.
+
+use super::evidence::{drift_rows, listing};
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
-use crate::analysis::hazards::{Drifted, Lineup, Verdict};
+use crate::analysis::hazards::{Drifted, Inline, Lineup, Verdict};
 use crate::fix::{Command, Fix, FixKind, Risk};
-use crate::model::{Resource, count, list, say};
+use crate::model::{Engine, Quote, Resource, count, list, say};
 
-pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    facts.hazards.drifted.iter().filter_map(|drifted| report(facts, drifted)).chain(uncounted(facts)).collect()
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for drifted in &facts.hazards.drifted {
+        let is_harmless =
+            drifted.paths.iter().all(|(_, verdict)| matches!(verdict, Verdict::Children(_) | Verdict::Unasked));
+        if is_harmless && !drifted.paths.is_empty() {
+            findings.push(report(facts, drifted));
+        }
+    }
+    if let Some(finding) = counted_only(facts) {
+        findings.push(finding);
+    }
+    findings
 }
 
-fn report(facts: &Facts<'_>, drifted: &Drifted<'_>) -> Option<Finding> {
+fn report(facts: &Facts, drifted: &Drifted) -> Finding {
     let stored = &drifted.drift.stored;
-    let is_harmless = |verdict: &Verdict<'_>| matches!(verdict, Verdict::Children(_) | Verdict::Unasked);
-    if drifted.paths.is_empty() || !drifted.paths.iter().all(|(_, verdict)| is_harmless(verdict)) {
-        return None;
-    }
     let paths: Vec<_> = drifted.paths.iter().map(|(path, _)| path).collect();
-    let children = drifted.paths.iter().flat_map(|(_, verdict)| match verdict {
-        Verdict::Children(children) => &children[..],
-        _ => &[],
-    });
-    let children: Vec<_> = children.map(|child| child.quote()).collect();
-    let finding = Finding::new(
-        Severity::Info,
-        say!("the drift in {} of {} is harmless", list(paths.iter().copied()), stored.quote()),
-    )
-    .about([stored.quote()])
-    .paths(paths.iter().copied())
-    .effect("A refresh only records the new values in the state. Nothing in the cloud changes.")
-    .evidence(drift_rows(drifted.drift, paths))
-    .fix(Fix::new(FixKind::NoneNeeded, Risk::Safe, "Nothing to do: accept the refresh"));
-    let lists_children = drifted.paths.iter().any(|(_, verdict)| matches!(verdict, Verdict::Children(_)));
-    Some(match &children[..] {
- [] if lists_children => finding
-   .because("an empty list has been filled, as it is by standalone children")
-   .confidence(Confidence::Possible, "only the state can show that the new entries belong to this stack")
-   .why("The cloud reports standalone children as part of their parent, which learns of them at its next refresh."),
-        [] if facts.stack.is_pulumi() => finding
+    let headline = say!("the drift in {} of {} is harmless", list(paths.iter().copied()), stored.quote());
+    let finding = Finding::new(Severity::Info, headline)
+        .about([stored.quote()])
+        .paths(paths.iter().copied())
+        .effect("A refresh only records the new values in the state. Nothing in the cloud changes.")
+        .evidence(drift_rows(drifted.drift, &paths))
+        .fix(Fix::new(FixKind::NoneNeeded, Risk::Safe, "Nothing to do: accept the refresh"));
+
+    let mut lists_children = false;
+    let mut children = Vec::new();
+    for (_, verdict) in &drifted.paths {
+        if let Verdict::Children(listed) = verdict {
+            lists_children = true;
+            children.extend(listed.iter().map(|child| child.quote()));
+        }
+    }
+    if lists_children {
+        return with_children(finding, children);
+    }
+    match facts.stack.engine {
+        Engine::Pulumi => finding
             .because("only outputs changed")
             .confidence(Confidence::Likely, "the program sets none of these values, or ignores them")
             .why("The cloud reports values that the program does not ask for."),
-        [] => finding
+        Engine::Terraform | Engine::OpenTofu => finding
             .because("the configuration does not object to it")
             .confidence(Confidence::Likely, "nothing is planned for these attributes")
             .why("The configuration does not set these values, ignores them, or already asks for the new ones."),
-        _ => finding
-            .because(say!("it only reflects the standalone {}", list(&children)))
-            .confidence(Confidence::Certain, "the new entries belong to resources of this stack, and its own code sets no such list")
-            .about(children.iter().cloned())
-            .why("The cloud reports standalone children as part of their parent, which learns of them at its next refresh.")
-            .why("Keep that property unset on the parent: setting it, even to an empty list, would remove them.")
-            .evidence(listing("Standalone children", &children)),
-    })
+    }
+}
+
+/// `children` is empty when the files do not show whose the new entries are.
+fn with_children(finding: Finding, children: Vec<Quote>) -> Finding {
+    let finding = finding.why(
+        "The cloud reports standalone children as part of their parent, which learns of them at its next refresh.",
+    );
+    if children.is_empty() {
+        return finding
+            .because("an empty list has been filled, as it is by standalone children")
+            .confidence(Confidence::Possible, "only the state can show that the new entries belong to this stack");
+    }
+    finding
+        .because(say!("it only reflects the standalone {}", list(&children)))
+        .confidence(
+            Confidence::Certain,
+            "the new entries belong to resources of this stack, and its own code sets no such list",
+        )
+        .why("Keep that property unset on the parent: setting it, even to an empty list, would remove them.")
+        .evidence(listing("Standalone children", &children))
+        .about(children)
 }
 
 /// A refresh document can count an update without showing it. Parents that lag behind their children would explain it.
-fn uncounted(facts: &Facts<'_>) -> Option<Finding> {
-    let hidden = facts.stack.refresh.as_ref().map(|refresh| refresh.counted_only).filter(|hidden| *hidden > 0)?;
-    let lagging = facts.hazards.inline.iter().filter(|list| {
-        let entries: Vec<_> =
-            list.parent.outputs.at(&list.property).into_iter().flat_map(|value| value.items()).collect();
-        !list.is_declared(facts) && Lineup::new(&list.children).owners(&entries).len() < list.children.len()
-    });
-    let lagging: Vec<_> = lagging.collect();
-    let mut parents: Vec<&Resource> = lagging.iter().map(|list| list.parent).collect();
+fn counted_only(facts: &Facts) -> Option<Finding> {
+    let hidden = facts.stack.refresh.as_ref()?.counted_only;
+    if hidden == 0 {
+        return None;
+    }
+    let lagging: Vec<_> = facts.hazards.inline.iter().filter(|inline| lags_behind_children(facts, inline)).collect();
+    let mut parents: Vec<&Resource> = lagging.iter().map(|inline| inline.parent).collect();
     parents.dedup_by_key(|parent| &parent.address);
-    let names = list(parents.iter().map(|parent| parent.quote()));
-    let finding = Finding::new(
-        Severity::Info,
-        say!(
-            "the refresh counts {} without showing it, probably harmless drift in {}",
-            count(hidden, "change", "changes"),
-            names
-        ),
-    )
-    .confidence(Confidence::Possible, "this form of refresh hides changed outputs and deleted objects alike")
-    .outcome(Outcome::Unknown)
-    .about(parents.iter().map(|parent| parent.quote()))
-    .paths(lagging.iter().map(|list| &list.property))
-    .why("The state does not yet list standalone children in their parent's outputs, and a refresh adds them there.")
-    .fix(
-        Fix::new(FixKind::RecheckFiles, Risk::Safe, "Save the refresh in the form that shows it")
-            .step(Command::ShowDrift),
+    if parents.len() != hidden {
+        return None;
+    }
+    let parents: Vec<_> = parents.into_iter().map(Resource::quote).collect();
+    let headline = say!(
+        "the refresh counts {} without showing it, probably harmless drift in {}",
+        count(hidden, "change", "changes"),
+        list(&parents)
     );
-    (parents.len() == hidden).then_some(finding)
+    let show = Fix::new(FixKind::RecheckFiles, Risk::Safe, "Save the refresh in the form that shows it")
+        .step(Command::ShowDrift);
+    let finding = Finding::new(Severity::Info, headline)
+        .confidence(Confidence::Possible, "this form of refresh hides changed outputs and deleted objects alike")
+        .outcome(Outcome::Unknown)
+        .about(parents)
+        .paths(lagging.iter().map(|inline| &inline.property))
+        .why(
+            "The state does not yet list standalone children in their parent's outputs, and a refresh adds them there.",
+        )
+        .fix(show);
+    Some(finding)
+}
+
+fn lags_behind_children(facts: &Facts, inline: &Inline) -> bool {
+    let entries: Vec<_> = match inline.parent.outputs.at(&inline.property) {
+        Some(value) => value.items().iter().collect(),
+        None => Vec::new(),
+    };
+    !inline.is_declared(facts) && Lineup::new(&inline.children).owners(&entries).len() < inline.children.len()
 }

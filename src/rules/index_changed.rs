@@ -1,24 +1,25 @@
 //! The `count` index or `for_each` key changed.
 
 use super::Finding;
-use super::identity::{self, Wording};
+use super::identity::{self, MoveReason};
 use crate::analysis::{Facts, Move, Pair};
 use crate::model::{Pronoun, say};
 
-pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    identity::findings(facts, Move::Index, word)
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    identity::findings(facts, Move::Index, explain)
 }
 
-fn word(_: &Facts<'_>, pair: &Pair<'_>) -> Wording {
+fn explain(_: &Facts, pair: &Pair) -> MoveReason {
     if pair.shifted {
-        return Wording {
+        return MoveReason {
             because: say!("{} place in the list behind `count` changed", Pronoun::Its),
             why: say!(
-                "With `count`, an instance is known by its position. Adding or removing an item moves every item after it."
+                "With `count`, an instance is known by its position. Adding or removing an item moves every item \
+                 after it."
             ),
         };
     }
-    Wording {
+    MoveReason {
         because: say!("{} address is now {}", Pronoun::Its, pair.new.quote()),
         why: say!(
             "The `count` index or `for_each` key is part of an address, so another key is taken for a new resource."

@@ -5,10 +5,19 @@ use foldhash::HashMap;
 use super::{Confidence, Evidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
 use crate::fix::{Command, Fix, FixKind, Risk};
-use crate::model::{Action, Change, Detail, Likeness, Mismatch, Path, Progress, Resource, Sentence, Value, list, say};
+use crate::model::{
+    Action, Change, Detail, Likeness, Mismatch, Path, Progress, Resource, Sentence, Stack, State, Value, list, say,
+};
 
-pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    facts.stack.mismatches.iter().map(other_stack).chain(other_moment(facts)).collect()
+/// Events put this in place of secret configuration, even inside ordinary strings.
+const MASK: &str = "[secret]";
+
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    let mut findings: Vec<_> = facts.stack.mismatches.iter().map(other_stack).collect();
+    if let Some(finding) = other_moment(facts.stack) {
+        findings.push(finding);
+    }
+    findings
 }
 
 fn finding(because: impl Into<Sentence>) -> Finding {
@@ -28,49 +37,75 @@ fn other_stack(mismatch: &Mismatch) -> Finding {
 }
 
 /// A preview repeats the state that it started from, so that must be the export's.
-fn other_moment(facts: &Facts<'_>) -> Option<Finding> {
-    let stack = facts.stack;
-    let (state, run) = stack.state.as_ref().zip(stack.run.as_ref()).filter(|_| stack.is_pulumi())?;
-    // An export made after the run differs from its start for a good reason, and so does a refreshed state.
+fn other_moment(stack: &Stack) -> Option<Finding> {
+    let (state, run) = (stack.state.as_ref()?, stack.run.as_ref()?);
+    // An export made after the run differs from its start for a good reason.
     let has_run = run.applied || run.changes.iter().any(|change| change.progress != Progress::Planned);
-    if has_run || !matches!(run.detail, Detail::Full | Detail::Values) {
+    let has_values = matches!(run.detail, Detail::Full | Detail::Values);
+    if !stack.is_pulumi() || has_run || !has_values {
         return None;
     }
-    let stored: HashMap<_, _> =
+    let entries: HashMap<_, _> =
         state.resources.iter().filter(|entry| !entry.leftover).map(|entry| (entry.address.as_str(), entry)).collect();
-    let refreshed = stack.refresh.is_some();
-    let steps = run.changes.iter().chain(run.unlisted.iter().filter(|step| step.action == Action::Keep));
-    let differences = steps.filter_map(|step| {
+    let kept = run.unlisted.iter().filter(|step| step.action == Action::Keep);
+    let (mut resources, mut items) = (Vec::new(), Vec::new());
+    for step in run.changes.iter().chain(kept) {
         let address = step.old.as_ref().map_or(&step.address, |old| &old.address);
-        let difference = match (step.action, stored.get(address.as_str()), step.old.as_deref()) {
-            (Action::DeleteLeftover, ..) => None,
-            (Action::Create, Some(_), _) if !refreshed && stack.failures.is_empty() => {
-                Some(say!("is created, but the export has it already"))
-            }
-            (_, None, Some(_)) if !state.cut_off => Some(say!("is not in the export")),
-            (_, Some(stored), Some(old)) if !refreshed => difference(step, stored, old),
-            _ => None,
-        };
-        Some((step.quote(), difference?))
-    });
-    let (resources, items): (Vec<_>, Vec<_>) =
-        differences.map(|(resource, difference)| (resource.clone(), say!("{} {}.", resource, difference))).unzip();
+        if let Some(clause) = disagreement(stack, state, step, entries.get(address.as_str()).copied()) {
+            resources.push(step.quote());
+            items.push(say!("{} {}.", step.quote(), clause));
+        }
+    }
+    if resources.is_empty() {
+        return None;
+    }
     let found = finding(say!("the export and the preview disagree about {}", list(&resources)))
-        .why("The state changed between the two, most likely by an update or a refresh. What is said from the export may be out of date.")
+        .why(
+            "The state changed between the two, most likely by an update or a refresh. What is said from the export \
+             may be out of date.",
+        )
         .confidence(Confidence::Likely, "the preview's old state differs from the export")
-        .evidence(Evidence::List { title: say!("In the preview"), items });
-    (!resources.is_empty()).then(|| found.about(resources))
+        .evidence(Evidence::List { title: say!("In the preview"), items })
+        .about(resources);
+    Some(found)
 }
 
-fn difference(step: &Change, stored: &Resource, old: &Resource) -> Option<Sentence> {
-    if stored.id.as_ref().zip(old.id.as_ref()).is_some_and(|(stored, old)| stored != old && !old.contains("[secret]")) {
+/// How a step contradicts `stored`, the export's entry for it.
+fn disagreement(stack: &Stack, state: &State, step: &Change, stored: Option<&Resource>) -> Option<Sentence> {
+    if step.action == Action::DeleteLeftover {
+        return None;
+    }
+    let Some(stored) = stored else {
+        if step.old.is_some() && !state.cut_off {
+            return Some(say!("is not in the export"));
+        }
+        return None;
+    };
+    // A refresh changes what the preview starts from.
+    if stack.refresh.is_some() {
+        return None;
+    }
+    if step.action == Action::Create && stack.failures.is_empty() {
+        return Some(say!("is created, but the export has it already"));
+    }
+    let old = step.old.as_deref()?;
+    if let (Some(stored_id), Some(old_id)) = (&stored.id, &old.id)
+        && stored_id != old_id
+        && !old_id.contains(MASK)
+    {
         return Some(say!("has another id"));
     }
-    let (stored, old) =
-        (step.action != Action::Keep).then(|| stored.inputs.as_map().zip(old.inputs.as_map())).flatten()?;
-    // Events mask secret configuration even inside ordinary strings.
-    let is_masked = |value: &Value| value.any(&mut |part| part.as_text().is_some_and(|text| text.contains("[secret]")));
-    let mut members = stored.zip(old).filter(|(_, _, old)| !old.is_some_and(is_masked));
-    let (key, ..) = members.find(|(_, stored, old)| Value::compare(*stored, *old) == Likeness::Different)?;
-    Some(say!("starts from another {}", &Path::key(key)))
+    if step.action == Action::Keep {
+        return None;
+    }
+    for (key, stored, old) in stored.inputs.as_map()?.zip(old.inputs.as_map()?) {
+        if !old.is_some_and(is_masked) && Value::compare(stored, old) == Likeness::Different {
+            return Some(say!("starts from another {}", &Path::key(key)));
+        }
+    }
+    None
+}
+
+fn is_masked(value: &Value) -> bool {
+    value.any(&mut |part| part.as_text().is_some_and(|text| text.contains(MASK)))
 }

@@ -1,16 +1,19 @@
+//! A version and a symptom match a public bug report.
+
+mod lost_aliases;
 mod signs;
 
-use foldhash::HashMap;
+use std::collections::BTreeMap;
+
 use semver::Version;
 
-use super::version_advice::{release, subject, upgrade_cli, urn_alias, use_package};
+use super::steps::urn_alias;
+use super::version_advice::{release, subject, upgrade_cli, use_at_least};
 use super::{Confidence, Finding, Severity};
 use crate::analysis::Facts;
-use crate::analysis::versions::Provider;
 use crate::catalog::{KnownBug, Stopgap, known_bugs};
 use crate::fix::{Command, Fix, FixKind, ResourceOption, Risk, Step};
 use crate::model::{Path, Quote, Resource, Sentence, say};
-use crate::sort::ordered;
 
 /// One place where a bug's sign shows.
 #[derive(Default)]
@@ -34,25 +37,33 @@ enum Strength {
 
 pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for bug in known_bugs().iter().filter(|bug| bug.is_pulumi() == facts.stack.is_pulumi()) {
-        let cli = facts.versions.cli().filter(|_| bug.is_in_cli());
-        if cli.is_some_and(|cli| !covers(bug, cli)) || !is_allowed(facts, bug) {
+    for bug in known_bugs() {
+        if !may_apply(facts, bug) {
             continue;
         }
-        let mut groups: HashMap<_, Vec<_>> = HashMap::default();
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for sighting in signs::sightings(facts, bug) {
-            let version = if bug.is_in_cli() { cli } else { package_version(facts, bug, &sighting) };
-            // Without a version, only a sign that is seldom seen otherwise is worth a finding.
-            let fits = version.map_or(sighting.strength == Strength::Matches, |version| covers(bug, version));
+            let version = if bug.is_in_cli() { facts.versions.cli() } else { package_version(facts, bug, &sighting) };
+            let fits = match version {
+                Some(version) => covers(bug, version),
+                // Without a version, only a sign that is seldom seen otherwise is worth a finding.
+                None => sighting.strength == Strength::Matches,
+            };
             if fits && is_upgrade(facts, bug, &sighting) {
                 groups.entry((version, sighting.strength)).or_default().push(sighting);
             }
         }
-        findings.extend(
-            ordered(groups).iter().map(|((version, strength), group)| finding(facts, bug, *version, *strength, group)),
-        );
+        for ((version, strength), group) in groups {
+            findings.push(report(facts, bug, version, strength, &group));
+        }
     }
     findings
+}
+
+/// False when the engine, the CLI's version or a version constraint rules the bug out.
+fn may_apply(facts: &Facts, bug: &KnownBug) -> bool {
+    let is_other_cli = bug.is_in_cli() && facts.versions.cli().is_some_and(|cli| !covers(bug, cli));
+    bug.is_pulumi() == facts.stack.is_pulumi() && !is_other_cli && is_allowed(facts, bug)
 }
 
 fn covers(bug: &KnownBug, version: &Version) -> bool {
@@ -62,83 +73,106 @@ fn covers(bug: &KnownBug, version: &Version) -> bool {
 /// The version of the bug's package that the run uses.
 fn package_version<'a>(facts: &'a Facts, bug: &KnownBug, sighting: &Sighting) -> Option<&'a Version> {
     let versions = &facts.versions;
-    let own = |provider: Option<&'a Provider>| provider.filter(|provider| provider.package == bug.package);
-    if let Some(provider) = own(sighting.new.and_then(|new| versions.after(new))) {
+    if let Some(provider) = sighting.new.and_then(|new| versions.after(new))
+        && provider.package == bug.package
+    {
         return provider.version.as_ref();
     }
-    let stored = own(sighting.old.and_then(|old| versions.before(old)));
-    let stored = stored.map_or_else(|| versions.newest_stored(bug.package), |provider| provider.version.as_ref());
+    if let Some(planned) = versions.newest_planned(bug.package) {
+        return Some(planned);
+    }
+    let stored = match sighting.old.and_then(|old| versions.before(old)) {
+        Some(provider) if provider.package == bug.package => provider.version.as_ref(),
+        _ => versions.newest_stored(bug.package),
+    };
     // A state that is older than the bug says nothing, since the program may have moved on.
-    versions.newest_planned(bug.package).or(stored.filter(|stored| **stored >= bug.versions.start))
+    stored.filter(|stored| **stored >= bug.versions.start)
 }
 
+/// Some bugs show only on an upgrade from below a certain release.
 fn is_upgrade(facts: &Facts, bug: &KnownBug, sighting: &Sighting) -> bool {
-    let old = sighting.old.and_then(|old| facts.versions.before(old)?.version.as_ref());
-    old.zip(bug.from_below.as_ref()).is_none_or(|(old, limit)| old < limit)
+    let Some(limit) = &bug.from_below else { return true };
+    let stored = sighting.old.and_then(|old| facts.versions.before(old)?.version.as_ref());
+    stored.is_none_or(|stored| stored < limit)
 }
 
 fn is_allowed(facts: &Facts, bug: &KnownBug) -> bool {
-    let configs =
-        facts.stack.run.iter().flat_map(|run| &run.provider_configs).filter(|config| config.name == bug.package);
+    let Some(run) = &facts.stack.run else { return true };
+    let configs = run.provider_configs.iter().filter(|config| config.name == bug.package);
     configs.filter_map(|config| config.version_constraint.as_ref()).all(|constraint| bug.is_allowed_by(constraint))
 }
 
-fn finding(
+fn report(facts: &Facts, bug: &KnownBug, version: Option<&Version>, strength: Strength, group: &[Sighting]) -> Finding {
+    let resources: Vec<_> = group.iter().filter_map(|sighting| sighting.resource.clone()).collect();
+    let whom = if resources.is_empty() { say!("this run") } else { subject(&resources) };
+    let is_affected = version.is_some() && strength == Strength::Matches;
+    let (severity, verb) = if is_affected { (Severity::Warning, "affects") } else { (Severity::Info, "may affect") };
+    let (confidence, reason) = sureness(facts, bug, version, strength);
+    let mut finding = Finding::new(severity, say!("a known bug {} {}", verb, whom))
+        .confidence(confidence, reason)
+        .because(say!("{} {}", culprit(bug, version), bug.fault))
+        .about(resources)
+        .about(group.iter().filter_map(former_address))
+        .paths(&bug.properties.iter().copied().map(Path::parse).collect::<Vec<_>>())
+        .url(bug.link);
+    if version.is_some() {
+        finding = finding.why(say!("The bug is in releases {}.", range(bug)));
+    }
+    finding = finding.why(bug.notes);
+    if bug.is_in_cli() && version.is_none() {
+        // Most users are on a later CLI, where only the stopgap helps.
+        return finding.fix(stopgap(bug, group)).fix(upgrade(facts, bug));
+    }
+    finding.fix(upgrade(facts, bug)).fix(stopgap(bug, group))
+}
+
+fn sureness(
     facts: &Facts,
     bug: &KnownBug,
     version: Option<&Version>,
     strength: Strength,
-    group: &[Sighting],
-) -> Finding {
-    let resources: Vec<_> = group.iter().filter_map(|sighting| sighting.resource.clone()).collect();
-    let culprit = match version {
+) -> (Confidence, &'static str) {
+    if version.is_none() {
+        return (Confidence::Possible, "the symptom matches, but no file shows the version");
+    }
+    match strength {
+        Strength::Resembles => {
+            (Confidence::Possible, "the version matches, but the files cannot show all of the symptom")
+        }
+        Strength::Exposed => (Confidence::Likely, "the version matches, though nothing has gone wrong yet"),
+        Strength::Matches if bug.is_in_cli() && facts.versions.running_cli.is_none() => {
+            (Confidence::Likely, "the symptom matches, and so does the CLI that last wrote the state")
+        }
+        Strength::Matches => (Confidence::Likely, "both the version and the symptom match the report"),
+    }
+}
+
+fn culprit(bug: &KnownBug, version: Option<&Version>) -> Sentence {
+    match version {
         Some(version) if bug.is_in_cli() => say!("Pulumi CLI {}", Quote::version(version)),
         Some(version) => release(bug.package, version),
         None if bug.is_in_cli() => say!("the Pulumi CLI ({})", range(bug)),
         None => say!("the {} provider ({})", Quote::type_name(bug.package), range(bug)),
-    };
-    let (confidence, reason) = match (version, strength) {
-        (None, _) => (Confidence::Possible, "the symptom matches, but no file shows the version"),
-        (_, Strength::Resembles) => {
-            (Confidence::Possible, "the version matches, but the files cannot show all of the symptom")
-        }
-        (_, Strength::Exposed) => (Confidence::Likely, "the version matches, though nothing has gone wrong yet"),
-        _ if bug.is_in_cli() && facts.versions.running_cli.is_none() => {
-            (Confidence::Likely, "the symptom matches, and so does the CLI that last wrote the state")
-        }
-        _ => (Confidence::Likely, "both the version and the symptom match the report"),
-    };
-    let whom = if resources.is_empty() { say!("this run") } else { subject(&resources) };
-    let is_warning = strength != Strength::Exposed && confidence == Confidence::Likely;
-    let verb = if is_warning { "affects" } else { "may affect" };
-    let olds = group
-        .iter()
-        .filter(|sighting| sighting.new.is_some())
-        .filter_map(|sighting| sighting.old.filter(|old| Some(old.quote()) != sighting.resource).map(Resource::quote));
-    let mut fixes = [upgrade(facts, bug), bug.stopgap.and_then(|stopgap| stopgap_fix(stopgap, group))];
-    if bug.is_in_cli() && version.is_none() {
-        // Most users are on a later CLI, where only the stopgap helps.
-        fixes.reverse();
     }
-    let severity = if is_warning { Severity::Warning } else { Severity::Info };
-    let finding = Finding::new(severity, say!("a known bug {} {}", verb, whom))
-        .confidence(confidence, reason)
-        .because(say!("{} {}", &culprit, bug.fault))
-        .why(version.map(|_| say!("The bug is in releases {}.", range(bug))))
-        .why(bug.notes)
-        .about(resources)
-        .about(olds)
-        .paths(&bug.properties.iter().copied().map(Path::parse).collect::<Vec<_>>())
-        .fixes(fixes.into_iter().flatten());
-    finding.url(bug.link)
+}
+
+/// The old address of a resource that has a new one.
+fn former_address(sighting: &Sighting) -> Option<Quote> {
+    let old = sighting.old?.quote();
+    if sighting.new.is_none() || sighting.resource.as_ref() == Some(&old) {
+        return None;
+    }
+    Some(old)
 }
 
 fn range(bug: &KnownBug) -> Sentence {
     let (first, end) = (Quote::version(&bug.versions.start), Quote::version(&bug.versions.end));
-    match (bug.versions.start == Version::new(0, 0, 0), bug.upgrade_to.is_some()) {
-        (true, _) => say!("before {}", end),
-        (false, true) => say!("from {} and before {}", first, end),
-        (false, false) => say!("from {}, with no fix on record", first),
+    if bug.versions.start == Version::new(0, 0, 0) {
+        say!("before {}", end)
+    } else if bug.upgrade_to.is_some() {
+        say!("from {} and before {}", first, end)
+    } else {
+        say!("from {}, with no fix on record", first)
     }
 }
 
@@ -147,30 +181,34 @@ fn upgrade(facts: &Facts, bug: &KnownBug) -> Option<Fix> {
     if bug.is_in_cli() {
         return Some(upgrade_cli(facts, version));
     }
-    let fix =
-        Fix::new(FixKind::UpgradeProvider, Risk::Safe, say!("Upgrade to {} or later", release(bug.package, version)));
-    Some(
-        fix.step(use_package(bug.package, version, true))
-            .step(Command::Preview)
-            .expect("The preview no longer shows this replace."),
-    )
+    let title = say!("Upgrade to {} or later", release(bug.package, version));
+    let fix = Fix::new(FixKind::UpgradeProvider, Risk::Safe, title)
+        .step(use_at_least(bug.package, version))
+        .step(Command::Preview)
+        .expect("The preview no longer shows this replace.");
+    Some(fix)
 }
 
-fn stopgap_fix(stopgap: Stopgap, group: &[Sighting]) -> Option<Fix> {
-    let (fix, steps): (_, Vec<Step>) = match stopgap {
-        Stopgap::DeleteFirst => (
+fn stopgap(bug: &KnownBug, group: &[Sighting]) -> Option<Fix> {
+    let stopgap = bug.stopgap?;
+    let steps: Vec<_> = group.iter().filter_map(|sighting| stopgap_step(stopgap, sighting)).collect();
+    if steps.is_empty() {
+        return None;
+    }
+    let fix = match stopgap {
+        Stopgap::DeleteFirst => {
             Fix::new(FixKind::DeleteBeforeReplace, Risk::Downtime, "Delete before replacing, until you can upgrade")
-                .caution("The object is gone between the delete and the create. Remove the option after the upgrade."),
-            group
-                .iter()
-                .filter_map(|one| Some(Step::option(one.new.or(one.old)?, ResourceOption::DeleteBeforeReplace)))
-                .collect(),
-        ),
-        Stopgap::UrnAlias => (
-            Fix::new(FixKind::Alias, Risk::Safe, "Alias the whole old URN, which every CLI honours")
-                .expect("The preview no longer creates and deletes it."),
-            group.iter().filter_map(|one| Some(urn_alias(one.old?, one.resource.clone()?))).collect(),
-        ),
+                .caution("The object is gone between the delete and the create. Remove the option after the upgrade.")
+        }
+        Stopgap::UrnAlias => Fix::new(FixKind::Alias, Risk::Safe, "Alias the whole old URN, which every CLI honours")
+            .expect("The preview no longer creates and deletes it."),
     };
-    (!steps.is_empty()).then(|| fix.steps(steps).step(Command::Preview))
+    Some(fix.steps(steps).step(Command::Preview))
+}
+
+fn stopgap_step(stopgap: Stopgap, sighting: &Sighting) -> Option<Step> {
+    match stopgap {
+        Stopgap::DeleteFirst => Some(Step::option(sighting.new.or(sighting.old)?, ResourceOption::DeleteBeforeReplace)),
+        Stopgap::UrnAlias => Some(urn_alias(sighting.old?, sighting.resource.clone()?)),
+    }
 }

@@ -1,22 +1,76 @@
 //! Facts to findings. Rules never see or silence each other.
 
+// What the rules share.
+mod adopt;
+mod delete_first;
+mod evidence;
 mod finding;
-mod hazard;
 mod identity;
+mod keep;
+mod logged;
+mod more_files;
 mod past;
 mod rejected_types;
+mod removal;
 mod replace;
+mod steps;
 mod version_advice;
+mod version_move;
+
+// The rules.
+mod already_exists;
+mod broken_state;
+mod cli_downgrade;
+mod cloud_filled_value;
+mod cosmetic_replace;
+mod data_loss;
+mod delete_in_use;
+mod deletion_guard;
+mod empty_state;
+mod forced_replace;
+mod harmless_drift;
+mod import_mismatch;
+mod index_changed;
+mod inline_child_conflict;
+mod inputs_mismatch;
+mod known_bug;
+mod name_collision;
+mod nested_template_delete;
+mod pending_delete;
+mod pending_operations;
+mod pending_replacement;
+mod perpetual_diff;
+mod project_renamed;
+mod protected_delete;
+mod provider_changed;
+mod provider_downgrade;
+mod provider_major_upgrade;
+mod real_drift;
+mod removed;
+mod renamed;
+mod reparented;
+mod replace_cascade;
+mod replace_requested;
+mod run_failed;
+mod shared_physical_id;
+mod stale_credentials;
+mod state_upgrade_failed;
+mod type_changed;
+mod type_not_in_provider;
+mod unexplained_replace;
+mod unknown_replace;
+mod wrong_provider;
 
 pub(crate) use crate::analysis::RowRole;
 pub(crate) use finding::{Confidence, DiffRow, Evidence, Finding, Link, Outcome, Severity};
 
+use self::past::Past;
 use crate::analysis::Facts;
-use crate::model::{Detail, say};
+use crate::model::{Detail, Stack, say};
 
-/// A rule's part in a card.
+/// What a rule's findings do on a card.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
+pub(crate) enum CardRole {
     /// Explains a replace or delete that the user is unlikely to want, so the card leads with avoiding it.
     Accident,
     /// Explains one that may be intended, so the card can lead with making it succeed, if nothing is lost by that.
@@ -29,110 +83,134 @@ pub(crate) enum Part {
     Other,
 }
 
-impl Part {
+impl CardRole {
     /// Whether it says why a resource is replaced or deleted.
-    pub(crate) fn is_cause(self) -> bool {
+    pub(crate) const fn is_cause(self) -> bool {
         matches!(self, Self::Accident | Self::Cause | Self::Removal)
     }
 }
 
 pub(crate) struct Rule {
     pub(crate) id: &'static str,
-    pub(crate) part: Part,
-    check: fn(&Facts<'_>) -> Vec<Finding>,
+    pub(crate) role: CardRole,
+    /// In Markdown.
+    page: &'static str,
+    check: fn(&Facts) -> Vec<Finding>,
+    /// Its fixes prevent a delete, so they come too late once the old object is gone.
+    prevents_delete: bool,
 }
 
-/// Each line has a rule's id, its module and its [`Part`]. `<module>.rs` has
-/// `pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding>`, and `<module>.md` is the rule's page.
-macro_rules! rules {
-    ($($id:literal $module:ident $part:ident,)*) => {
-        $(mod $module;)*
+impl Rule {
+    /// For a cause whose fixes already start from the old object being gone.
+    const fn after_the_delete(self) -> Self {
+        Self { prevents_delete: false, ..self }
+    }
+}
 
-        const RULES: &[Rule] = &[$(Rule { id: $id, part: Part::$part, check: $module::check }),*];
-
-        /// Apart from the rules, so that the worker's wasm does not carry them.
-        pub(crate) const PAGES: &[(&str, &str)] = &[$(($id, include_str!(concat!(stringify!($module), ".md")))),*];
+/// `<module>.rs` has the rule's `check`, and `<module>.md` is its page.
+macro_rules! rule {
+    ($id:literal, $module:ident, $role:ident) => {
+        Rule {
+            id: $id,
+            role: CardRole::$role,
+            page: include_str!(concat!(stringify!($module), ".md")),
+            check: $module::check,
+            prevents_delete: CardRole::$role.is_cause(),
+        }
     };
 }
 
-// Among findings that are equally bad, the earlier rule comes first.
-rules! {
+/// Among findings that are equally bad, the earlier rule comes first.
+const RULES: &[Rule] = &[
     // One object, seen as a delete plus a create.
-    "project-renamed" project_renamed Accident,
-    "type-changed" type_changed Accident,
-    "reparented" reparented Accident,
-    "index-changed" index_changed Accident,
-    "renamed" renamed Accident,
+    rule!("project-renamed", project_renamed, Accident),
+    rule!("type-changed", type_changed, Accident),
+    rule!("reparented", reparented, Accident),
+    rule!("index-changed", index_changed, Accident),
+    rule!("renamed", renamed, Accident),
     // Why a replace or delete.
-    "forced-replace" forced_replace Cause,
-    "cosmetic-replace" cosmetic_replace Accident,
-    "cloud-filled-value" cloud_filled_value Accident,
-    "unknown-replace" unknown_replace Cause,
-    "replace-requested" replace_requested Cause,
-    "provider-changed" provider_changed Accident,
-    "import-mismatch" import_mismatch Accident,
-    "replace-cascade" replace_cascade Cause,
-    "unexplained-replace" unexplained_replace Cause,
-    "removed" removed Removal,
+    rule!("forced-replace", forced_replace, Cause),
+    rule!("cosmetic-replace", cosmetic_replace, Accident),
+    rule!("cloud-filled-value", cloud_filled_value, Accident),
+    rule!("unknown-replace", unknown_replace, Cause),
+    rule!("replace-requested", replace_requested, Cause),
+    rule!("provider-changed", provider_changed, Accident),
+    rule!("import-mismatch", import_mismatch, Accident),
+    rule!("replace-cascade", replace_cascade, Cause),
+    rule!("unexplained-replace", unexplained_replace, Cause),
+    rule!("removed", removed, Removal),
     // Will fail or destroy.
-    "run-failed" run_failed Other,
-    "shared-physical-id" shared_physical_id Other,
-    "data-loss" data_loss Other,
-    "protected-delete" protected_delete Other,
-    "deletion-guard" deletion_guard Other,
-    "name-collision" name_collision Other,
-    "empty-state" empty_state Other,
-    "already-exists" already_exists Other,
-    "nested-template-delete" nested_template_delete Other,
-    "delete-in-use" delete_in_use Other,
+    rule!("run-failed", run_failed, Other),
+    rule!("shared-physical-id", shared_physical_id, Other),
+    rule!("data-loss", data_loss, Other),
+    rule!("protected-delete", protected_delete, Other),
+    rule!("deletion-guard", deletion_guard, Other),
+    rule!("name-collision", name_collision, Other),
+    rule!("empty-state", empty_state, Other),
+    rule!("already-exists", already_exists, Other),
+    rule!("nested-template-delete", nested_template_delete, Other),
+    rule!("delete-in-use", delete_in_use, Other),
     // Types and versions.
-    "type-not-in-provider" type_not_in_provider Other,
-    "wrong-provider" wrong_provider Other,
-    "state-upgrade-failed" state_upgrade_failed Other,
-    "known-bug" known_bug Insight,
-    "provider-downgrade" provider_downgrade Other,
-    "provider-major-upgrade" provider_major_upgrade Other,
-    "cli-downgrade" cli_downgrade Other,
+    rule!("type-not-in-provider", type_not_in_provider, Other),
+    rule!("wrong-provider", wrong_provider, Other),
+    rule!("state-upgrade-failed", state_upgrade_failed, Other),
+    rule!("known-bug", known_bug, Insight),
+    rule!("provider-downgrade", provider_downgrade, Other),
+    rule!("provider-major-upgrade", provider_major_upgrade, Other),
+    rule!("cli-downgrade", cli_downgrade, Other),
     // State.
-    "inputs-mismatch" inputs_mismatch Other,
-    "broken-state" broken_state Other,
-    "pending-operations" pending_operations Other,
-    "pending-delete" pending_delete Other,
-    "pending-replacement" pending_replacement Cause,
-    "stale-credentials" stale_credentials Other,
+    rule!("inputs-mismatch", inputs_mismatch, Other),
+    rule!("broken-state", broken_state, Other),
+    rule!("pending-operations", pending_operations, Other),
+    rule!("pending-delete", pending_delete, Other),
+    rule!("pending-replacement", pending_replacement, Cause).after_the_delete(),
+    rule!("stale-credentials", stale_credentials, Other),
     // Drift.
-    "inline-child-conflict" inline_child_conflict Other,
-    "real-drift" real_drift Other,
-    "harmless-drift" harmless_drift Other,
-    "perpetual-diff" perpetual_diff Other,
-}
+    rule!("inline-child-conflict", inline_child_conflict, Other),
+    rule!("real-drift", real_drift, Other),
+    rule!("harmless-drift", harmless_drift, Other),
+    rule!("perpetual-diff", perpetual_diff, Other),
+];
 
 pub(crate) fn find(id: &str) -> Option<&'static Rule> {
     RULES.iter().find(|rule| rule.id == id)
 }
 
-pub(crate) fn check_all(facts: &Facts<'_>) -> Vec<Finding> {
-    let stack = facts.stack;
-    let details = stack.run.iter().map(|run| run.detail).chain(stack.refresh.iter().map(|refresh| refresh.detail));
-    let from_text = details.into_iter().any(|detail| detail == Detail::Text);
-    let is_saved_plan = stack.is_pulumi() && stack.run.as_ref().is_some_and(|run| run.detail == Detail::Actions);
-    let deleted = &past::deleted(facts);
-    let findings = RULES.iter().flat_map(|rule| {
-        (rule.check)(facts).into_iter().map(move |mut found| {
-            found.rule = rule.id;
-            past::reword(deleted, rule, found)
-        })
-    });
+/// Each rule's id and its page.
+pub(crate) fn pages() -> impl Iterator<Item = (&'static str, &'static str)> {
+    RULES.iter().map(|rule| (rule.id, rule.page))
+}
+
+pub(crate) fn check_all(facts: &Facts) -> Vec<Finding> {
+    let past = Past::of(facts);
+    let mut findings = Vec::new();
+    for rule in RULES {
+        for mut finding in (rule.check)(facts) {
+            finding.rule = rule.id;
+            if rule.prevents_delete {
+                past.update_advice(&mut finding);
+            }
+            findings.push(limit_confidence(facts.stack, finding));
+        }
+    }
     findings
-        .map(|finding| match finding.confidence {
-            Confidence::Certain if from_text => {
-                let reason = say!("{}, but it was read from text meant for people", &finding.confidence_reason);
-                finding.confidence(Confidence::Likely, reason)
-            }
-            Confidence::Certain if is_saved_plan && !finding.paths.is_empty() => {
-                finding.confidence(Confidence::Likely, "a saved plan shows what changed, but not what forces a replace")
-            }
-            _ => finding,
-        })
-        .collect()
+}
+
+/// No finding is surer than the form of the files allows.
+fn limit_confidence(stack: &Stack, finding: Finding) -> Finding {
+    if finding.confidence != Confidence::Certain {
+        return finding;
+    }
+    let run = stack.run.as_ref().map(|run| run.detail);
+    let refresh = stack.refresh.as_ref().map(|refresh| refresh.detail);
+    if run == Some(Detail::Text) || refresh == Some(Detail::Text) {
+        let reason = say!("{}, but it was read from text meant for people", &finding.confidence_reason);
+        return finding.confidence(Confidence::Likely, reason);
+    }
+    let is_saved_plan = stack.is_pulumi() && run == Some(Detail::Actions);
+    if is_saved_plan && !finding.paths.is_empty() {
+        return finding
+            .confidence(Confidence::Likely, "a saved plan shows what changed, but not what forces a replace");
+    }
+    finding
 }

@@ -2,39 +2,48 @@
 
 use foldhash::HashMap;
 
-use super::{Finding, Rule};
+use super::Finding;
 use crate::analysis::Facts;
 use crate::fix::{Fix, FixKind, Risk};
-use crate::model::{Change, Progress, Quote, Role, say};
+use crate::model::{Progress, Quote, Role, say};
 
-/// Puts what is true now before the ways of avoiding the delete, which still serve the program's other stacks.
-pub(super) fn reword(deleted: &HashMap<Quote, &Change>, rule: &Rule, mut finding: Finding) -> Finding {
-    let avoids = rule.part.is_cause() && rule.id != "pending-replacement" && finding.root.is_none();
-    let found = finding.resources.first().filter(|_| avoids).and_then(|first| deleted.get_key_value(first));
-    let Some((resource, change)) = found else { return finding };
-    for fix in &mut finding.fixes {
-        fix.title = say!("{} (only in stacks where this has not run yet)", &fix.title);
-    }
-    let now = match change.progress {
-        Progress::Done => {
-            Fix::new(FixKind::NoneNeeded, Risk::Safe, say!("Leave the code: the old {} is gone", resource))
-                .caution("Undoing the change does not bring it back. It makes yet another object.")
+/// The resources whose old object is gone, each with how far its change has come.
+pub(super) struct Past(HashMap<Quote, Progress>);
+
+impl Past {
+    pub(super) fn of(facts: &Facts) -> Self {
+        let mut gone = HashMap::default();
+        for change in facts.stack.changes().iter().filter(|change| change.action.removes()) {
+            let has_object = change.resource().is_some_and(|own| own.role == Role::Managed && !own.leftover);
+            let was_deleted_earlier =
+                facts.inventory.before(&change.address).is_some_and(|old| old.awaits_replacement());
+            if has_object && (change.has_deleted() || was_deleted_earlier) {
+                gone.insert(change.quote(), change.progress);
+            }
         }
-        _ => Fix::new(FixKind::RecheckFiles, Risk::Care, say!("Finish the replace: the old {} is gone", resource))
-            .caution("Undoing the change does not bring it back.")
-            .step(say!("Fix whatever stopped the create, then deploy again.")),
-    };
-    finding.fixes.insert(0, now);
-    finding
-}
+        Self(gone)
+    }
 
-/// The changes whose old object no longer exists, by the addresses under which a finding can name them.
-pub(super) fn deleted<'a>(facts: &Facts<'a>) -> HashMap<Quote, &'a Change> {
-    let is_gone = |change: &&Change| {
-        let is_pending = facts.inventory.before(&change.address).is_some_and(|old| old.awaits_replacement());
-        change.resource().is_some_and(|own| own.role == Role::Managed && !own.leftover)
-            && (change.has_deleted() || is_pending)
-    };
-    let removals = facts.stack.changes().iter().filter(|change| change.action.removes());
-    removals.filter(is_gone).map(|change| (change.quote(), change)).collect()
+    /// Puts what is true now before the ways of avoiding the delete, which still serve the program's other stacks.
+    pub(super) fn update_advice(&self, finding: &mut Finding) {
+        // A finding that follows from another leaves the advice to that one.
+        if finding.root.is_some() {
+            return;
+        }
+        let Some(resource) = finding.resources.first() else { return };
+        let Some(progress) = self.0.get(resource) else { return };
+        for fix in &mut finding.fixes {
+            fix.title = say!("{} (only in stacks where this has not run yet)", &fix.title);
+        }
+        let now = match progress {
+            Progress::Done => {
+                Fix::new(FixKind::NoneNeeded, Risk::Safe, say!("Leave the code: the old {} is gone", resource))
+                    .caution("Undoing the change does not bring it back. It makes yet another object.")
+            }
+            _ => Fix::new(FixKind::RecheckFiles, Risk::Care, say!("Finish the replace: the old {} is gone", resource))
+                .caution("Undoing the change does not bring it back.")
+                .step(say!("Fix whatever stopped the create, then deploy again.")),
+        };
+        finding.fixes.insert(0, now);
+    }
 }

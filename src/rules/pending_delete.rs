@@ -1,48 +1,80 @@
-use foldhash::HashMap;
+//! An unfinished replace left an old copy that is still to be deleted.
 
-use super::hazard::{MAX_NAMED, listing};
+use foldhash::{HashMap, HashSet};
+
+use super::evidence::{MAX_NAMED, listing};
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
 use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::{Action, Completeness, Progress, Quote, Resource, Role, count, say};
 
-pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    let stored = facts.stack.state.iter().flat_map(|state| &state.resources).filter(|entry| entry.leftover);
-    let mut copies: Vec<Vec<&Resource>> = Vec::new();
-    let mut places = HashMap::default();
-    let mut add = |entry, is_extra: bool| {
-        let entry: &Resource = entry;
-        let place = *places.entry(entry.address.clone()).or_insert(copies.len());
-        match copies.get_mut(place) {
-            Some(known) if is_extra => known.push(entry),
-            Some(_) => {}
-            None => copies.push(vec![entry]),
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for copies in leftovers(facts) {
+        if let Some(first) = copies.first()
+            && first.role != Role::Provider
+        {
+            findings.push(report(facts, first, &copies));
         }
-    };
-    stored.for_each(|entry| add(entry, true));
-    let planned = facts.changes(Action::DeleteLeftover).filter(|(_, change)| change.progress != Progress::Done);
-    planned.filter_map(|(_, change)| change.old.as_deref()).for_each(|entry| add(entry, facts.stack.state.is_none()));
-    copies.iter().filter_map(|copies| report(facts, copies)).collect()
+    }
+    findings
 }
 
-fn report(facts: &Facts<'_>, copies: &[&Resource]) -> Option<Finding> {
-    let first = copies.first().filter(|first| first.role != Role::Provider)?;
-    let run = facts.stack.run.as_ref();
-    let is_complete = run.is_some_and(|run| run.completeness == Completeness::Complete);
-    let is_hidden = run.is_some_and(|run| !run.shows_leftovers);
+/// The old copies of each resource that has any, in the order of the files.
+fn leftovers<'a>(facts: &Facts<'a>) -> Vec<Vec<&'a Resource>> {
+    let mut copies = Vec::new();
+    if let Some(state) = &facts.stack.state {
+        copies.extend(state.resources.iter().filter(|entry| entry.leftover));
+    }
+    let mut seen: HashSet<_> = copies.iter().map(|copy| &copy.address).collect();
+    for (_, change) in facts.changes(Action::DeleteLeftover) {
+        let Some(copy) = change.old.as_deref() else { continue };
+        // A state already has every copy that it knows of.
+        if change.progress != Progress::Done && (facts.stack.state.is_none() || seen.insert(&copy.address)) {
+            copies.push(copy);
+        }
+    }
+
+    let mut groups: Vec<Vec<&Resource>> = Vec::new();
+    let mut places = HashMap::default();
+    for copy in copies {
+        let place = *places.entry(&copy.address).or_insert(groups.len());
+        match groups.get_mut(place) {
+            Some(group) => group.push(copy),
+            None => groups.push(vec![copy]),
+        }
+    }
+    groups
+}
+
+fn report(facts: &Facts, resource: &Resource, copies: &[&Resource]) -> Finding {
     let number = if copies.len() == 1 { say!("an old copy") } else { count(copies.len(), "old copy", "old copies") };
     let ids = copies.iter().filter_map(|copy| copy.id.as_ref()).take(MAX_NAMED).map(Quote::value);
     let finish = Fix::new(FixKind::ClearPending, Risk::Care, "Let the next run delete the old copy")
         .step(say!("Check that nothing still uses the old copy, and fix whatever made the last run fail."))
         .step(Command::Update)
-        .caution("Deletes run last, so any other failure keeps them waiting. If the copy is gone already, a refresh drops its entry.");
-    let finding = Finding::new(Severity::Warning, say!("the next run will delete {} of {}", number, first.quote()))
+        .caution(
+            "Deletes run last, so any other failure keeps them waiting. If the copy is gone already, a refresh drops \
+             its entry.",
+        );
+    let headline = say!("the next run will delete {} of {}", number, resource.quote());
+    let mut finding = Finding::new(Severity::Warning, headline)
         .because("an earlier replace did not finish")
         .confidence(Confidence::Certain, "the state marks the copy for deletion")
-        .outcome(is_complete.then_some(Outcome::Replaces))
-        .about([first.quote()])
-        .effect(is_hidden.then_some("This preview does not show that step; `--show-replacement-steps` does."))
-        .why("A replace that creates first keeps the old object in the state until it is deleted. Such a state is valid.")
-        .evidence(listing("Ids of the old copies", ids));
-    Some(finding.fix(finish))
+        .about([resource.quote()])
+        .why(
+            "A replace that creates first keeps the old object in the state until it is deleted. Such a state is \
+             valid.",
+        )
+        .evidence(listing("Ids of the old copies", ids))
+        .fix(finish);
+    if let Some(run) = &facts.stack.run {
+        if run.completeness == Completeness::Complete {
+            finding = finding.outcome(Outcome::Replaces);
+        }
+        if !run.shows_leftovers {
+            finding = finding.effect("This preview does not show that step; `--show-replacement-steps` does.");
+        }
+    }
+    finding
 }

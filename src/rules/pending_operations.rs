@@ -1,4 +1,7 @@
-use super::hazard::{ask_for_files, errors_of};
+//! An interrupted run left operations whose result is not known.
+
+use super::logged::errors_of;
+use super::more_files::ask_for_files;
 use super::{Confidence, Finding, Severity};
 use crate::analysis::Facts;
 use crate::analysis::naming::name_paths;
@@ -7,32 +10,39 @@ use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::pulumi::PendingOperation;
 use crate::model::{Failure, Quote, Resource, StateFacts, say};
 
-pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    let pending = match facts.stack.state.as_ref().map(|state| &state.engine) {
-        Some(StateFacts::Pulumi(state)) => &state.pending[..],
-        _ => &[],
-    };
-    let logged = errors_of(facts, &[ErrorKind::PendingOperations]).next().filter(|_| pending.is_empty());
-    pending.iter().map(report).chain(logged.map(|(failure, _)| from_log(facts, failure))).collect()
+const OPERATIONS: [&str; 5] = ["creating", "updating", "deleting", "reading", "importing"];
+
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    if let Some(state) = &facts.stack.state
+        && let StateFacts::Pulumi(pulumi) = &state.engine
+        && !pulumi.pending.is_empty()
+    {
+        return pulumi.pending.iter().map(report).collect();
+    }
+    match errors_of(facts, &[ErrorKind::PendingOperations]).next() {
+        Some((failure, _)) => vec![from_log(facts, failure)],
+        None => Vec::new(),
+    }
 }
 
 fn report(pending: &PendingOperation) -> Finding {
     let resource = &pending.resource;
-    let verb = ["creating", "updating", "deleting", "reading", "importing"]
-        .into_iter()
-        .find(|verb| pending.operation == *verb);
-    let headline = say!("a run was interrupted while {} {}", verb.unwrap_or("changing"), resource.quote());
+    let verb = OPERATIONS.into_iter().find(|operation| pending.operation == *operation).unwrap_or("changing");
+    let headline = say!("a run was interrupted while {} {}", verb, resource.quote());
     let finding = Finding::new(Severity::Warning, headline)
         .confidence(Confidence::Certain, "the state records the unfinished operation")
         .about([resource.quote()])
         .why("Pulumi stopped before the provider answered, so it does not know whether the operation went through.");
-    if verb != Some("creating") {
+    if pending.operation != "creating" {
         let refresh =
             Fix::new(FixKind::ClearPending, Risk::Care, "Refresh, to learn how it ended").step(Command::Refresh);
         return finding.effect("The state may no longer match the object.").fix(refresh.expect("The warning is gone."));
     }
     finding
-        .effect("The object may exist outside the state. The next update creates it again, which fails or makes a second one.")
+        .effect(
+            "The object may exist outside the state. The next update creates it again, which fails or makes a second \
+             one.",
+        )
         .fixes(settle_create(resource))
 }
 
@@ -44,17 +54,14 @@ fn settle_create(resource: &Resource) -> [Fix; 2] {
         }
         None => say!("Look in the cloud for an object of type {} from the time of that run.", resource.type_quote()),
     };
-    let clear = Fix::new(
-        FixKind::ClearPending,
-        Risk::Care,
-        say!("If {} was not created, forget the operation", resource.quote()),
-    )
-    .step(look.clone())
-    .step(Command::ClearPendingCreates)
-    .caution(
-        "This forgets every unfinished create. An object that does exist is left unmanaged, so import those first.",
-    )
-    .expect("The preview creates it, with no warning.");
+    let title = say!("If {} was not created, forget the operation", resource.quote());
+    let clear = Fix::new(FixKind::ClearPending, Risk::Care, title)
+        .step(look.clone())
+        .step(Command::ClearPendingCreates)
+        .caution(
+            "This forgets every unfinished create. An object that does exist is left unmanaged, so import those first.",
+        )
+        .expect("The preview creates it, with no warning.");
     let import = Fix::new(FixKind::Import, Risk::Care, say!("If {} was created, record it", resource.quote()))
         .step(look)
         .step(Command::ImportPendingCreate { resource: resource.quote(), id: Quote::value("<id of the object>") })
@@ -62,15 +69,14 @@ fn settle_create(resource: &Resource) -> [Fix; 2] {
     [clear, import]
 }
 
-fn from_log(facts: &Facts<'_>, failure: &Failure) -> Finding {
+fn from_log(facts: &Facts, failure: &Failure) -> Finding {
+    let refresh = Fix::new(FixKind::ClearPending, Risk::Care, "Refresh, and settle each unfinished create when asked")
+        .step(Command::Refresh);
     Finding::new(Severity::Warning, "an earlier run was interrupted and left operations unfinished")
         .confidence(Confidence::Certain, "the log says so")
-        .quoting(Some(failure))
+        .quoting(failure)
         .effect("Objects that it was creating may exist outside the state.")
         .why("Pulumi stopped before the provider answered, so it does not know whether the operations went through.")
         .fix(ask_for_files(facts, "Add the stack export, to see what was being created"))
-        .fix(
-            Fix::new(FixKind::ClearPending, Risk::Care, "Refresh, and settle each unfinished create when asked")
-                .step(Command::Refresh),
-        )
+        .fix(refresh)
 }

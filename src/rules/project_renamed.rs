@@ -1,17 +1,17 @@
 //! The project part of every URN changed.
 
 use super::Finding;
-use super::identity::{self, Wording};
+use super::identity::{self, MoveReason};
 use crate::analysis::{Facts, Move, Pair};
 use crate::model::{Quote, Resource, say};
 
-pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    identity::findings(facts, Move::Project, word)
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    identity::findings(facts, Move::Project, explain)
 }
 
-fn word(_: &Facts<'_>, pair: &Pair<'_>) -> Wording {
+fn explain(_: &Facts, pair: &Pair) -> MoveReason {
     let project = |resource: &Resource| resource.urn().map(|urn| Quote::name(urn.project));
-    Wording {
+    MoveReason {
         because: say!("the project was renamed from {} to {}", project(pair.old), project(pair.new)),
         why: say!("The `name` in `Pulumi.yaml` is part of every URN, so Pulumi takes every resource for a new one."),
     }

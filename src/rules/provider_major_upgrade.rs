@@ -1,5 +1,10 @@
-use super::version_advice::{equivalent_in, release, use_package};
-use super::{Confidence, Evidence, Finding, Severity};
+//! A provider moves to a new major version.
+
+use semver::Version;
+
+use super::evidence::listing;
+use super::version_advice::{equivalent_in, release, use_exactly};
+use super::{Confidence, Finding, Severity};
 use crate::analysis::Facts;
 use crate::analysis::versions::Move;
 use crate::catalog::{Catalog, Kinship};
@@ -7,67 +12,83 @@ use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::{Completeness, Quote, Sentence, list, say};
 
 pub(super) fn check(facts: &Facts) -> Vec<Finding> {
-    let upgrades = facts.versions.moves.iter().filter(|step| step.to.major > step.from.major);
-    upgrades.map(|upgrade| finding(facts, upgrade)).collect()
+    let mut findings = Vec::new();
+    for change in &facts.versions.moves {
+        if change.to.major > change.from.major {
+            findings.push(report(facts, change));
+        }
+    }
+    findings
 }
 
-fn finding(facts: &Facts, upgrade: &Move) -> Finding {
+fn report(facts: &Facts, upgrade: &Move) -> Finding {
     let Move { from, to, .. } = upgrade;
     let catalog = facts.catalog;
-    let (lost, removed, kinds) = (upgrade.lost_kinds(catalog), upgrade.removed(), upgrade.kinds());
-    let matching = |test: &dyn Fn(&str) -> bool| kinds.iter().copied().filter(|kind| test(kind)).collect::<Vec<_>>();
-    let repurposed = matching(&|kind| catalog.kinship(kind, kind, Some(from), Some(to)) == Kinship::Different);
-    let deprecated = matching(&|kind| catalog.is_deprecated(kind, to) && !catalog.is_deprecated(kind, from));
-    let carried = |kind: &&str| catalog.equivalents(kind, to).first().is_some_and(|best| best.aliased);
-    let risky = !removed.is_empty() || !repurposed.is_empty() || !lost.iter().all(carried);
-    let complete = facts.stack.run.as_ref().is_some_and(|run| run.completeness == Completeness::Complete);
-    let effect = match (removed.is_empty(), complete) {
-        (false, _) => say!("The same run replaces or deletes {}, which the upgrade may have caused.", list(removed)),
-        (true, true) => say!("The run replaces and deletes none of its resources."),
-        (true, false) => Sentence::default(),
-    };
-    let types = |title: &'static str, kinds: &[&str], with_equivalent: bool| {
-        let item = |kind: &&str| {
-            say!("{}.", Quote::type_name(*kind)).then(with_equivalent.then(|| equivalent_in(catalog, kind, to)))
-        };
-        (!kinds.is_empty()).then(|| Evidence::List {
-            title: say!("{} {}", title, Quote::version(to)),
-            items: kinds.iter().map(item).collect(),
-        })
-    };
-    Finding::new(if risky { Severity::Warning } else { Severity::Info }, upgrade.clause("up"))
+    let (lost, removed) = (upgrade.lost_kinds(catalog), upgrade.removed());
+    let (mut repurposed, mut deprecated) = (Vec::new(), Vec::new());
+    for kind in upgrade.kinds() {
+        if catalog.kinship(kind, kind, Some(from), Some(to)) == Kinship::Different {
+            repurposed.push(say!("{}.", Quote::type_name(kind)));
+        }
+        if catalog.is_deprecated(kind, to) && !catalog.is_deprecated(kind, from) {
+            deprecated.push(with_equivalent(catalog, kind, to));
+        }
+    }
+    let all_are_aliased =
+        lost.iter().all(|kind| catalog.equivalents(kind, to).first().is_some_and(|best| best.aliased));
+    let is_risky = !removed.is_empty() || !repurposed.is_empty() || !all_are_aliased;
+    let is_complete = facts.stack.run.as_ref().is_some_and(|run| run.completeness == Completeness::Complete);
+
+    let severity = if is_risky { Severity::Warning } else { Severity::Info };
+    let lost_types = lost.iter().map(|kind| with_equivalent(catalog, kind, to));
+    let version = Quote::version(to);
+    let mut finding = Finding::new(severity, upgrade.clause("up"))
         .confidence(Confidence::Certain, upgrade.seen_in())
         .effect(upgrade.reach())
-        .effect(effect)
         .why("A major version can rename types and properties and change defaults. Its upgrade guide lists what did.")
         .why("Once an update has saved its state, the old version may no longer read it.")
         .about(upgrade.explicit.iter().map(|urn| Quote::resource(*urn)))
-        .evidence(types("Types that name a different cloud resource in", &repurposed, false))
-        .evidence(types("Types that are not in", &lost, true))
-        .evidence(types("Types that are deprecated in", &deprecated, true))
-        .fixes(fixes(upgrade, risky || !complete, !lost.is_empty()))
+        .evidence(listing(say!("Types that name a different cloud resource in {}", &version), repurposed))
+        .evidence(listing(say!("Types that are not in {}", &version), lost_types))
+        .evidence(listing(say!("Types that are deprecated in {}", &version), deprecated));
+    if !removed.is_empty() {
+        finding = finding
+            .effect(say!("The same run replaces or deletes {}, which the upgrade may have caused.", list(removed)));
+    } else if is_complete {
+        finding = finding.effect("The run replaces and deletes none of its resources.");
+    }
+
+    if upgrade.past {
+        return finding;
+    }
+    if is_risky || !is_complete {
+        finding = finding.fix(in_stages(upgrade)).fix(upgrade.stay());
+    }
+    finding.fix(if lost.is_empty() { back_up() } else { apply_without_refresh() })
 }
 
-fn fixes(upgrade: &Move, risky: bool, types_move: bool) -> Vec<Fix> {
-    if upgrade.past {
-        return Vec::new();
-    }
-    let last = Catalog::last_of_major(upgrade.package, upgrade.from.major).filter(|last| **last > upgrade.from);
-    let staged = last.map(|last| {
-        Fix::new(FixKind::UpgradeProvider, Risk::Safe, say!("Go to {} first", release(upgrade.package, last)))
-            .step(use_package(upgrade.package, last, false))
-            .steps([Command::Preview, Command::Update])
-            .expect(
-                "Its warnings name what the next major version removes. Clear them, then upgrade one major at a time.",
-            )
-    });
-    let apply = if types_move {
-        Fix::new(FixKind::UpdateWithoutRefresh, Risk::Safe, "Apply the upgrade without a refresh")
-            .steps([Command::Preview, Command::Update])
-            .caution("Until an update has renamed the types in the state, a refresh can ask the new provider for an old type.")
-    } else {
-        Fix::new(FixKind::BackupFirst, Risk::Safe, "Keep a copy of the state from before the upgrade")
-            .step(Command::BackUpState)
-    };
-    if risky { [staged, Some(upgrade.stay()), Some(apply)].into_iter().flatten().collect() } else { vec![apply] }
+fn with_equivalent(catalog: &Catalog, kind: &str, version: &Version) -> Sentence {
+    say!("{}. {}", Quote::type_name(kind), equivalent_in(catalog, kind, version))
+}
+
+fn in_stages(upgrade: &Move) -> Option<Fix> {
+    let last = Catalog::last_of_major(upgrade.package, upgrade.from.major).filter(|last| **last > upgrade.from)?;
+    let fix = Fix::new(FixKind::UpgradeProvider, Risk::Safe, say!("Go to {} first", release(upgrade.package, last)))
+        .step(use_exactly(upgrade.package, last))
+        .steps([Command::Preview, Command::Update])
+        .expect("Its warnings name what the next major version removes. Clear them, then upgrade one major at a time.");
+    Some(fix)
+}
+
+fn back_up() -> Fix {
+    Fix::new(FixKind::BackupFirst, Risk::Safe, "Keep a copy of the state from before the upgrade")
+        .step(Command::BackUpState)
+}
+
+fn apply_without_refresh() -> Fix {
+    Fix::new(FixKind::UpdateWithoutRefresh, Risk::Safe, "Apply the upgrade without a refresh")
+        .steps([Command::Preview, Command::Update])
+        .caution(
+            "Until an update has renamed the types in the state, a refresh can ask the new provider for an old type.",
+        )
 }

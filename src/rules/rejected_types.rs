@@ -1,10 +1,11 @@
 //! The types that a provider refused, according to the logs.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::version_advice::errors;
+use super::logged::errors_of;
 use crate::analysis::Facts;
 use crate::catalog::{Catalog, ErrorKind};
 use crate::model::terraform::Address;
@@ -21,45 +22,49 @@ pub(super) struct Rejection<'a> {
 
 /// By type token or Terraform type.
 pub(super) fn rejected_types<'a>(facts: &Facts<'a>) -> BTreeMap<String, Rejection<'a>> {
+    let stored_types = LazyCell::new(|| stored_types(facts));
     let mut found = BTreeMap::new();
-    let mut kinds = None;
-    for (failure, error) in errors(facts, ErrorKind::TypeNotFound) {
-        let (address, kind) = named(facts, failure, error.subject.as_deref(), &mut kinds);
-        let rejection = found.entry(kind).or_insert_with_key(|kind| Rejection {
+    for (failure, error) in errors_of(facts, &[ErrorKind::TypeNotFound]) {
+        let mut resource = failure.resource.as_ref().map(Quote::resource);
+        let kind = match error.subject.as_deref() {
+            // Terraform quotes an address where Pulumi quotes a type.
+            Some(quoted) if let Some(address) = Address::parse(quoted) => {
+                resource = Some(Quote::resource(quoted));
+                address.kind
+            }
+            Some(quoted) => unquoted(quoted),
+            None => {
+                let stored = failure.resource.as_deref().and_then(|address| stored_types.get(address).copied());
+                unquoted(stored.or(failure.kind.as_deref()).unwrap_or_default())
+            }
+        };
+        let rejection = found.entry(kind.to_owned()).or_insert_with(|| Rejection {
             failure,
             resources: Vec::new(),
             foreign: is_foreign(kind, &failure.message),
         });
-        rejection.resources.extend(address);
+        if let Some(resource) = resource {
+            rejection.resources.push(resource);
+        }
     }
     found
 }
 
-/// The resource and the type that an error is about. Terraform quotes an address where Pulumi quotes a type.
-fn named<'a>(
-    facts: &Facts<'a>,
-    failure: &Failure,
-    quoted: Option<&str>,
-    kinds: &mut Option<HashMap<&'a str, &'a str>>,
-) -> (Option<Quote>, String) {
-    let resource = failure.resource.as_ref().map(Quote::resource);
-    if let Some((text, address)) = quoted.and_then(|text| Some((text, Address::parse(text)?))) {
-        return (Some(Quote::resource(text)), address.kind.to_owned());
-    }
-    let stored = || {
-        let resources = facts.stack.state.iter().flat_map(|state| &state.resources);
-        resources.map(|resource| (resource.address.as_str(), resource.kind.as_str())).collect()
-    };
-    let from_state = || kinds.get_or_insert_with(stored).get(failure.resource.as_deref()?).copied();
-    let kind = quoted.or_else(from_state).or(failure.kind.as_deref()).unwrap_or_default();
-    (resource, kind.trim_matches(['"', '\'', '`']).to_owned())
+/// The type of each entry of the state, by address.
+fn stored_types<'a>(facts: &Facts<'a>) -> HashMap<&'a str, &'a str> {
+    let Some(state) = &facts.stack.state else { return HashMap::default() };
+    state.resources.iter().map(|entry| (entry.address.as_str(), entry.kind.as_str())).collect()
+}
+
+fn unquoted(text: &str) -> &str {
+    text.trim_matches(['"', '\'', '`'])
 }
 
 /// Providers bridged from Terraform and Pulumi's native cloud providers each have their own wording.
 fn is_foreign(token: &str, message: &str) -> bool {
-    let Some(package) = token.split_once(':').map(|(package, _)| package) else { return false };
+    let Some((package, _)) = token.split_once(':') else { return false };
     match Catalog::is_bridged(package) {
-        Some(true) => message.contains(&["Resource type ", token, " not found"].concat()),
+        Some(true) => message.contains(&format!("Resource type {token} not found")),
         Some(false) => message.contains("unrecognized resource type (") && package != "kubernetes",
         None => false,
     }

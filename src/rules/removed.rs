@@ -5,16 +5,25 @@ use super::{Confidence, Finding, Link, Severity};
 use crate::analysis::Facts;
 use crate::fix::{Block, Command, Fix, FixKind, Risk};
 use crate::model::pulumi::STACK_TYPE;
-use crate::model::{Action, Change, Detail, Pronoun, Quote, Reason, Resource, Role, Sentence, say};
+use crate::model::{Action, Change, Detail, Engine, Pronoun, Quote, Reason, Resource, Role, Sentence, say};
 
-pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    let deletes = facts.changes(Action::Delete).filter(|(index, _)| is_removed(facts, *index));
+/// A hand-edited state can make parents go round in a circle.
+const MAX_ANCESTORS: usize = 1_000;
+
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     let shifts = Shifts::new(facts);
-    let explain = |(_, change): (usize, &Change)| match shifts.root_of(&change.address) {
-        Some(root) => Some(after_shift(change, root)),
-        None => Some(finding(facts, change, change.old.as_deref()?)),
-    };
-    deletes.filter_map(explain).collect()
+    let mut findings = Vec::new();
+    for (index, change) in facts.changes(Action::Delete) {
+        if !is_removed(facts, index) {
+            continue;
+        }
+        if let Some(root) = shifts.root_of(&change.address) {
+            findings.push(after_shift(change, root));
+        } else if let Some(old) = change.old.as_deref() {
+            findings.push(report(facts, change, old));
+        }
+    }
+    findings
 }
 
 fn after_shift(change: &Change, root: Quote) -> Finding {
@@ -27,86 +36,111 @@ fn after_shift(change: &Change, root: Quote) -> Finding {
         .root(root)
 }
 
-fn is_removed(facts: &Facts<'_>, index: usize) -> bool {
+fn is_removed(facts: &Facts, index: usize) -> bool {
     let change = facts.change(index);
     change.action == Action::Delete
         && facts.identity.pair_of_old(index).is_none()
         && !facts.identity.is_tied(&change.address)
 }
 
-fn finding(facts: &Facts<'_>, change: &Change, old: &Resource) -> Finding {
-    let removed_parent = |resource: &Resource| {
-        let index = facts.inventory.change_index(resource.parent()?).filter(|&index| is_removed(facts, index))?;
-        facts.change(index).old.as_deref()
-    };
-    // A hand-edited state can make parents go round in a circle.
-    let top = std::iter::successors(removed_parent(old), |parent| removed_parent(parent)).take(1_000).last();
-    let link = removed_parent(old).map(|parent| Link { upstream: parent.quote(), path: None, inferred: false });
-    let because = match (top, change.reason) {
-        _ if old.kind == STACK_TYPE => say!("the whole stack is being destroyed"),
-        (Some(top), _) => say!("{} is inside {}", Pronoun::It, top.quote()),
-        (_, Some(Reason::NoMoveTarget)) => say!("a `moved` block sends it to an address that the configuration lacks"),
-        (_, Some(Reason::KeyGone)) => say!("{} key is no longer in `count` or `for_each`", Pronoun::Its),
-        (_, None) if !facts.stack.is_pulumi() => {
+fn removed_parent<'a>(facts: &Facts<'a>, resource: &Resource) -> Option<&'a Resource> {
+    let index = facts.inventory.change_index(resource.parent()?)?;
+    if !is_removed(facts, index) {
+        return None;
+    }
+    facts.change(index).old.as_deref()
+}
+
+fn report(facts: &Facts, change: &Change, old: &Resource) -> Finding {
+    let parent = removed_parent(facts, old);
+    let top = std::iter::successors(parent, |parent| removed_parent(facts, parent)).take(MAX_ANCESTORS).last();
+    let fate = if change.keeps_old_object { "dropped from the state and kept in the cloud" } else { "deleted" };
+    let loses_object = old.role == Role::Managed && !change.keeps_old_object;
+    let severity = if loses_object { Severity::Warning } else { Severity::Info };
+    let finding = Finding::new(severity, say!("{} {} {}", change.quote(), change.will_be(), fate))
+        .about([change.quote()])
+        .because(because(facts, change, old, top))
+        .confidence(Confidence::Certain, "the engine plans the delete")
+        .fixes(fixes(facts, change, old));
+    match (parent, top) {
+        (Some(parent), Some(top)) => {
+            finding.link(Link { upstream: parent.quote(), path: None, inferred: false }).root(top.quote())
+        }
+        _ => finding
+            .why(search_for_rename(facts))
+            .why("Check that this is the branch and the configuration that you meant."),
+    }
+}
+
+/// `top` is the outermost ancestor that is removed too.
+fn because(facts: &Facts, change: &Change, old: &Resource, top: Option<&Resource>) -> Sentence {
+    if old.kind == STACK_TYPE {
+        return say!("the whole stack is being destroyed");
+    }
+    if let Some(top) = top {
+        return say!("{} is inside {}", Pronoun::It, top.quote());
+    }
+    match change.reason {
+        Some(Reason::NoMoveTarget) => say!("a `moved` block sends it to an address that the configuration lacks"),
+        Some(Reason::KeyGone) => say!("{} key is no longer in `count` or `for_each`", Pronoun::Its),
+        _ if may_be_destroy(facts, change) => {
             say!("{} is no longer in the configuration, or this is a destroy", Pronoun::It)
         }
         _ => say!("{} is no longer in the code", Pronoun::It),
-    };
-    let (headline, severity) = match change.keeps_old_object {
-        true => (
-            say!("{} {} dropped from the state and kept in the cloud", change.quote(), change.will_be()),
-            Severity::Info,
-        ),
-        false => (say!("{} {} deleted", change.quote(), change.will_be()), Severity::Warning),
-    };
-    let severity = if old.role == Role::Managed { severity } else { Severity::Info };
-    Finding::new(severity, headline)
-        .link(link)
-        .about([change.quote()])
-        .root(top.map(Resource::quote))
-        .because(because)
-        .why(top.is_none().then(|| look_alikes(facts)))
-        .confidence(Confidence::Certain, "the engine plans the delete")
-        .fixes(fixes(facts, change, old, top.is_some()))
+    }
 }
 
-fn look_alikes(facts: &Facts<'_>) -> Sentence {
+/// A Terraform destroy gives no reason for its deletes.
+fn may_be_destroy(facts: &Facts, change: &Change) -> bool {
+    change.reason.is_none() && !facts.stack.is_pulumi()
+}
+
+fn search_for_rename(facts: &Facts) -> &'static str {
     let has_values =
         facts.stack.is_pulumi() || facts.stack.run.as_ref().is_some_and(|run| run.detail != Detail::Actions);
-    let searched = match has_values {
-        true => say!("No new resource was matched with it as a rename."),
-        false => say!("These files have no values, so they cannot show whether it was only renamed."),
-    };
-    searched.then("Check that this is the branch and the configuration that you meant.")
+    if has_values {
+        "No new resource was matched with it as a rename."
+    } else {
+        "These files have no values, so they cannot show whether it was only renamed."
+    }
 }
 
-fn fixes(facts: &Facts<'_>, change: &Change, old: &Resource, follows: bool) -> Vec<Fix> {
-    let restore =
-        |kind, title| Fix::new(kind, Risk::Safe, title).expect(say!("{} is no longer deleted.", change.quote()));
+fn fixes(facts: &Facts, change: &Change, old: &Resource) -> Vec<Fix> {
     if change.keeps_old_object {
         return vec![Fix::new(FixKind::NoneNeeded, Risk::Safe, "Nothing to do, if you meant to stop managing it")];
     }
+    let not_deleted = say!("{} is no longer deleted.", change.quote());
     if change.reason == Some(Reason::NoMoveTarget) {
-        let title = say!("Correct the `to` of the `moved` block, or the name of the resource that it means");
-        return vec![restore(FixKind::MovedBlock, title)];
+        let title = "Correct the `to` of the `moved` block, or the name of the resource that it means";
+        return vec![Fix::new(FixKind::MovedBlock, Risk::Safe, title).expect(not_deleted)];
     }
-    let keep = Fix::new(FixKind::RetainOnDelete, Risk::Care, say!("Keep {} and stop managing it", old.quote()))
+    let mut fixes = Vec::new();
+    // A child comes back with its parent.
+    if removed_parent(facts, old).is_none() {
+        let title = if old.kind == STACK_TYPE {
+            say!("If you want to keep the stack, do not run the destroy")
+        } else if may_be_destroy(facts, change) {
+            say!("If you want to keep {}, keep it declared and do not run a destroy", change.quote())
+        } else {
+            say!("If you did not mean to remove {}, declare it again", change.quote())
+        };
+        fixes.push(Fix::new(FixKind::RevertInput, Risk::Safe, title).expect(not_deleted));
+    }
+    if old.role == Role::Managed {
+        fixes.push(stop_managing(facts, old));
+    }
+    fixes
+}
+
+fn stop_managing(facts: &Facts, old: &Resource) -> Fix {
+    let fix = Fix::new(FixKind::RetainOnDelete, Risk::Care, say!("Keep {} and stop managing it", old.quote()))
         .caution("It stays, and is still billed if it costs anything.")
         .expect("Nothing is deleted.");
-    let protected = facts.inventory.before(&old.address).and_then(Resource::pulumi).is_some_and(|facts| facts.protect);
-    let keep = match facts.stack.is_pulumi() {
-        true => keep.steps([Command::BackUpState, Command::StateRemove { resource: old.quote(), force: protected }]),
-        false => keep.step(Block::forget(old)),
-    };
-    let title = if old.kind == STACK_TYPE {
-        say!("If you want to keep the stack, do not run the destroy")
-    } else if change.reason.is_none() && !facts.stack.is_pulumi() {
-        say!("If you want to keep {}, keep it declared and do not run a destroy", change.quote())
-    } else {
-        say!("If you did not mean to remove {}, declare it again", change.quote())
-    };
-    [(!follows).then(|| restore(FixKind::RevertInput, title)), (old.role == Role::Managed).then_some(keep)]
-        .into_iter()
-        .flatten()
-        .collect()
+    match facts.stack.engine {
+        Engine::Pulumi => {
+            let force = facts.inventory.before(&old.address).and_then(Resource::pulumi).is_some_and(|own| own.protect);
+            fix.steps([Command::BackUpState, Command::StateRemove { resource: old.quote(), force }])
+        }
+        Engine::Terraform | Engine::OpenTofu => fix.step(Block::forget(old)),
+    }
 }

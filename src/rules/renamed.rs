@@ -1,19 +1,20 @@
 //! The logical name changed.
 
 use super::Finding;
-use super::identity::{self, Wording};
+use super::identity::{self, MoveReason};
 use crate::analysis::{Facts, Move, Pair};
 use crate::model::{Pronoun, say};
 
-pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    identity::findings(facts, Move::Name, word)
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    identity::findings(facts, Move::Name, explain)
 }
 
-fn word(facts: &Facts<'_>, pair: &Pair<'_>) -> Wording {
-    Wording {
+fn explain(facts: &Facts, pair: &Pair) -> MoveReason {
+    MoveReason {
         because: say!("{} was renamed to {}", Pronoun::It, pair.new.quote()),
         why: say!(
-            "{} knows a resource only by its name in the code, so it takes {} for a new resource and {} for one that was removed.",
+            "{} knows a resource only by its name in the code, so it takes {} for a new resource and {} for one that \
+             was removed.",
             facts.stack.engine.name(),
             pair.new.quote(),
             pair.old.quote()

@@ -1,34 +1,35 @@
 //! It moved to another parent or module.
 
 use super::Finding;
-use super::identity::{self, Wording};
+use super::identity::{self, MoveReason};
 use crate::analysis::{Facts, Move, Pair};
-use crate::model::{Pronoun, Quote, Resource, say};
+use crate::model::{Engine, Pronoun, Sentence, say};
 
-pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    identity::findings(facts, Move::Parent, word)
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    identity::findings(facts, Move::Parent, explain)
 }
 
-fn word(facts: &Facts<'_>, pair: &Pair<'_>) -> Wording {
-    if !facts.stack.is_pulumi() {
-        return Wording {
+fn explain(facts: &Facts, pair: &Pair) -> MoveReason {
+    match facts.stack.engine {
+        Engine::Pulumi => MoveReason {
+            because: change_of_parent(pair),
+            why: say!(
+                "The types of its ancestors are part of a URN, so under another parent Pulumi takes it for a new \
+                 resource."
+            ),
+        },
+        Engine::Terraform | Engine::OpenTofu => MoveReason {
             because: say!("{} moved to {}", Pronoun::It, pair.new.quote()),
             why: say!("The path of modules is part of an address, so the new address is taken for a new resource."),
-        };
+        },
     }
-    let parent = |resource: &Resource| {
-        resource.parent().filter(|_| resource.urn().is_some_and(|urn| !urn.ancestors.is_empty())).map(Quote::resource)
-    };
-    let because = match (parent(pair.old), parent(pair.new)) {
+}
+
+fn change_of_parent(pair: &Pair) -> Sentence {
+    match (identity::own_parent(pair.old), identity::own_parent(pair.new)) {
         (None, Some(to)) => say!("{} moved into {}", Pronoun::It, to),
         (Some(from), None) => say!("{} moved out of {}", Pronoun::It, from),
         (Some(from), Some(to)) => say!("{} moved from {} into {}", Pronoun::It, from, to),
         (None, None) => say!("{} moved to another parent", Pronoun::It),
-    };
-    Wording {
-        because,
-        why: say!(
-            "The types of its ancestors are part of a URN, so under another parent Pulumi takes it for a new resource."
-        ),
     }
 }

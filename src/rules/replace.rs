@@ -4,7 +4,7 @@ use super::{Evidence, Finding, RowRole, Severity};
 use crate::analysis::Facts;
 use crate::fix::{Fix, FixKind, ResourceOption, Risk, Step};
 use crate::model::{
-    Datum, Detail, FileText, Path, Progress, ReplaceOrder, Resource, Role, Segment, Sentence, Value, list, say,
+    Change, Datum, Detail, FileText, Path, Progress, ReplaceOrder, Resource, Role, Segment, Sentence, Value, list, say,
 };
 
 /// One replace, with both of its sides.
@@ -18,49 +18,74 @@ pub(super) struct Replace<'a> {
 }
 
 /// A finding about change `index`, with what will happen and the diff. The rule adds why.
-pub(super) fn finding(facts: &Facts<'_>, index: usize) -> Finding {
+pub(super) fn finding(facts: &Facts, index: usize) -> Finding {
     let (change, diff) = (facts.change(index), &facts.diffs[index]);
-    let is_provider = change.resource().is_some_and(|resource| resource.role == Role::Provider);
-    let subject = if is_provider { say!("the provider {}", change.quote()) } else { change.quote().into() };
-    let order = match change.order {
-        _ if is_provider => "Every resource that uses it is replaced too.",
-        _ if change.progress == Progress::Done => "",
-        _ if change.keeps_old_object => {
-            "A new object is created. The old one stays in the cloud, with nothing managing it."
-        }
+    let headline = say!("{} {} replaced", change.quote(), change.will_be());
+    let mut finding = if change.resource().is_some_and(|resource| resource.role == Role::Provider) {
+        Finding::new(Severity::Warning, say!("the provider {}", headline))
+            .effect("Every resource that uses it is replaced too.")
+    } else if change.progress == Progress::Done {
+        Finding::new(Severity::Warning, headline)
+    } else {
+        Finding::new(Severity::Warning, headline).effect(order(change))
+    };
+    let updated: Vec<_> = diff.rows.iter().filter(|row| row.role == RowRole::Updates).map(|row| &row.path).collect();
+    if !updated.is_empty() && diff.forcing().next().is_some() {
+        finding = finding.effect(say!("Alone, the change to {} would have been an update.", list(updated)));
+    }
+    finding.about([change.quote()]).evidence(Evidence::diff(diff))
+}
+
+fn order(change: &Change) -> &'static str {
+    if change.keeps_old_object {
+        return "A new object is created. The old one stays in the cloud, with nothing managing it.";
+    }
+    match change.order {
         Some(ReplaceOrder::CreateFirst) => "The new object is created first, and the old one is deleted afterwards.",
         Some(ReplaceOrder::DeleteFirst) => {
             "The old object is deleted first, so there is none until the new one is ready."
         }
         None => "The old object is deleted and a new one created; these files do not show in which order.",
-    };
-    let others: Vec<_> = diff.rows.iter().filter(|row| row.role == RowRole::Updates).map(|row| &row.path).collect();
-    let updates = (!others.is_empty() && diff.forcing().next().is_some())
-        .then(|| say!("Alone, the change to {} would have been an update.", list(others)));
-    Finding::new(Severity::Warning, say!("{} {} replaced", subject, change.will_be()))
-        .about([change.quote()])
-        .effect(order)
-        .effect(updates)
-        .evidence(Evidence::diff(diff))
+    }
 }
 
 impl<'a> Replace<'a> {
     pub(super) fn at(facts: &Facts<'a>, index: usize) -> Option<Self> {
+        let (old, new) = facts.change(index).sides()?;
         let printed = facts.stack.run.as_ref().is_some_and(|run| run.detail == Detail::Text);
-        facts.change(index).sides().map(|(old, new)| Self { index, old, new, printed })
+        Some(Self { index, old, new, printed })
     }
 
     /// Sets each path to its value in `source`, which is the old inputs or the old outputs.
     pub(super) fn restore(self, title: impl Into<Sentence>, paths: &[Path], source: &Value) -> Fix {
-        let steps = settable(paths).into_iter().map(|path| {
-            let before =
-                source.at(&path).or_else(|| self.defaulted_now(&path).then(|| self.old.outputs.at(&path)).flatten());
-            let (value, _) = Datum::pair(&[self.old, self.new], &path, before, self.new.inputs.at(&path));
-            let is_exact = self.old.inputs.is_known() && !(self.printed && before.is_some_and(may_be_abridged));
-            let value = if is_exact { value } else { Datum::Withheld };
-            Step::SetInput { target: self.new.into(), path: path.quote(), value }
-        });
-        Fix::new(FixKind::RevertInput, Risk::Safe, title).steps(steps).expect(self.not_replaced())
+        let mut fix = Fix::new(FixKind::RevertInput, Risk::Safe, title).expect(self.not_replaced());
+        for path in settable(paths) {
+            let value = self.old_value(&path, source);
+            fix = fix.step(Step::SetInput { target: self.new.into(), path: path.quote(), value });
+        }
+        fix
+    }
+
+    /// Withheld where the files may not show it exactly.
+    fn old_value(self, path: &Path, source: &Value) -> Datum {
+        let mut before = source.at(path);
+        if before.is_none() && self.defaulted_now(path) {
+            before = self.old.outputs.at(path);
+        }
+        let is_abridged = self.printed && before.is_some_and(may_be_abridged);
+        if !self.old.inputs.is_known() || is_abridged {
+            return Datum::Withheld;
+        }
+        let (value, _) = Datum::pair(&[self.old, self.new], path, before, self.new.inputs.at(path));
+        value
+    }
+
+    /// Only a resource with an object in the cloud can ignore changes.
+    pub(super) fn ignore_if_managed(self, paths: &[Path]) -> Option<Fix> {
+        match self.new.role {
+            Role::Managed => Some(self.ignore(paths)),
+            _ => None,
+        }
     }
 
     pub(super) fn ignore(self, paths: &[Path]) -> Fix {
@@ -88,16 +113,17 @@ impl<'a> Replace<'a> {
 
     /// Pulumi before 3.194 refuses a path whose parent is missing on one side.
     fn ignorable(self, path: &Path) -> Path {
-        let on_both = |length: &usize| {
+        let has_members =
+            |side: &Resource, at: &Path| matches!(side.inputs.at(at), Some(Value::Map(_) | Value::List(_)));
+        let mut length = path.segments().len();
+        while length > 1 {
             let parent = path.truncated(length - 1);
-            [self.old, self.new]
-                .iter()
-                .all(|side| matches!(side.inputs.at(&parent), Some(Value::Map(_) | Value::List(_))))
-        };
-        match (1..=path.segments().len()).rev().find(on_both).unwrap_or(1) {
-            whole if whole == path.segments().len() => path.clone(),
-            length => path.truncated(length),
+            if has_members(self.old, &parent) && has_members(self.new, &parent) {
+                break;
+            }
+            length -= 1;
         }
+        shortened(path, length)
     }
 }
 
@@ -111,9 +137,8 @@ fn may_be_abridged(value: &Value) -> bool {
 fn settable(paths: &[Path]) -> Vec<Path> {
     let mut places: Vec<Path> = Vec::new();
     for path in paths {
-        let length =
-            path.segments().iter().rposition(|segment| matches!(segment, Segment::Key(_))).map_or(0, |last| last + 1);
-        let place = if length == path.segments().len() { path.clone() } else { path.truncated(length) };
+        let last_key = path.segments().iter().rposition(|segment| matches!(segment, Segment::Key(_)));
+        let place = shortened(path, last_key.map_or(0, |last| last + 1));
         if !places.iter().any(|known| known.covers(&place)) {
             places.retain(|known| !place.covers(known));
             places.push(place);
@@ -125,4 +150,9 @@ fn settable(paths: &[Path]) -> Vec<Path> {
 /// The paths as a sentence names them: a list once, not each of its items.
 pub(super) fn named(paths: &[Path]) -> Sentence {
     list(&settable(paths))
+}
+
+/// A path that loses nothing keeps the engine's spelling.
+fn shortened(path: &Path, length: usize) -> Path {
+    if length == path.segments().len() { path.clone() } else { path.truncated(length) }
 }

@@ -1,190 +1,253 @@
-use foldhash::HashMap;
+//! Two entries stand for one object, so deleting either destroys it.
 
-use super::hazard::{SLID, adopt, avoid, is_occupied, listing};
-use super::name_collision::delete_first;
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use super::adopt::{NAMED_BY_POSITION, adopt, is_occupied};
+use super::delete_first::DeleteFirst;
+use super::keep::avoid;
+use super::removal::is_done;
+use super::steps::state_remove;
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
 use crate::analysis::hazards::{Claim, Grounds, Holder, Removal, owned_imports, twins};
 use crate::catalog::{Duplicate, physical_name};
-use crate::fix::{Block, Command, Fix, FixKind, Risk};
-use crate::model::{Action, Progress, Pronoun, Quote, ReplaceOrder, Resource, Sentence, list, say};
+use crate::fix::{Block, Command, Fix, FixKind, Risk, Step};
+use crate::model::{Action, EngineFacts, Pronoun, Quote, ReplaceOrder, Resource, list, say};
 
-pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    let removals: HashMap<_, _> = facts.hazards.removals.iter().map(|removal| (key(removal.old), removal)).collect();
-    let takeovers = facts.hazards.claims.iter().filter(|claim| claim.duplicate == Duplicate::TakesOver);
-    let takeovers = takeovers.filter_map(|claim| takeover(facts, claim, removals.get(&key(claim.holder)).copied()));
-    let imports = owned_imports(facts).into_iter();
-    let imports = imports.filter_map(|(new, old)| imported(facts, new, old, removals.get(&key(old)).copied()));
-    let twins = twins(facts).into_iter().filter_map(|group| shared(facts, &group, &removals));
-    takeovers.chain(imports).chain(twins).collect()
+const OVERWRITES: &str = "both have one name, and a create of this type overwrites what is there";
+const IMPORTS_ITS_ID: &str = "the import names the id that the state has for that entry";
+
+/// The deletes of the run, by address and by whether the entry is a leftover copy.
+struct Removals<'f>(HashMap<(&'f str, bool), &'f Removal<'f>>);
+
+impl<'f> Removals<'f> {
+    fn new(facts: &'f Facts) -> Self {
+        let removals = facts.hazards.removals.iter();
+        Self(removals.map(|removal| ((removal.old.address.as_str(), removal.old.leftover), removal)).collect())
+    }
+
+    fn of(&self, entry: &Resource) -> Option<&'f Removal<'f>> {
+        self.0.get(&(entry.address.as_str(), entry.leftover)).copied()
+    }
 }
 
-fn key(entry: &Resource) -> (&str, bool) {
-    (&entry.address, entry.leftover)
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Loss {
+    Planned,
+    Done,
+    /// The run is over, but the order of its steps decided whether the object survived.
+    PerhapsDone,
+}
+
+impl Loss {
+    fn by(facts: &Facts, removal: &Removal) -> Self {
+        if is_done(facts, removal) { Self::Done } else { Self::Planned }
+    }
+}
+
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    let removals = Removals::new(facts);
+    let mut findings = Vec::new();
+    for claim in &facts.hazards.claims {
+        if claim.duplicate == Duplicate::TakesOver
+            && let Some(finding) = takeover(facts, claim, &removals)
+        {
+            findings.push(finding);
+        }
+    }
+    for (new, old) in owned_imports(facts) {
+        if let Some(removal) = removals.of(old) {
+            findings.push(imported_and_deleted(facts, new, old, removal));
+        } else if facts.inventory.after(&old.address).is_some() {
+            let headline = say!("Importing {} gives the object of {} a second owner", new.quote(), old.quote());
+            findings.push(second_owner(old, new).headline(headline).confidence(Confidence::Likely, IMPORTS_ITS_ID));
+        }
+    }
+    for group in twins(facts) {
+        if let Some(finding) = shared(facts, &group, &removals) {
+            findings.push(finding);
+        }
+    }
+    findings
 }
 
 /// A create writes over the object of an entry that the state has.
-fn takeover(facts: &Facts<'_>, claim: &Claim<'_>, removal: Option<&Removal<'_>>) -> Option<Finding> {
+fn takeover(facts: &Facts, claim: &Claim, removals: &Removals) -> Option<Finding> {
     let index = claim.index?;
     let (old, new) = (claim.holder, facts.change(index).new.as_deref()?);
     if claim.fate == Holder::Stays {
         return Some(second_owner(old, new));
     }
-    let removal = removal?;
-    let is_done = is_done(facts, removal);
+    let removal = removals.of(old)?;
     let deletes_first = removal.index.is_some_and(|index| facts.change(index).order == Some(ReplaceOrder::DeleteFirst));
-    let is_ordered = facts.stack.is_pulumi() && !deletes_first || claim.fate == Holder::Itself;
-    let (confidence, reason) = match claim.grounds {
-        _ if is_done && !is_ordered => (Confidence::Possible, "it is gone only if the delete ended after the create"),
-        Grounds::OtherAccess => {
-            (Confidence::Possible, "the names are equal, but the providers may use different accounts")
-        }
-        _ if is_ordered => {
-            (Confidence::Likely, "both have one name, and a create of this type overwrites what is there")
-        }
-        _ => (Confidence::Likely, "both have one name, and nothing makes the delete run before the create"),
+    let deletes_last = claim.fate == Holder::Itself || (facts.stack.is_pulumi() && !deletes_first);
+    let loss = match Loss::by(facts, removal) {
+        Loss::Done if !deletes_last => Loss::PerhapsDone,
+        loss => loss,
     };
-    let finding = destroys(new, old, is_done.then_some(if is_ordered { "was" } else { "may have been" }))
+    let (confidence, reason) = if loss == Loss::PerhapsDone {
+        (Confidence::Possible, "it is gone only if the delete ended after the create")
+    } else if claim.grounds == Grounds::OtherAccess {
+        (Confidence::Possible, "the names are equal, but the providers may use different accounts")
+    } else if deletes_last {
+        (Confidence::Likely, OVERWRITES)
+    } else {
+        (Confidence::Likely, "both have one name, and nothing makes the delete run before the create")
+    };
+    let mut finding = destroys(new, old, loss)
         .confidence(confidence, reason)
         .because("old and new are one object in the cloud")
         .about([old.quote()])
-        .about((old.address != new.address).then(|| new.quote()))
         .why("Creating this type does not fail on an existing object: it overwrites it.")
         .why("The delete of the old entry then removes the one object that both stand for.");
-    Some(match claim.fate {
-        _ if is_done => finding.fix(recover()),
-        Holder::Itself => {
-            let (fix, along) = delete_first(facts, new, false);
-            finding
-                .evidence(listing("Deleting it first can take these along", along))
-                .fix(fix)
-                .fix(avoid(facts, index))
-                .fix(recover())
+    if old.address != new.address {
+        finding = finding.about([new.quote()]);
+    }
+    if loss != Loss::Planned {
+        return Some(finding.fix(recover()));
+    }
+    if claim.fate == Holder::Itself {
+        let delete_first = DeleteFirst::of(facts, new);
+        finding = finding
+            .evidence(delete_first.evidence())
+            .fix(delete_first.fix(facts.stack.engine))
+            .fix(avoid(facts, index));
+    } else {
+        if is_occupied(facts, old, &new.address) {
+            finding = finding.why(NAMED_BY_POSITION);
         }
-        _ => finding
-            .why(is_occupied(facts, old, &new.address).then_some(SLID))
+        finding = finding
             .why("Deleting first is no cure, since the engine sees two resources and not a replace.")
-            .fixes([adopt(facts, old, Some(&new.address)), recover()]),
-    })
+            .fix(adopt(facts, old, Some(&new.address)));
+    }
+    Some(finding.fix(recover()))
 }
 
-/// An import gives the object of `old` a second entry.
-fn imported(facts: &Facts<'_>, new: &Resource, old: &Resource, removal: Option<&Removal<'_>>) -> Option<Finding> {
-    let reason = "the import names the id that the state has for that entry";
-    let Some(removal) = removal else {
-        let headline = say!("Importing {} gives the object of {} a second owner", new.quote(), old.quote());
-        let finding = second_owner(old, new).headline(headline).confidence(Confidence::Likely, reason);
-        return facts.inventory.after(&old.address).map(|_| finding);
-    };
-    let is_done = is_done(facts, removal);
-    let keep = match removal.action {
-        Action::Replace => removal.index.and_then(|index| avoid(facts, index)),
-        _ => Some(adopt(facts, old, Some(&new.address)).caution("The import is then not needed, and does nothing.")),
-    };
-    let finding = destroys(new, old, is_done.then_some("was"))
+fn imported_and_deleted(facts: &Facts, new: &Resource, old: &Resource, removal: &Removal) -> Finding {
+    let loss = Loss::by(facts, removal);
+    let mut finding = destroys(new, old, loss)
         .because(say!("{} imports the object that the old entry still owns", Pronoun::It))
-        .confidence(Confidence::Likely, reason)
+        .confidence(Confidence::Likely, IMPORTS_ITS_ID)
         .about([old.quote(), new.quote()])
         .why("An import adds an entry, and leaves the old one. Deleting that deletes the object.");
-    Some(finding.fix(keep.filter(|_| !is_done)).fix(recover()))
+    if loss == Loss::Planned {
+        finding = match removal.action {
+            Action::Replace => finding.fix(removal.index.and_then(|index| avoid(facts, index))),
+            _ => finding
+                .fix(adopt(facts, old, Some(&new.address)).caution("The import is then not needed, and does nothing.")),
+        };
+    }
+    finding.fix(recover())
 }
 
 fn second_owner(old: &Resource, new: &Resource) -> Finding {
+    let merge = Fix::new(FixKind::RevertInput, Risk::Safe, "Declare the object once").step(say!(
+        "Merge the settings of {} into {}, or give it another name.",
+        new.quote(),
+        old.quote()
+    ));
     Finding::new(Severity::Warning, say!("Creating {} overwrites the object of {}", new.quote(), old.quote()))
-        .confidence(Confidence::Likely, "both have one name, and a create of this type overwrites what is there")
+        .confidence(Confidence::Likely, OVERWRITES)
         .about([new.quote(), old.quote()])
         .effect(
             "The run succeeds. Afterwards each undoes the other's settings, and deleting either deletes the object.",
         )
         .why("Two resources declare one object.")
-        .fix(Fix::new(FixKind::RevertInput, Risk::Safe, "Declare the object once").step(say!(
-            "Merge the settings of {} into {}, or give it another name.",
-            new.quote(),
-            old.quote()
-        )))
+        .fix(merge)
 }
 
 /// Several entries of the state own one object.
-fn shared(facts: &Facts<'_>, group: &[&Resource], removals: &HashMap<(&str, bool), &Removal<'_>>) -> Option<Finding> {
-    let is_removed = |entry: &&Resource| removals.contains_key(&key(entry));
-    let (removed, others): (Vec<&Resource>, Vec<&Resource>) = group.iter().copied().partition(is_removed);
-    let staying: Vec<_> = others.into_iter().filter(|entry| facts.inventory.after(&entry.address).is_some()).collect();
-    let keeper = *staying.first()?;
-    let (confidence, reason) = match physical_name(&keeper.kind) {
-        Some(_) if group.iter().all(|entry| entry.id == keeper.id) => {
-            (Confidence::Certain, "the entries have one type, one id and one place")
+fn shared(facts: &Facts, group: &[&Resource], removals: &Removals) -> Option<Finding> {
+    let (mut removed, mut staying) = (Vec::new(), Vec::new());
+    for &entry in group {
+        if removals.of(entry).is_some() {
+            removed.push(entry);
+        } else if facts.inventory.after(&entry.address).is_some() {
+            staying.push(entry);
         }
-        _ => (Confidence::Likely, "the entries have one type, and name the same thing in the same place"),
+    }
+    let keeper = *staying.first()?;
+    let has_one_id = physical_name(&keeper.kind).is_some() && group.iter().all(|entry| entry.id == keeper.id);
+    let (confidence, reason) = if has_one_id {
+        (Confidence::Certain, "the entries have one type, one id and one place")
+    } else {
+        (Confidence::Likely, "the entries have one type, and name the same thing in the same place")
     };
     let Some(&first) = removed.first() else {
         return Some(latent(facts, staying.get(1)?, &staying).confidence(confidence, reason));
     };
-    let removal = removals.get(&key(first))?;
-    let is_done = is_done(facts, removal);
-    let mut resources: Vec<_> = removed.iter().chain(&staying).map(|entry| entry.quote()).collect();
-    resources.dedup();
-    let fix = match removal.action {
-        _ if is_done => None,
-        Action::Replace => removal.index.and_then(|index| avoid(facts, index)),
-        _ => Some(forget(facts, &removed)),
-    };
-    let finding = destroys(keeper, first, is_done.then_some("was"))
+    let removal = removals.of(first)?;
+    let loss = Loss::by(facts, removal);
+    let mut finding = destroys(keeper, first, loss)
         .because("both entries stand for one object")
         .confidence(confidence, reason)
-        .about(resources);
-    Some(
-        finding
-            .why("The engine goes by address and never compares ids, so deleting either entry deletes the object.")
-            .fix(fix)
-            .fix(recover()),
-    )
+        .about(removed.iter().chain(&staying).map(|entry| entry.quote()).dedup())
+        .why("The engine goes by address and never compares ids, so deleting either entry deletes the object.");
+    if loss == Loss::Planned {
+        finding = match removal.action {
+            Action::Replace => finding.fix(removal.index.and_then(|index| avoid(facts, index))),
+            _ => finding.fix(forget(facts, &removed)),
+        };
+    }
+    Some(finding.fix(recover()))
 }
 
-fn latent(facts: &Facts<'_>, spare: &Resource, owners: &[&Resource]) -> Finding {
-    Finding::new(Severity::Warning, say!("{} own one object", list(owners.iter().map(|owner| owner.quote()))))
-        .about(owners.iter().map(|owner| owner.quote()))
+fn latent(facts: &Facts, spare: &Resource, owners: &[&Resource]) -> Finding {
+    let owners: Vec<_> = owners.iter().map(|owner| owner.quote()).collect();
+    Finding::new(Severity::Warning, say!("{} own one object", list(&owners)))
+        .about(owners)
         .effect("Each can undo the other's settings, and removing one from the code deletes the object for all.")
         .why("The engine goes by address and never compares ids.")
         .fix(forget(facts, &[spare]).caution("Remove its declaration too, or the next run creates it again."))
 }
 
-/// `done` is the verb for a run that is over.
-fn destroys(keeper: &Resource, removed: &Resource, done: Option<&'static str>) -> Finding {
-    let (warning, verb) = done.map_or(("Do not apply this: ", "would be"), |verb| ("", verb));
-    let headline = match keeper.address == removed.address {
-        true if removed.leftover => {
-            say!("{}{} {} deleted along with its own leftover copy", warning, keeper.quote(), verb)
-        }
-        true => say!("{}{} {} deleted for good by its own replace", warning, keeper.quote(), verb),
-        false => say!("{}{} {} destroyed by the delete of {}", warning, keeper.quote(), verb, removed.quote()),
+fn destroys(keeper: &Resource, removed: &Resource, loss: Loss) -> Finding {
+    let how = if keeper.address != removed.address {
+        say!("destroyed by the delete of {}", removed.quote())
+    } else if removed.leftover {
+        say!("deleted along with its own leftover copy")
+    } else {
+        say!("deleted for good by its own replace")
+    };
+    let headline = match loss {
+        Loss::Planned => say!("Do not apply this: {} would be {}", keeper.quote(), how),
+        Loss::Done => say!("{} was {}", keeper.quote(), how),
+        Loss::PerhapsDone => say!("{} may have been {}", keeper.quote(), how),
     };
     Finding::new(Severity::Error, headline).outcome(Outcome::Destroys).effect(
         "The run reports success and the state still lists the object, so only a refresh shows that it is gone.",
     )
 }
 
-fn is_done(facts: &Facts<'_>, removal: &Removal<'_>) -> bool {
-    removal.index.is_some_and(|index| facts.change(index).progress == Progress::Done)
+fn forget(facts: &Facts, entries: &[&Resource]) -> Fix {
+    let mut names = list(entries.iter().map(|entry| entry.quote()));
+    if entries.iter().all(|entry| entry.leftover) {
+        names = say!("the leftover copy of {}", names);
+    }
+    Fix::new(FixKind::StateEdit, Risk::Care, say!("Remove {} from the state, without deleting anything", names))
+        .step(Command::BackUpState)
+        .steps(entries.iter().map(|entry| forget_step(entry)))
+        .expect(say!("The {} no longer deletes it.", facts.stack.engine.preview_word()))
 }
 
-fn forget(facts: &Facts<'_>, entries: &[&Resource]) -> Fix {
-    let names: Sentence = list(entries.iter().map(|entry| entry.quote()));
-    let title = if entries.iter().all(|entry| entry.leftover) { say!("the leftover copy of {}", names) } else { names };
-    let fix =
-        Fix::new(FixKind::StateEdit, Risk::Care, say!("Remove {} from the state, without deleting anything", title));
-    let fix = entries.iter().fold(fix.step(Command::BackUpState), |fix, entry| match entry.pulumi() {
-        Some(_) if entry.leftover => fix.step(say!(
-            "In a copy of the export, remove the entry of {} that has `\"delete\": true`, then run `pulumi stack import --file` on it.",
+fn forget_step(entry: &Resource) -> Step {
+    match entry.engine {
+        EngineFacts::Pulumi(_) if entry.leftover => say!(
+            "In a copy of the export, remove the entry of {} that has `\"delete\": true`, then run `pulumi stack \
+             import --file` on it.",
             entry.quote()
-        )),
-        None if entry.leftover => fix.step(say!(
-            "In a copy of the state, remove the instance of {} that has a `deposed` key, raise `serial` by one, then run `state push` on it.",
+        )
+        .into(),
+        EngineFacts::Pulumi(_) => state_remove(entry).into(),
+        EngineFacts::Terraform(_) if entry.leftover => say!(
+            "In a copy of the state, remove the instance of {} that has a `deposed` key, raise `serial` by one, then \
+             run `state push` on it.",
             entry.quote()
-        )),
-        Some(own) => fix.step(Command::StateRemove { resource: entry.quote(), force: own.protect }),
-        None => fix.step(Block::Removed { from: Quote::resource(&entry.address) }),
-    });
-    fix.expect(say!("The {} no longer deletes it.", facts.stack.engine.preview_word()))
+        )
+        .into(),
+        EngineFacts::Terraform(_) => Block::Removed { from: Quote::resource(&entry.address) }.into(),
+    }
 }
 
 fn recover() -> Fix {

@@ -1,9 +1,13 @@
+//! The provider's version lacks a resource's type.
+
 mod advice;
+mod terraform;
 mod wording;
 
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 use semver::Version;
 
 use super::Finding;
@@ -11,8 +15,7 @@ use super::rejected_types::{Rejection, rejected_types};
 use crate::analysis::Facts;
 use crate::analysis::versions::{Binding, Provider, Served};
 use crate::catalog::{Catalog, Presence, Span};
-use crate::model::{Completeness, Quote, Resource};
-use crate::sort::ordered_values;
+use crate::model::{Change, Completeness, Engine, Quote, Resource};
 
 /// When the provider is asked about the type.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,8 +30,8 @@ enum Asked {
     Logged,
 }
 
-/// Resources of one type under one provider.
-struct Gap<'a> {
+/// Resources of one type under one provider, which may lack that type.
+struct MissingType<'a> {
     token: &'a str,
     asked: Asked,
     provider: Option<&'a Provider<'a>>,
@@ -39,87 +42,114 @@ struct Gap<'a> {
 
 pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     let rejected = rejected_types(facts);
-    if !facts.stack.is_pulumi() {
-        return rejected.iter().map(|(kind, rejection)| advice::terraform(facts, kind, rejection)).collect();
-    }
-    let (mut gaps, rest): (Vec<_>, Vec<_>) = candidates(facts, &rejected).into_iter().partition(Gap::is_lacking);
-    // A refresh that went through outranks the catalog.
-    if facts.stack.refresh.as_ref().is_some_and(|refresh| refresh.completeness == Completeness::Complete) {
-        gaps.retain(|gap| gap.asked != Asked::Stored || gap.rejection.is_some() || facts.stack.earlier_state.is_some());
-    }
-    let mut explained: HashSet<_> = gaps.iter().map(|gap| gap.token).collect();
-    let sides = facts.versions.bindings.iter().flat_map(|binding| binding.before.iter().chain(&binding.after));
-    explained.extend(sides.filter(|served| served.is_foreign()).map(|served| served.resource.kind.as_str()));
-    for (token, rejection) in &rejected {
-        if !rejection.foreign && !explained.contains(token.as_str()) {
-            gaps.push(logged(token, rejection, &rest));
+    match facts.stack.engine {
+        Engine::Pulumi => missing_types(facts, &rejected).iter().map(|missing| missing.finding(facts)).collect(),
+        Engine::Terraform | Engine::OpenTofu => {
+            rejected.iter().map(|(kind, rejection)| terraform::report(facts, kind, rejection)).collect()
         }
     }
-    gaps.iter().map(|gap| gap.finding(facts)).collect()
 }
 
-fn candidates<'a>(facts: &'a Facts, rejected: &'a BTreeMap<String, Rejection>) -> Vec<Gap<'a>> {
-    let mut gaps = HashMap::default();
-    for (asked, served) in facts.versions.bindings.iter().flat_map(|binding| questions(facts, binding)).flatten() {
-        let Served { resource, provider } = served;
+fn missing_types<'a>(facts: &'a Facts, rejected: &'a BTreeMap<String, Rejection>) -> Vec<MissingType<'a>> {
+    let (mut missing, others): (Vec<_>, Vec<_>) =
+        candidates(facts, rejected).into_iter().partition(MissingType::is_lacking);
+    // A refresh that went through outranks the catalog.
+    let is_refreshed =
+        facts.stack.refresh.as_ref().is_some_and(|refresh| refresh.completeness == Completeness::Complete);
+    if is_refreshed && facts.stack.earlier_state.is_none() {
+        missing.retain(|group| group.asked != Asked::Stored || group.rejection.is_some());
+    }
+    let mut explained: HashSet<_> = missing.iter().map(|group| group.token).collect();
+    for binding in &facts.versions.bindings {
+        for served in binding.before.iter().chain(&binding.after) {
+            if served.is_foreign() {
+                explained.insert(served.resource.kind.as_str());
+            }
+        }
+    }
+    for (token, rejection) in rejected {
+        if !rejection.foreign && !explained.contains(token.as_str()) {
+            missing.push(logged(token, rejection, &others));
+        }
+    }
+    missing
+}
+
+/// Every type that a provider is asked about, in the order of their tokens.
+fn candidates<'a>(facts: &'a Facts, rejected: &'a BTreeMap<String, Rejection>) -> Vec<MissingType<'a>> {
+    let mut groups = HashMap::default();
+    for (asked, served) in questions(facts) {
         if served.is_foreign() {
             continue;
         }
+        let Served { resource, provider } = served;
         let token = resource.kind.as_str();
-        let gap = gaps.entry((token, provider.urn, &provider.version, asked)).or_insert_with(|| {
-            let version = provider.version.as_ref().filter(|_| !provider.is_parameterized());
-            let presence = version.map_or(Presence::Unknown, |version| facts.catalog.presence(token, version));
-            Gap {
-                token,
-                asked,
-                provider: Some(provider),
-                presence,
-                resources: Vec::new(),
-                rejection: rejected.get(token),
-            }
+        let group = groups.entry((token, provider.urn, &provider.version, asked)).or_insert_with(|| MissingType {
+            token,
+            asked,
+            provider: Some(provider),
+            presence: presence(facts.catalog, provider, token),
+            resources: Vec::new(),
+            rejection: rejected.get(token),
         });
-        gap.resources.push(resource);
+        group.resources.push(resource);
     }
-    ordered_values(gaps)
+    groups.into_iter().sorted_by_key(|(key, _)| *key).map(|(_, group)| group).collect()
 }
 
-fn questions<'b, 'a>(facts: &Facts, binding: &'b Binding<'a>) -> [Option<(Asked, &'b Served<'a>)>; 2] {
-    let Binding { before, after, change } = binding;
-    let is_new = |after: &&Served| {
-        before.as_ref().is_none_or(|before| {
-            before.resource.kind != after.resource.kind || before.provider.version != after.provider.version
-        })
-    };
-    let asked = match change {
-        Some(change) if change.new.is_some() => Some(Asked::Planned),
-        Some(change) => (change.action.removes() && !change.keeps_old_object).then_some(Asked::Deleted),
-        // A run that got through has aliased what it leaves out. An update that failed has left it behind.
-        None => {
-            let failed =
-                facts.stack.run.as_ref().is_some_and(|run| run.applied && run.completeness == Completeness::Failed);
-            failed.then_some(Asked::Stored)
+fn presence(catalog: &Catalog, provider: &Provider, token: &str) -> Presence {
+    match &provider.version {
+        Some(version) if !provider.is_parameterized() => catalog.presence(token, version),
+        _ => Presence::Unknown,
+    }
+}
+
+/// Each time that a provider is asked about a resource.
+fn questions<'f, 'a>(facts: &'f Facts<'a>) -> Vec<(Asked, &'f Served<'a>)> {
+    let mut questions = Vec::new();
+    for Binding { before, after, change } in &facts.versions.bindings {
+        if let Some(before) = before {
+            questions.push((Asked::Stored, before));
         }
-    };
-    [before.as_ref().map(|before| (Asked::Stored, before)), asked.zip(after.as_ref().filter(is_new))]
+        let Some(after) = after else { continue };
+        let is_same_question = before.as_ref().is_some_and(|before| {
+            before.resource.kind == after.resource.kind && before.provider.version == after.provider.version
+        });
+        if !is_same_question && let Some(asked) = when_new_provider_is_asked(facts, *change) {
+            questions.push((asked, after));
+        }
+    }
+    questions
 }
 
-/// An error that the catalog does not account for.
-fn logged<'a>(token: &'a str, rejection: &'a Rejection, others: &[Gap<'a>]) -> Gap<'a> {
-    let same =
-        || others.iter().skip(others.partition_point(|gap| gap.token < token)).take_while(|gap| gap.token == token);
-    let stored = same().find(|gap| gap.asked == Asked::Stored);
-    let resources = same().filter(|gap| gap.asked == Asked::Stored).flat_map(|gap| gap.resources.iter().copied());
-    Gap {
+fn when_new_provider_is_asked(facts: &Facts, change: Option<&Change>) -> Option<Asked> {
+    let update_failed =
+        facts.stack.run.as_ref().is_some_and(|run| run.applied && run.completeness == Completeness::Failed);
+    match change {
+        Some(change) if change.new.is_some() => Some(Asked::Planned),
+        Some(change) if change.action.removes() && !change.keeps_old_object => Some(Asked::Deleted),
+        // A run that got through has aliased what it leaves out. An update that failed has left it behind.
+        None if update_failed => Some(Asked::Stored),
+        _ => None,
+    }
+}
+
+/// An error that the catalog does not account for. `others` are in the order of their tokens.
+fn logged<'a>(token: &'a str, rejection: &'a Rejection, others: &[MissingType<'a>]) -> MissingType<'a> {
+    let start = others.partition_point(|other| other.token < token);
+    let of_type = others[start..].iter().take_while(|other| other.token == token);
+    let stored: Vec<_> = of_type.filter(|other| other.asked == Asked::Stored).collect();
+    MissingType {
         token,
         asked: Asked::Logged,
-        provider: stored.and_then(|gap| gap.provider),
-        presence: stored.map_or(Presence::Unknown, |gap| gap.presence),
-        resources: resources.collect(),
+        provider: stored.first().and_then(|first| first.provider),
+        presence: stored.first().map_or(Presence::Unknown, |first| first.presence),
+        resources: stored.iter().flat_map(|group| &group.resources).copied().collect(),
         rejection: Some(rejection),
     }
 }
 
-impl Gap<'_> {
+impl MissingType<'_> {
     fn is_lacking(&self) -> bool {
         matches!(self.presence, Presence::Absent | Presence::ProbablyAbsent)
     }
@@ -128,40 +158,52 @@ impl Gap<'_> {
         self.token.split(':').next().unwrap_or_default()
     }
 
+    /// The provider's version, if the files name it.
+    fn version(&self) -> Option<&Version> {
+        self.provider?.version.as_ref()
+    }
+
     /// The version that lacks the type: as far as the files show, or else the nearest that the catalog has.
     fn lacking(&self) -> Option<&Version> {
-        let named = self.provider.and_then(|provider| provider.version.as_ref());
-        named.filter(|_| self.presence != Presence::Present).or_else(|| {
-            let span = Catalog::span(self.token, named)?;
-            span.after.or(span.before)
-        })
+        if self.version().is_some() && self.presence != Presence::Present {
+            return self.version();
+        }
+        let span = self.span()?;
+        span.after.or(span.before)
     }
 
     /// The release in which to look for the type's equivalent. A major's first release is often short of types, so
     /// its last stands in where the files name no version, or where only a later release has an equivalent.
     fn counterpart(&self, catalog: &Catalog) -> Option<&Version> {
         let lacking = self.lacking()?;
-        let has_equivalent = |version: &&Version| !catalog.equivalents(self.token, version).is_empty();
-        let is_named = self.provider.is_some_and(|provider| provider.version.as_ref() == Some(lacking));
-        let last = Catalog::last_of_major(self.package(), lacking.major)
-            .filter(|last| *last > lacking && !self.arrives_later());
+        let has_equivalent = |version| !catalog.equivalents(self.token, version).is_empty();
+        if self.version() == Some(lacking) && has_equivalent(lacking) {
+            return Some(lacking);
+        }
+        if let Some(last) = Catalog::last_of_major(self.package(), lacking.major)
+            && last > lacking
+            && !self.arrives_later()
+            && has_equivalent(last)
+        {
+            return Some(last);
+        }
         Some(lacking)
-            .filter(|version| is_named && has_equivalent(version))
-            .or(last.filter(has_equivalent))
-            .or(Some(lacking))
     }
 
     fn span(&self) -> Option<Span> {
-        Catalog::span(self.token, self.provider.and_then(|provider| provider.version.as_ref()))
+        Catalog::span(self.token, self.version())
     }
 
     /// Whether the type is newer than the provider, not older.
     fn arrives_later(&self) -> bool {
-        self.span().zip(self.lacking()).is_some_and(|(span, lacking)| lacking < span.last && span.before.is_some())
+        let (Some(span), Some(lacking)) = (self.span(), self.lacking()) else { return false };
+        lacking < span.last && span.before.is_some()
     }
 
     fn quotes(&self) -> Vec<Quote> {
-        let stored: Vec<_> = self.resources.iter().map(|resource| resource.quote()).collect();
-        if stored.is_empty() { self.rejection.map_or(stored, |rejection| rejection.resources.clone()) } else { stored }
+        match self.rejection {
+            Some(rejection) if self.resources.is_empty() => rejection.resources.clone(),
+            _ => self.resources.iter().map(|resource| resource.quote()).collect(),
+        }
     }
 }

@@ -3,38 +3,50 @@
 use super::{Confidence, Finding, replace};
 use crate::analysis::{Cause, Facts};
 use crate::fix::{Command, Fix, FixKind, Risk};
-use crate::model::{Detail, ReplaceOrder};
+use crate::model::{Change, Detail, Engine, ReplaceOrder, Stack};
 
-pub(super) fn check(facts: &Facts<'_>) -> Vec<Finding> {
-    let unexplained = facts.replaces().filter(|(_, cause)| matches!(cause, Cause::Unexplained));
-    unexplained.map(|(index, _)| finding(facts, index)).collect()
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (index, cause) in facts.replaces() {
+        if let Cause::Unexplained = cause {
+            findings.push(report(facts, index));
+        }
+    }
+    findings
 }
 
-fn finding(facts: &Facts<'_>, index: usize) -> Finding {
-    let stack = facts.stack;
-    let detail = stack.run.as_ref().map(|run| run.detail).unwrap_or_default();
-    let deleted_first = facts.change(index).order == Some(ReplaceOrder::DeleteFirst);
-    let why = match (stack.is_pulumi(), detail) {
-        (_, Detail::Actions | Detail::Text) => "This form lists the action, but not the properties behind it.",
-        (false, _) => {
-            "The plan names no reason. Plans from before Terraform 0.15.4 never do; the printed plan marks the argument with `# forces replacement`."
-        }
-        (true, _) if deleted_first && stack.state.is_none() => {
-            "The step names no property. Either something that it depends on is deleted first, or an earlier run deleted it and stopped. The export tells which."
-        }
-        (true, Detail::Values) => {
-            "The step names no property. A changed `replacementTrigger` looks like this in events, and only the preview document shows it."
-        }
-        (true, Detail::Full) => {
-            "The step names no property and no option explains it. The hidden replacement steps may name one."
-        }
-    };
-    let wanted = [Command::SavePreview]
-        .into_iter()
-        .chain((stack.is_pulumi() && stack.state.is_none()).then_some(Command::SaveState));
+fn report(facts: &Facts, index: usize) -> Finding {
+    let mut fix =
+        Fix::new(FixKind::RecheckFiles, Risk::Safe, "Add the files that show the reason").step(Command::SavePreview);
+    if facts.stack.is_pulumi() && facts.stack.state.is_none() {
+        fix = fix.step(Command::SaveState);
+    }
     replace::finding(facts, index)
         .because("of something that these files do not show")
-        .why(why)
+        .why(what_is_missing(facts.stack, facts.change(index)))
         .confidence(Confidence::Certain, "the replace is in the file, and its reason is not")
-        .fix(Fix::new(FixKind::RecheckFiles, Risk::Safe, "Add the files that show the reason").steps(wanted))
+        .fix(fix)
+}
+
+fn what_is_missing(stack: &Stack, change: &Change) -> &'static str {
+    let detail = stack.run.as_ref().map(|run| run.detail).unwrap_or_default();
+    let deletes_first = change.order == Some(ReplaceOrder::DeleteFirst);
+    match (stack.engine, detail) {
+        (_, Detail::Actions | Detail::Text) => "This form lists the action, but not the properties behind it.",
+        (Engine::Terraform | Engine::OpenTofu, _) => {
+            "The plan names no reason. Plans from before Terraform 0.15.4 never do; the printed plan marks the \
+             argument with `# forces replacement`."
+        }
+        (Engine::Pulumi, _) if deletes_first && stack.state.is_none() => {
+            "The step names no property. Either something that it depends on is deleted first, or an earlier run \
+             deleted it and stopped. The export tells which."
+        }
+        (Engine::Pulumi, Detail::Values) => {
+            "The step names no property. A changed `replacementTrigger` looks like this in events, and only the \
+             preview document shows it."
+        }
+        (Engine::Pulumi, Detail::Full) => {
+            "The step names no property and no option explains it. The hidden replacement steps may name one."
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use super::Card;
 use crate::fix::{Fix, FixKind, Risk, Step};
 use crate::model::say;
-use crate::rules::{Finding, Outcome, Part, Severity};
+use crate::rules::{CardRole, Finding, Outcome, Severity};
 use crate::sort::Sort;
 
 impl Card {
@@ -13,25 +13,29 @@ impl Card {
         // Avoiding a replace that loses something always comes before a way of forcing it through.
         let loses =
             self.findings.iter().any(|finding| finding.fixes.iter().any(|fix| fix.kind == FixKind::BackupFirst));
-        let is_accident = self.findings.iter().any(|finding| finding.part() == Part::Accident);
+        let is_accident = self.findings.iter().any(|finding| finding.role() == CardRole::Accident);
         let may_proceed =
-            cause.part() == Part::Cause && !loses && !is_accident && self.outcome() != Some(Outcome::Destroys);
+            cause.role() == CardRole::Cause && !loses && !is_accident && self.outcome() != Some(Outcome::Destroys);
         let is_spent = cause.fixes.first().is_some_and(|fix| fix.kind == FixKind::NoneNeeded);
-        let rank = |finding: &Finding, fix: &Fix| match finding.part() {
-            Part::Other if is_spent && finding.outcome == Some(Outcome::Destroys) && fix.risk < Risk::Destructive => 0,
+        let rank = |finding: &Finding, fix: &Fix| match finding.role() {
+            CardRole::Other
+                if is_spent && finding.outcome == Some(Outcome::Destroys) && fix.risk < Risk::Destructive =>
+            {
+                0
+            }
             _ if fix.kind == FixKind::NoneNeeded && finding.rule != cause.rule => 6,
             _ if fix.risk == Risk::Destructive => 5,
-            Part::Insight if fix.risk < Risk::Downtime || may_proceed => 0,
-            Part::Other if may_proceed && finding.outcome == Some(Outcome::Fails) => 1,
-            Part::Other
-                if cause.part() == Part::Removal
+            CardRole::Insight if fix.risk < Risk::Downtime || may_proceed => 0,
+            CardRole::Other if may_proceed && finding.outcome == Some(Outcome::Fails) => 1,
+            CardRole::Other
+                if cause.role() == CardRole::Removal
                     && finding.outcome.is_some_and(|outcome| outcome <= Outcome::Fails) =>
             {
                 1
             }
             _ if finding.rule == cause.rule => 2,
-            Part::Accident | Part::Cause | Part::Removal => 3,
-            Part::Insight | Part::Other => 4,
+            CardRole::Accident | CardRole::Cause | CardRole::Removal => 3,
+            CardRole::Insight | CardRole::Other => 4,
         };
         let mut merged: Vec<Merged> = Vec::new();
         // What only follows the cause has a fix that points at the cause's, and no steps.

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::model::{Quote, Sentence, count, say};
-use crate::rules::{self, Finding, Outcome, Part, Severity};
+use crate::rules::{self, CardRole, Finding, Outcome, Severity};
 use crate::sort::Sort;
 
 /// This many cards that say the same about different resources become one.
@@ -31,12 +31,12 @@ impl Card {
 }
 
 impl Finding {
-    pub(crate) fn part(&self) -> Part {
-        rules::find(self.rule).map_or(Part::Other, |rule| rule.part)
+    pub(crate) fn role(&self) -> CardRole {
+        rules::find(self.rule).map_or(CardRole::Other, |rule| rule.role)
     }
 
     pub(crate) fn is_cause(&self) -> bool {
-        self.part().is_cause()
+        self.role().is_cause()
     }
 }
 
@@ -68,7 +68,7 @@ fn heads(findings: &[Finding]) -> Vec<usize> {
             explained_by.entry(resource).or_insert(place);
         }
     }
-    let others = findings.iter().enumerate().filter(|(_, finding)| finding.part() == Part::Other);
+    let others = findings.iter().enumerate().filter(|(_, finding)| finding.role() == CardRole::Other);
     for (place, resource) in others.filter_map(|(place, finding)| Some((place, finding.resources.first()?))) {
         explained_by.entry(resource).or_insert(place);
     }
@@ -92,12 +92,12 @@ fn headline(findings: &[Finding]) -> Option<Sentence> {
     let hazards =
         findings.iter().skip(1).filter(|finding| finding.outcome.is_some_and(|outcome| outcome <= Outcome::Fails));
     let worst = hazards
-        .min_by_key(|hazard| (hazard.outcome, hazard.severity, hazard.part() == Part::Insight, hazard.confidence));
+        .min_by_key(|hazard| (hazard.outcome, hazard.severity, hazard.role() == CardRole::Insight, hazard.confidence));
     let worst = worst.filter(|worst| cause.outcome.is_none_or(|own| Some(own) > worst.outcome));
     let followers = findings.iter().filter(|finding| finding.root.is_some() && finding.is_cause()).count();
     Some(match worst {
         Some(hazard) if !cause.is_cause() || hazard.is_cause() && hazard.pairs.is_empty() => hazard.title(),
-        Some(hazard) if cause.part() == Part::Removal && !hazard.because.is_empty() => hazard.title(),
+        Some(hazard) if cause.role() == CardRole::Removal && !hazard.because.is_empty() => hazard.title(),
         Some(hazard)
             if hazard.resources.len() == 1
                 && hazard.resources.iter().all(|resource| cause.resources.contains(resource)) =>
@@ -119,7 +119,7 @@ fn with_subject(cause: &Finding) -> Sentence {
         cause.headline.clone()
     } else if let Some(named) = cause.because.with_subject(cause.resources.first()) {
         named
-    } else if !cause.pairs.is_empty() || cause.part() == Part::Removal {
+    } else if !cause.pairs.is_empty() || cause.role() == CardRole::Removal {
         cause.because.clone()
     } else {
         say!("{}: {}", &cause.headline, &cause.because)

@@ -6,7 +6,7 @@ use crate::catalog::curated::{Successor, successor};
 use crate::fix::{Block, Fix, FixKind, Risk};
 use crate::model::{Quote, Reason, say};
 
-pub(super) fn fix(facts: &Facts<'_>, pair: &Pair<'_>, outlook: &Outlook) -> Fix {
+pub(super) fn fix(facts: &Facts, pair: &Pair, outlook: &Outlook) -> Fix {
     let across_types = pair.old.kind != pair.new.kind;
     if let Some(successor) = successor(&pair.old.kind, &pair.new.kind).filter(|successor| !successor.movable) {
         return hand_over(pair, &successor);
@@ -20,20 +20,22 @@ pub(super) fn fix(facts: &Facts<'_>, pair: &Pair<'_>, outlook: &Outlook) -> Fix 
     };
     // Two blocks that move one address to different places are an error.
     let delete = facts.change(pair.old_index);
-    let stray = (delete.reason == Some(Reason::NoMoveTarget)).then(|| {
-        say!("Delete the `moved` block that sends it to {}, which the configuration does not have.", delete.quote())
-    });
-    let title = if stray.is_some() { "Correct the `moved` block for" } else { "Add a `moved` block for" };
-    let unsure = !matches!(pair.basis, Basis::PhysicalName | Basis::Declaration);
-    Fix::new(FixKind::MovedBlock, Risk::Safe, say!("{} {}", title, &to))
-        .caution(unsure.then(|| say!("This is right only if {} is meant to be what was {}.", &to, &from)))
-        .caution(&outlook.warning)
-        .steps(stray)
-        .step(Block::Moved { from, to, across_types })
-        .expect(expect)
+    let has_stray_block = delete.reason == Some(Reason::NoMoveTarget);
+    let mut fix = if has_stray_block {
+        Fix::new(FixKind::MovedBlock, Risk::Safe, say!("Correct the `moved` block for {}", &to)).step(say!(
+            "Delete the `moved` block that sends it to {}, which the configuration does not have.",
+            delete.quote()
+        ))
+    } else {
+        Fix::new(FixKind::MovedBlock, Risk::Safe, say!("Add a `moved` block for {}", &to))
+    };
+    if !matches!(pair.basis, Basis::PhysicalName | Basis::Declaration) {
+        fix = fix.caution(say!("This is right only if {} is meant to be what was {}.", &to, &from));
+    }
+    fix.caution(&outlook.warning).step(Block::Moved { from, to, across_types }).expect(expect)
 }
 
-fn hand_over(pair: &Pair<'_>, successor: &Successor) -> Fix {
+fn hand_over(pair: &Pair, successor: &Successor) -> Fix {
     let input = |path: &str| Some(pair.old.property(path)?.as_text().filter(|text| !text.is_empty())?.to_string());
     Fix::new(FixKind::Import, Risk::Care, "Forget the old entry and import the object as the new type")
         .caution(

@@ -3,9 +3,7 @@
 use crate::analysis::naming::{compare_names, name_paths};
 use crate::analysis::{Comparison, Facts, Pair};
 use crate::catalog::{immutable_inputs, physical_name};
-use crate::model::pulumi::Urn;
-use crate::model::{Likeness, Path, Sentence, Value, list, say};
-use crate::sort::Sort;
+use crate::model::{Likeness, Path, Resource, Sentence, Value, list, say};
 
 pub(super) struct Outlook {
     /// What the next preview shows.
@@ -14,43 +12,54 @@ pub(super) struct Outlook {
     pub(super) warning: Sentence,
 }
 
-pub(super) fn after_fix(facts: &Facts<'_>, pair: &Pair<'_>, comparison: &Comparison<'_>) -> Outlook {
-    let (old, new) = (pair.old, pair.new);
+pub(super) fn after_fix(facts: &Facts, pair: &Pair, comparison: &Comparison) -> Outlook {
     let changed: Vec<_> =
         comparison.different.iter().chain(&comparison.follow_name).map(|(key, ..)| Path::key(*key)).collect();
-    let forcing = if changed.is_empty() { Vec::new() } else { forcing_paths(facts, pair, &changed) };
+    let forcing = forcing_paths(facts, pair, &changed);
     if !forcing.is_empty() {
-        let warning = say!(
-            "{} also changed, which replaces it even once it is matched: put the old value back as well.",
-            list(&forcing)
-        );
         return Outlook {
-            expect: say!("{} is still replaced for as long as {} differs.", new.quote(), list(&forcing)),
-            warning,
+            expect: say!("{} is still replaced for as long as {} differs.", pair.new.quote(), list(&forcing)),
+            warning: say!(
+                "{} also changed, which replaces it even once it is matched: put the old value back as well.",
+                list(&forcing)
+            ),
         };
     }
-    let settled = say!("{} is neither created nor deleted.", new.quote());
-    let provider = |resource| facts.inventory.provider_before(resource).or(facts.inventory.provider_after(resource));
-    let other_provider = provider(old).zip(facts.inventory.provider_after(new)).is_some_and(|(before, after)| {
-        let is_default = |urn: Option<Urn<'_>>| urn.is_some_and(|urn| urn.is_default_provider());
-        let matched = facts.inventory.change_index(&after.address).and_then(|index| facts.identity.pair_of_new(index));
-        before.address != after.address && !(is_default(before.urn()) && is_default(after.urn())) && matched.is_none()
-    });
-    let warning =
-        other_provider.then_some("It also uses another provider now, which can replace it even once it is matched.");
-    let updates = (!changed.is_empty()).then(|| {
-        say!(
+    let mut expect = say!("{} is neither created nor deleted.", pair.new.quote());
+    if !changed.is_empty() {
+        expect = expect.then(say!(
             "It is updated for {}; the preview shows a replace instead if that cannot be done in place.",
             list(&changed)
-        )
-    });
-    Outlook { expect: settled.then(updates), warning: warning.into() }
+        ));
+    }
+    let warning = if changes_provider(facts, pair) {
+        say!("It also uses another provider now, which can replace it even once it is matched.")
+    } else {
+        Sentence::default()
+    };
+    Outlook { expect, warning }
 }
 
-fn forcing_paths(facts: &Facts<'_>, pair: &Pair<'_>, changed: &[Path]) -> Vec<Path> {
+fn changes_provider(facts: &Facts, pair: &Pair) -> bool {
+    let inventory = &facts.inventory;
+    let before = inventory.provider_before(pair.old).or(inventory.provider_after(pair.old));
+    let (Some(before), Some(after)) = (before, inventory.provider_after(pair.new)) else { return false };
+    let is_default = |provider: &Resource| provider.urn().is_some_and(|urn| urn.is_default_provider());
+    let are_both_default = is_default(before) && is_default(after);
+    let is_renamed =
+        inventory.change_index(&after.address).is_some_and(|index| facts.identity.pair_of_new(index).is_some());
+    before.address != after.address && !are_both_default && !is_renamed
+}
+
+fn forcing_paths(facts: &Facts, pair: &Pair, changed: &[Path]) -> Vec<Path> {
+    if changed.is_empty() {
+        return Vec::new();
+    }
     let (old, new) = (pair.old, pair.new);
     let mut known = immutable_inputs(&new.kind);
-    known.extend(physical_name(&new.kind).into_iter().flat_map(|name| name.scope));
+    if let Some(name) = physical_name(&new.kind) {
+        known.extend(name.scope);
+    }
     if compare_names(old, new) == Likeness::Different {
         known.extend(name_paths(new));
     }
@@ -60,7 +69,7 @@ fn forcing_paths(facts: &Facts<'_>, pair: &Pair<'_>, changed: &[Path]) -> Vec<Pa
         changed.iter().any(|changed| changed.covers(path))
             && Value::compare(old.inputs.at(path), new.inputs.at(path)) == Likeness::Different
     });
-    paths.order_by(|a, b| a.as_str().cmp(b.as_str()));
+    paths.sort_by(|a, b| a.as_str().cmp(b.as_str()));
     paths.dedup();
     paths
 }

@@ -2,45 +2,27 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Sighting, Strength};
+use super::{Sighting, Strength, lost_aliases};
 use crate::analysis::Facts;
-use crate::analysis::versions::Provider;
-use crate::catalog::{Catalog, ErrorKind, Kinship, KnownBug, Presence, Sign, Stopgap, Token};
-use crate::model::pulumi::Urn;
-use crate::model::{Action, Change, Failure, FileText, Likeness, Quote, Resource, Role, Value};
+use crate::catalog::{Catalog, ErrorKind, KnownBug, Presence, Sign, Stopgap};
+use crate::model::{Action, Change, Failure, Likeness, Quote, Resource, Role, Value};
+use crate::rules::logged::errors_of;
 use crate::rules::rejected_types::rejected_types;
-use crate::rules::version_advice::errors;
 
 pub(super) fn sightings<'a>(facts: &'a Facts, bug: &KnownBug) -> Vec<Sighting<'a>> {
-    let changes = facts.stack.changes().iter();
-    let replaces = changes.clone().filter(|change| change.action == Action::Replace);
-    let by_provider =
-        replaces.clone().filter(|change| change.replace_keys.iter().any(|key| key.as_str() == "provider"));
     match bug.sign {
-        Sign::Replace => {
-            let mut found: Vec<_> = replaces.filter(|change| is_replace(bug, change)).map(matching).collect();
-            if found.is_empty() && bug.stopgap == Some(Stopgap::DeleteFirst) {
-                found = stored(facts, bug);
-            }
-            found
+        Sign::Replace => replaces(facts, bug),
+        Sign::NewInput => {
+            facts.stack.changes().iter().filter(|change| gains_input(bug, change)).map(matching).collect()
         }
-        Sign::NewInput => changes.filter(|change| gains_input(bug, change)).map(matching).collect(),
         Sign::Error => facts.stack.failures.iter().filter_map(|failure| error(bug, failure)).collect(),
-        Sign::LostTypeAlias => lost_type_aliases(facts),
+        Sign::LostTypeAlias => lost_aliases::sightings(facts),
         Sign::PackagedComponent => packaged_components(facts),
-        Sign::ProviderReplace => {
-            by_provider.map(|change| Sighting { strength: Strength::Resembles, ..matching(change) }).collect()
-        }
-        Sign::EqualProviders => {
-            // A renamed provider needs only an alias.
-            let is_renamed = |change: &Change| {
-                let provider = change.new.as_deref().and_then(|new| facts.inventory.provider_after(new));
-                let index = provider.and_then(|provider| facts.inventory.change_index(&provider.address));
-                index.is_some_and(|index| facts.identity.pair_of_new(index).is_some())
-            };
-            let moved = by_provider.filter(|change| !is_renamed(change));
-            moved.filter(|change| has_equal_providers(facts, change) == Some(true)).map(matching).collect()
-        }
+        Sign::ProviderReplace => replaced_by_provider(facts).map(resembling).collect(),
+        Sign::EqualProviders => replaced_by_provider(facts)
+            .filter(|change| !has_renamed_provider(facts, change) && has_equal_providers(facts, change) == Some(true))
+            .map(matching)
+            .collect(),
         Sign::StaleType => stale_types(facts),
     }
 }
@@ -54,43 +36,68 @@ fn matching(change: &Change) -> Sighting<'_> {
     }
 }
 
-fn is_replace(bug: &KnownBug, change: &Change) -> bool {
-    let Some((old, new)) = change.sides().filter(|(_, new)| bug.affects(&new.kind)) else { return false };
-    let detailed = change.detailed.iter().flatten().filter(|diff| diff.forces_replace).map(|diff| &diff.path);
-    let mut forcing = change.replace_keys.iter().chain(detailed);
-    let condition = match bug.detail.split_once(' ') {
-        Some(("had", path)) => {
-            let is_set =
-                |value: Option<&Value>| value.is_some_and(|value| !value.is_empty() && value.as_bool() != Some(false));
-            is_set(old.property(path)) && !is_set(new.inputs.lookup(path))
+fn resembling(change: &Change) -> Sighting<'_> {
+    Sighting { strength: Strength::Resembles, ..matching(change) }
+}
+
+fn replaces<'a>(facts: &'a Facts, bug: &KnownBug) -> Vec<Sighting<'a>> {
+    let mut found = Vec::new();
+    for (_, change) in facts.changes(Action::Replace) {
+        if let Some((old, new)) = change.sides()
+            && bug.affects(&new.kind)
+            && meets_condition(bug, old, new)
+            && is_forced_by_its_properties(bug, change)
+        {
+            found.push(matching(change));
         }
-        Some((_, ancestor)) => new.urn().is_some_and(|urn| urn.ancestors.split('$').any(|kind| kind == ancestor)),
-        None => true,
-    };
-    condition && (bug.properties.is_empty() || forcing.any(|path| bug.properties.contains(&path.root())))
+    }
+    if found.is_empty() && bug.stopgap == Some(Stopgap::DeleteFirst) {
+        return stored(facts, bug);
+    }
+    found
+}
+
+/// The table writes a condition as `had PATH` or `under TYPE`.
+fn meets_condition(bug: &KnownBug, old: &Resource, new: &Resource) -> bool {
+    if let Some(path) = bug.detail.strip_prefix("had ") {
+        return is_set(old.property(path)) && !is_set(new.inputs.lookup(path));
+    }
+    if let Some(ancestor) = bug.detail.strip_prefix("under ") {
+        return new.urn().is_some_and(|urn| urn.ancestors.split('$').any(|kind| kind == ancestor));
+    }
+    true
+}
+
+fn is_set(value: Option<&Value>) -> bool {
+    value.is_some_and(|value| !value.is_empty() && value.as_bool() != Some(false))
+}
+
+fn is_forced_by_its_properties(bug: &KnownBug, change: &Change) -> bool {
+    let detailed = change.detailed.as_deref().unwrap_or_default().iter().filter(|diff| diff.forces_replace);
+    let mut forcing = change.replace_keys.iter().chain(detailed.map(|diff| &diff.path));
+    bug.properties.is_empty() || forcing.any(|path| bug.properties.contains(&path.root()))
 }
 
 /// Entries whose replace has collided according to a log and, with no preview, those that a change would replace.
 fn stored<'a>(facts: &'a Facts, bug: &KnownBug) -> Vec<Sighting<'a>> {
+    let Some(state) = &facts.stack.state else { return Vec::new() };
     let collided: HashSet<_> = collisions(facts).filter_map(|failure| failure.resource.as_deref()).collect();
-    let entries = facts.stack.state.iter().flat_map(|state| &state.resources);
-    let affected = entries.filter(|entry| {
-        entry.role == Role::Managed
-            && !entry.leftover
-            && entry.kind.starts_with(bug.package)
-            && bug.affects(&entry.kind)
-    });
-    let sighting = |entry: &'a Resource| Sighting {
-        resource: Some(entry.quote()),
-        old: Some(entry),
-        new: None,
-        strength: if collided.contains(entry.address.as_str()) { Strength::Matches } else { Strength::Exposed },
-    };
-    affected.map(sighting).filter(|found| found.strength == Strength::Matches || facts.stack.run.is_none()).collect()
+    let mut found = Vec::new();
+    for entry in &state.resources {
+        let is_live = entry.role == Role::Managed && !entry.leftover;
+        if !(is_live && entry.kind.starts_with(bug.package) && bug.affects(&entry.kind)) {
+            continue;
+        }
+        let strength = if collided.contains(entry.address.as_str()) { Strength::Matches } else { Strength::Exposed };
+        if strength == Strength::Matches || facts.stack.run.is_none() {
+            found.push(Sighting { resource: Some(entry.quote()), old: Some(entry), new: None, strength });
+        }
+    }
+    found
 }
 
-fn collisions<'a>(facts: &'a Facts) -> impl Iterator<Item = &'a Failure> {
-    errors(facts, ErrorKind::AlreadyExists).map(|(failure, _)| failure)
+pub(super) fn collisions<'a>(facts: &'a Facts) -> impl Iterator<Item = &'a Failure> {
+    errors_of(facts, &[ErrorKind::AlreadyExists]).map(|(failure, _)| failure)
 }
 
 fn gains_input(bug: &KnownBug, change: &Change) -> bool {
@@ -107,80 +114,50 @@ fn error<'a>(bug: &KnownBug, failure: &Failure) -> Option<Sighting<'a>> {
         return None;
     }
     // Terraform names the resource inside the message.
-    let mut kinds = failure.kind.as_deref().into_iter().chain(failure.message.split([' ', '.']));
-    kinds
-        .any(|kind| bug.affects(kind))
-        .then(|| Sighting { resource: failure.resource.as_ref().map(Quote::resource), ..Sighting::default() })
+    let names_type = failure.kind.as_deref().is_some_and(|kind| bug.affects(kind))
+        || failure.message.split([' ', '.']).any(|word| bug.affects(word));
+    if !names_type {
+        return None;
+    }
+    Some(Sighting { resource: failure.resource.as_ref().map(Quote::resource), ..Sighting::default() })
 }
 
-fn with_action<'a>(facts: &'a Facts, action: Action) -> impl Iterator<Item = &'a Resource> {
+pub(super) fn with_action<'a>(facts: &'a Facts, action: Action) -> impl Iterator<Item = &'a Resource> {
     facts.stack.changes().iter().filter(move |change| change.action == action).filter_map(Change::resource)
-}
-
-fn lost_type_aliases<'a>(facts: &'a Facts) -> Vec<Sighting<'a>> {
-    // A run that fails on the create never gets to the delete, so then any entry of the state can be the old one.
-    let failed: Vec<_> =
-        collisions(facts).filter_map(|failure| Some((failure.kind.as_deref()?, failure.name.as_deref()?))).collect();
-    let stored = facts.stack.state.iter().flat_map(|state| &state.resources).filter(|_| !failed.is_empty());
-    let deleted: HashSet<_> = with_action(facts, Action::Delete).map(|old| old.address.as_str()).collect();
-    let mut children: HashMap<_, Vec<(Urn, &Resource)>> = HashMap::default();
-    for old in with_action(facts, Action::Delete).chain(stored.filter(|old| !deleted.contains(old.address.as_str()))) {
-        if let Some((urn, token)) = old.urn().filter(|urn| !urn.ancestors.is_empty()).zip(Token::parse(&old.kind)) {
-            children.entry((urn.name, token.folded())).or_default().push((urn, old));
-        }
-    }
-    if children.is_empty() {
-        return Vec::new();
-    }
-    let aliased = |kind: &str, name: &'a str, new: Option<&Resource>| {
-        let version = |provider: Option<&'a Provider>| provider?.version.as_ref();
-        let ancestors = new.and_then(Resource::urn).map(|urn| urn.ancestors);
-        let families = facts.catalog.predecessors(kind).into_iter().chain(Token::parse(kind).map(Token::folded));
-        let candidates = families.filter_map(|family| children.get(&(name, family))).flatten();
-        let mut candidates = candidates.filter(|(urn, old)| {
-            let (from, to) =
-                (version(facts.versions.before(old)), version(new.and_then(|new| facts.versions.after(new))));
-            ancestors.is_none_or(|ancestors| ancestors == urn.ancestors)
-                && facts.catalog.kinship(&old.kind, kind, from, to) == Kinship::Aliased
-        });
-        candidates.next().filter(|_| candidates.next().is_none()).copied()
-    };
-    let mut found = Vec::new();
-    let mut matched = HashSet::default();
-    for (new, urn) in with_action(facts, Action::Create).filter_map(|new| Some((new, new.urn()?))) {
-        let old =
-            aliased(&new.kind, urn.name, Some(new)).map(|(_, old)| old).filter(|old| matched.insert(&old.address));
-        found.extend(old.map(|old| Sighting {
-            resource: Some(new.quote()),
-            old: Some(old),
-            new: Some(new),
-            strength: Strength::Matches,
-        }));
-    }
-    for (kind, name) in failed {
-        let old = aliased(kind, name, None).filter(|(_, old)| matched.insert(&old.address));
-        found.extend(old.map(|(urn, old)| Sighting {
-            resource: Some(Quote::resource(Urn { kind, ..urn }.spell())),
-            old: Some(old),
-            ..Sighting::default()
-        }));
-    }
-    found
 }
 
 fn packaged_components<'a>(facts: &'a Facts) -> Vec<Sighting<'a>> {
     let components = |action| with_action(facts, action).filter(|resource| resource.role == Role::Component);
-    let deleted: HashSet<_> = components(Action::Delete).map(|old| &old.kind).collect();
-    // Only a package of components has both a provider entry and component types of that name.
-    let mut packaged = HashMap::default();
-    let created = components(Action::Create).filter(|new| {
+    let deleted_types: HashSet<_> = components(Action::Delete).map(|old| &old.kind).collect();
+    let mut known_packages = HashMap::default();
+    let mut found = Vec::new();
+    for new in components(Action::Create).filter(|new| deleted_types.contains(&new.kind)) {
         let package = new.kind.split(':').next().unwrap_or_default();
-        let has_plugin = || Catalog::newest(package).is_none() && facts.versions.newest_stored(package).is_some();
-        deleted.contains(&new.kind) && (new.provider.is_some() || *packaged.entry(package).or_insert_with(has_plugin))
-    });
-    created
-        .map(|new| Sighting { resource: Some(new.quote()), old: None, new: Some(new), strength: Strength::Resembles })
-        .collect()
+        let is_packaged = new.provider.is_some()
+            || *known_packages.entry(package).or_insert_with(|| is_component_package(facts, package));
+        if is_packaged {
+            let resource = Some(new.quote());
+            found.push(Sighting { resource, old: None, new: Some(new), strength: Strength::Resembles });
+        }
+    }
+    found
+}
+
+/// Only a package of components has both a provider entry and component types of that name.
+fn is_component_package(facts: &Facts, package: &str) -> bool {
+    Catalog::newest(package).is_none() && facts.versions.newest_stored(package).is_some()
+}
+
+fn replaced_by_provider<'a>(facts: &'a Facts) -> impl Iterator<Item = &'a Change> {
+    let replaces = facts.changes(Action::Replace).map(|(_, change)| change);
+    replaces.filter(|change| change.replace_keys.iter().any(|key| key.as_str() == "provider"))
+}
+
+/// A renamed provider needs only an alias.
+fn has_renamed_provider(facts: &Facts, change: &Change) -> bool {
+    let provider = change.new.as_deref().and_then(|new| facts.inventory.provider_after(new));
+    let index = provider.and_then(|provider| facts.inventory.change_index(&provider.address));
+    index.is_some_and(|index| facts.identity.pair_of_new(index).is_some())
 }
 
 /// `None` when the files do not show both providers, or the CLI: on a later one, the provider has its own reason.
@@ -188,23 +165,23 @@ fn has_equal_providers(facts: &Facts, change: &Change) -> Option<bool> {
     facts.versions.cli()?;
     let (old, new) = change.sides()?;
     let (before, after) = (facts.versions.before(old)?, facts.versions.after(new)?);
-    let (ours, theirs) = (before.entry?.inputs.as_map()?, after.entry?.inputs.as_map()?);
-    let is_same = |(key, ours, theirs): (&FileText, Option<&Value>, Option<&Value>)| {
+    let settings = before.entry?.inputs.as_map()?.zip(after.entry?.inputs.as_map()?);
+    if before.urn == after.urn || (before.is_default && after.is_default) {
+        return Some(false);
+    }
+    for (key, old_value, new_value) in settings {
         // The aws SDK fills these in for an explicit provider only.
-        let is_filled_in = key.starts_with("skip") && (ours.is_none() || theirs.is_none());
-        key == "version" || is_filled_in || Value::compare(ours, theirs) == Likeness::Same
-    };
-    Some(before.urn != after.urn && !(before.is_default && after.is_default) && ours.zip(theirs).all(is_same))
+        let is_filled_in = key.starts_with("skip") && (old_value.is_none() || new_value.is_none());
+        if key != "version" && !is_filled_in && Value::compare(old_value, new_value) != Likeness::Same {
+            return Some(false);
+        }
+    }
+    Some(true)
 }
 
 fn stale_types<'a>(facts: &'a Facts) -> Vec<Sighting<'a>> {
     let mut rejected = rejected_types(facts);
-    rejected.retain(|token, _| {
-        let removed_in = Catalog::span(token, None).and_then(|span| span.after);
-        let newest = token.split(':').next().and_then(Catalog::newest);
-        let aliases = |version| facts.catalog.equivalents(token, version).iter().any(|other| other.aliased);
-        removed_in.or(newest).is_some_and(aliases)
-    });
+    rejected.retain(|token, _| is_aliased_later(facts.catalog, token));
     if rejected.is_empty() {
         return Vec::new();
     }
@@ -213,10 +190,22 @@ fn stale_types<'a>(facts: &'a Facts) -> Vec<Sighting<'a>> {
     if stored.is_empty() {
         return vec![Sighting { strength: Strength::Resembles, ..Sighting::default() }];
     }
-    // A plain refresh would have worked, so the program's provider was asked.
-    let served = stored.into_iter().filter(|served| {
-        let version = served.provider.version.as_ref();
-        version.is_some_and(|version| facts.catalog.presence(&served.resource.kind, version) == Presence::Present)
-    });
-    served.map(|served| Sighting { resource: Some(served.resource.quote()), ..Sighting::default() }).collect()
+    let mut found = Vec::new();
+    for served in stored {
+        // A plain refresh would have worked, so the program's provider was asked.
+        if let Some(version) = &served.provider.version
+            && facts.catalog.presence(&served.resource.kind, version) == Presence::Present
+        {
+            found.push(Sighting { resource: Some(served.resource.quote()), ..Sighting::default() });
+        }
+    }
+    found
+}
+
+/// Whether the release that dropped a type, or else the newest, has an alias for it.
+fn is_aliased_later(catalog: &Catalog, token: &str) -> bool {
+    let removed_in = Catalog::span(token, None).and_then(|span| span.after);
+    let newest = token.split(':').next().and_then(Catalog::newest);
+    let Some(version) = removed_in.or(newest) else { return false };
+    catalog.equivalents(token, version).iter().any(|other| other.aliased)
 }

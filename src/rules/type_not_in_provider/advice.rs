@@ -2,99 +2,129 @@
 
 use semver::Version;
 
-use super::{Asked, Gap};
+use super::{Asked, MissingType};
 use crate::analysis::Facts;
 use crate::catalog::{Equivalent, Presence};
 use crate::fix::{Command, Fix, FixKind, Risk, StateEdit, Step};
 use crate::model::pulumi::Urn;
 use crate::model::{Quote, Resource, say};
-use crate::rules::rejected_types::Rejection;
-use crate::rules::version_advice::{rebind_fixes, release, subject, urn_alias, use_package};
-use crate::rules::{Confidence, Evidence, Finding, Outcome, Severity};
-use crate::sort::Sort;
+use crate::rules::steps::{state_remove, urn_alias};
+use crate::rules::version_advice::{rebind_fixes, release, use_at_least, use_exactly};
 
-pub(super) fn pulumi(facts: &Facts, gap: &Gap) -> Vec<Fix> {
-    let having = release_with_type(facts, gap);
-    let restore = having.map_or_else(
-        || {
-            say!(
-                "In the program, use the release of {} that last deployed this resource.",
-                Quote::type_name(gap.package())
-            )
-            .into()
-        },
-        |version| use_package(gap.package(), version, gap.span().is_some_and(|span| span.after.is_none())),
-    );
-    let equivalent = gap
-        .counterpart(facts.catalog)
-        .and_then(|version| Some((version, facts.catalog.equivalents(gap.token, version).into_iter().next()?)));
-    let retype = equivalent.as_ref().map(|(version, equivalent)| retype_steps(gap, version, equivalent));
-    let mut fixes = match (gap.asked, retype) {
-        (Asked::Planned, _) => vec![
-            pin(gap, having, restore)
+pub(super) fn fixes(facts: &Facts, missing: &MissingType) -> Vec<Fix> {
+    let having = release_with_type(facts, missing);
+    let retype = retype_steps(facts, missing);
+    let was_removed = !missing.arrives_later() && missing.span().is_some_and(|span| span.after.is_some());
+    let is_retired = was_removed && retype.is_none();
+
+    let mut fixes = in_program(facts, missing, having, retype);
+    let in_state = if is_retired && missing.asked != Asked::Planned {
+        forget(missing.resources.iter().map(|resource| state_remove(resource)).collect())
+    } else {
+        having.and_then(|version| edit_version(facts, missing, version))
+    };
+    if let Some(fix) = in_state {
+        fixes.push(fix);
+    }
+    if let Some(fix) = more_files(facts, missing) {
+        fixes.push(fix);
+    }
+    fixes
+}
+
+/// The fixes that change the program: to the release `having` the type, or by the steps that `retype` the resources.
+fn in_program(facts: &Facts, missing: &MissingType, having: Option<&Version>, retype: Option<Vec<Step>>) -> Vec<Fix> {
+    let mut fixes = match missing.asked {
+        Asked::Planned => {
+            let pin = pin(missing, having)
                 .step(say!("Remove any `version` option that names another release."))
-                .step(Command::Preview),
-        ],
-        (Asked::Deleted, retype) => {
-            let first = pin(gap, having, restore)
+                .step(Command::Preview);
+            return vec![pin];
+        }
+        Asked::Deleted => {
+            let pin = pin(missing, having)
                 .step(Command::Preview)
                 .caution("If the delete is intended, apply it on that release, then change the version.");
-            [Some(first), retype.map(keep_with_alias)].into_iter().flatten().collect()
+            vec![pin]
         }
-        (_, Some(retype)) if !gap.arrives_later() => {
-            let back = pin(gap, having, restore).steps([Command::Preview, Command::Update]);
-            rebind_fixes(facts, &retype).into_iter().chain([back]).collect()
+        Asked::Stored | Asked::Logged => {
+            if let Some(retype) = &retype
+                && !missing.arrives_later()
+            {
+                let mut fixes = rebind_fixes(facts, retype);
+                fixes.push(pin(missing, having).steps([Command::Preview, Command::Update]));
+                return fixes;
+            }
+            rebind_fixes(facts, &[use_release(missing, having)])
         }
-        (_, retype) => rebind_fixes(facts, &[restore]).into_iter().chain(retype.map(keep_with_alias)).collect(),
     };
-    let is_retired =
-        equivalent.is_none() && !gap.arrives_later() && gap.span().is_some_and(|span| span.after.is_some());
-    fixes.extend(if is_retired && gap.asked != Asked::Planned {
-        let is_protected = |resource: &Resource| resource.pulumi().is_some_and(|facts| facts.protect);
-        forget(gap.resources.iter().map(|resource| (resource.quote(), is_protected(resource))))
-    } else {
-        having.and_then(|version| edit_version(facts, gap, version))
-    });
-    fixes.extend(more_files(facts, gap));
+    if let Some(retype) = retype {
+        fixes.push(keep_with_alias(retype));
+    }
     fixes
 }
 
 /// A release that has the type: one that the files name if possible, since that is what the user had.
-fn release_with_type<'a>(facts: &'a Facts, gap: &Gap) -> Option<&'a Version> {
-    let named = [facts.versions.newest_planned(gap.package()), facts.versions.newest_stored(gap.package())];
-    let named =
-        named.into_iter().flatten().find(|version| facts.catalog.presence(gap.token, version) == Presence::Present);
-    named.or_else(|| gap.span().map(|span| if gap.arrives_later() { span.first } else { span.last }))
+fn release_with_type<'a>(facts: &'a Facts, missing: &MissingType) -> Option<&'a Version> {
+    let has_type = |version: &&Version| facts.catalog.presence(missing.token, version) == Presence::Present;
+    if let Some(planned) = facts.versions.newest_planned(missing.package()).filter(has_type) {
+        return Some(planned);
+    }
+    if let Some(stored) = facts.versions.newest_stored(missing.package()).filter(has_type) {
+        return Some(stored);
+    }
+    let span = missing.span()?;
+    Some(if missing.arrives_later() { span.first } else { span.last })
 }
 
-fn pin(gap: &Gap, version: Option<&Version>, restore: Step) -> Fix {
+fn use_release(missing: &MissingType, version: Option<&Version>) -> Step {
+    let is_in_newest = missing.span().is_some_and(|span| span.after.is_none());
+    match version {
+        Some(version) if is_in_newest => use_at_least(missing.package(), version),
+        Some(version) => use_exactly(missing.package(), version),
+        None => say!(
+            "In the program, use the release of {} that last deployed this resource.",
+            Quote::type_name(missing.package())
+        )
+        .into(),
+    }
+}
+
+fn pin(missing: &MissingType, version: Option<&Version>) -> Fix {
     let title = match version {
-        Some(version) => say!("Use {}, which has this type", release(gap.package(), version)),
+        Some(version) => say!("Use {}, which has this type", release(missing.package(), version)),
         None => say!("Use a release that has this type"),
     };
-    let kind = if gap.arrives_later() { FixKind::UpgradeProvider } else { FixKind::PinProvider };
-    Fix::new(kind, Risk::Safe, title).step(restore)
+    let kind = if missing.arrives_later() { FixKind::UpgradeProvider } else { FixKind::PinProvider };
+    Fix::new(kind, Risk::Safe, title).step(use_release(missing, version))
 }
 
-/// Declares the resources under the token that `version` has for them.
-fn retype_steps(gap: &Gap, version: &Version, equivalent: &Equivalent) -> Vec<Step> {
+/// Declares the resources under the token that the provider's release has for them, if it has one.
+fn retype_steps(facts: &Facts, missing: &MissingType) -> Option<Vec<Step>> {
+    let version = missing.counterpart(facts.catalog)?;
+    let Equivalent { token, aliased } = facts.catalog.equivalents(missing.token, version).into_iter().next()?;
     let declare = say!(
         "Declare each {} as {}, under the same name and parent, with a release that has that type, such as {}.",
-        Quote::type_name(gap.token),
-        Quote::type_name(equivalent.token.as_str()),
-        release(gap.package(), version)
+        Quote::type_name(missing.token),
+        Quote::type_name(token.as_str()),
+        release(missing.package(), version)
     );
-    if equivalent.aliased {
-        return vec![declare.then("The package aliases the old type by itself.").into()];
+    if aliased {
+        return Some(vec![declare.then("The package aliases the old type by itself.").into()]);
     }
-    let mut steps: Vec<Step> = gap.resources.iter().filter_map(|resource| alias(resource, &equivalent.token)).collect();
-    let by_hand = steps.is_empty().then(|| say!("Give each an alias to the type {}.", Quote::type_name(gap.token)));
-    steps.insert(0, declare.then(by_hand).into());
-    steps
+    let aliases: Vec<_> = missing.resources.iter().filter_map(|resource| alias(resource, &token)).collect();
+    if aliases.is_empty() {
+        let by_hand = say!("Give each an alias to the type {}.", Quote::type_name(missing.token));
+        return Some(vec![declare.then(by_hand).into()]);
+    }
+    let mut steps = vec![declare.into()];
+    steps.extend(aliases);
+    Some(steps)
 }
 
 fn alias(resource: &Resource, kind: &str) -> Option<Step> {
-    Some(urn_alias(resource, Quote::resource(Urn { kind, ..resource.urn()? }.spell())))
+    let new_urn = Urn { kind, ..resource.urn()? };
+    Some(urn_alias(resource, Quote::resource(new_urn.spell())))
 }
 
 fn keep_with_alias(retype: Vec<Step>) -> Fix {
@@ -107,9 +137,11 @@ fn keep_with_alias(retype: Vec<Step>) -> Fix {
 }
 
 /// Only where the new version also has every other type that the entry serves.
-fn edit_version(facts: &Facts, gap: &Gap, version: &Version) -> Option<Fix> {
-    let provider = gap.provider.filter(|provider| gap.asked == Asked::Stored && !provider.is_default)?;
-    facts.stack.state.as_ref()?;
+fn edit_version(facts: &Facts, missing: &MissingType, version: &Version) -> Option<Fix> {
+    let provider = missing.provider?;
+    if missing.asked != Asked::Stored || provider.is_default || facts.stack.state.is_none() {
+        return None;
+    }
     let mut kinds = facts.versions.stored_kinds(provider.urn);
     if !kinds.all(|kind| facts.catalog.presence(kind, version) == Presence::Present) {
         return None;
@@ -122,64 +154,31 @@ fn edit_version(facts: &Facts, gap: &Gap, version: &Version) -> Option<Fix> {
     Some(fix.caution("For when the program cannot be run. The next update sets the program's version again."))
 }
 
-fn forget(resources: impl Iterator<Item = (Quote, bool)>) -> Option<Fix> {
-    let removals: Vec<_> = resources.map(|(resource, force)| Command::StateRemove { resource, force }).collect();
-    (!removals.is_empty()).then(|| {
-        Fix::new(FixKind::StateEdit, Risk::Care, "Stop managing what the provider no longer supports")
-            .step(Command::BackUpState)
-            .steps(removals)
-            .caution(
-                "Remove it from the code too. The object stays in the cloud, where you must look after it by hand.",
-            )
-    })
-}
-
-fn more_files(facts: &Facts, gap: &Gap) -> Option<Fix> {
-    let title = "Find out which release has the type";
-    let fix = Fix::new(FixKind::RecheckFiles, Risk::Safe, title);
-    match gap.provider.and_then(|provider| provider.version.as_ref()) {
-        Some(version) if matches!(gap.presence, Presence::Unknown | Presence::ProbablyAbsent) => {
-            let schema =
-                Command::SaveSchema { package: Quote::type_name(gap.package()), version: Quote::version(version) };
-            Some(fix.step(schema).expect("Added to these files, the schema settles what that release has."))
-        }
-        None if facts.stack.state.is_none() => {
-            let fix = fix.title("Add the stack export");
-            Some(fix.step(Command::SaveState).expect("It shows which provider version the state binds this type to."))
-        }
-        _ => None,
+pub(super) fn forget(removals: Vec<Command>) -> Option<Fix> {
+    if removals.is_empty() {
+        return None;
     }
+    let fix = Fix::new(FixKind::StateEdit, Risk::Care, "Stop managing what the provider no longer supports")
+        .step(Command::BackUpState)
+        .steps(removals)
+        .caution("Remove it from the code too. The object stays in the cloud, where you must look after it by hand.");
+    Some(fix)
 }
 
-/// No Terraform file names a provider's version, so only the error can show this.
-pub(super) fn terraform(facts: &Facts, kind: &str, rejection: &Rejection) -> Finding {
-    let stored = facts.stack.state.iter().flat_map(|state| &state.resources).filter(|resource| resource.kind == kind);
-    let mut resources: Vec<_> = stored.map(Resource::quote).chain(rejection.resources.iter().cloned()).collect();
-    resources.order();
-    resources.dedup();
-    let in_state = rejection.failure.message.contains("reading state")
-        || facts.stack.state.iter().flat_map(|state| &state.resources).any(|resource| resource.kind == kind);
-    let restore = Fix::new(FixKind::PinProvider, Risk::Safe, "Use a provider release that has this type")
-        .step(say!(
-            "Restore the version constraint and `.terraform.lock.hcl` with which it last worked, and run `init`."
-        ))
-        .step(Command::Preview)
-        .expect("On that release, move to the type that the provider's upgrade guide names, and then upgrade.");
-    let why = if in_state {
-        say!(
-            "The state still holds {}, but the installed release has dropped the type or is older than it.",
-            subject(&resources)
-        )
-    } else {
-        say!("The type is misspelled, belongs to another provider, or is not in the installed release.")
+fn more_files(facts: &Facts, missing: &MissingType) -> Option<Fix> {
+    let fix = match missing.version() {
+        Some(version) if matches!(missing.presence, Presence::Unknown | Presence::ProbablyAbsent) => {
+            Fix::new(FixKind::RecheckFiles, Risk::Safe, "Find out which release has the type")
+                .step(Command::SaveSchema {
+                    package: Quote::type_name(missing.package()),
+                    version: Quote::version(version),
+                })
+                .expect("Added to these files, the schema settles what that release has.")
+        }
+        None if facts.stack.state.is_none() => Fix::new(FixKind::RecheckFiles, Risk::Safe, "Add the stack export")
+            .step(Command::SaveState)
+            .expect("It shows which provider version the state binds this type to."),
+        _ => return None,
     };
-    Finding::new(Severity::Error, "the run failed")
-        .outcome(Outcome::Fails)
-        .confidence(Confidence::Certain, "the engine's own error says so")
-        .because(say!("the installed provider does not have the type {}", Quote::type_name(kind)))
-        .why(why)
-        .evidence(Evidence::Message(Quote::message(&rejection.failure.message)))
-        .fix(restore)
-        .fix(forget(resources.iter().filter(|_| in_state).map(|resource| (resource.clone(), false))))
-        .about(resources)
+    Some(fix)
 }
