@@ -1,14 +1,23 @@
 //! What the targets in `fuzz/` call. Each panics when a parser does, or when it breaks a promise.
 
-use super::{Content, InputFile, clean, decode, json, text};
+use super::decode::{self, Decoder};
+use super::file::{Content, InputFile};
+use super::json;
+use super::read::text;
 use crate::model::pulumi::Urn;
 use crate::model::{FileText, Path};
 use crate::report::Options;
 
+/// Keeps an archive that inflates far from slowing the fuzzer.
+const MAX_DECODED_BYTES: u64 = 1 << 24;
+const MAX_FILES: usize = 4;
+const FILES_PER_DROP: u32 = 2;
+const FORM_FEED: u8 = 0x0c;
+
 /// Decompression, encodings, and the removal of colours and prefixes.
 pub fn decoder(bytes: &[u8]) {
-    if let Ok(decoded) = decode::decode(bytes.to_vec(), 1 << 24) {
-        clean::without_colours(&clean::clean(&decoded.text));
+    if let Ok(decoded) = Decoder::with_limit(MAX_DECODED_BYTES).decode(Content::Bytes(bytes.to_vec())) {
+        decode::without_colours(&decode::clean(&decoded.text));
     }
 }
 
@@ -43,11 +52,10 @@ pub fn names(text: &str) {
 
 /// The whole diagnosis, of files that are divided by a form feed.
 pub fn diagnose(bytes: &[u8]) {
-    let file = |(drop, bytes): (u32, &[u8])| InputFile {
-        name: format!("{drop}"),
-        content: Content::Bytes(bytes.to_vec()),
-        drop: drop / 2,
-    };
-    crate::diagnose((0..).zip(bytes.splitn(4, |&byte| byte == 0x0c)).map(file).collect(), None)
-        .markdown(Options::default());
+    let mut files = Vec::new();
+    for (number, content) in (0..).zip(bytes.splitn(MAX_FILES, |&byte| byte == FORM_FEED)) {
+        let content = Content::Bytes(content.to_vec());
+        files.push(InputFile { name: format!("{number}"), content, drop: number / FILES_PER_DROP });
+    }
+    crate::diagnose(files, None).markdown(Options::default());
 }

@@ -1,32 +1,15 @@
 //! Text shortens types and leaves out URNs. The other files often have them whole.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
+use super::part::FilePart;
 use crate::catalog::Catalog;
-use crate::input::Part;
-use crate::input::pulumi::bare;
+use crate::input::read::{SOME_PROJECT, SOME_STACK, bare_resource, short_type};
+use crate::input::reading::Reading;
 use crate::model::pulumi::Urn;
-use crate::model::{Action, Failure, FileText, Progress, Resource};
+use crate::model::{Action, Change, Drift, Failure, FileText, Progress, Resource};
 
-/// As Pulumi shows a type: `aws:s3/bucket:Bucket` is `aws:s3:Bucket`.
-pub(in crate::input) fn short_type(kind: &str) -> String {
-    let shortened = kind.rsplit_once(':').and_then(|(head, name)| {
-        let (module, file) = head.rsplit_once('/')?;
-        file.eq_ignore_ascii_case(name).then(|| [module, name].join(":"))
-    });
-    shortened.unwrap_or_else(|| kind.to_owned())
-}
-
-/// The whole form of a shortened type, if the catalog has it.
-fn catalogued_type(short: &str) -> String {
-    let whole = short.rsplit_once(':').and_then(|(module, name)| {
-        let (first, rest) = name.split_at_checked(1)?;
-        Some([module, "/", &first.to_ascii_lowercase(), rest, ":", name].concat())
-    });
-    whole.filter(|whole| Catalog::span(whole, None).is_some()).unwrap_or_else(|| short.to_owned())
-}
-
-/// Where a URN was seen. A failure is looked for in this order.
+/// Where a URN was seen.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Seen {
     Failing,
@@ -38,113 +21,191 @@ enum Seen {
     Guessed,
 }
 
+/// Where the resource of an error is looked for, in order.
+const PLACES_OF_FAILED: [Seen; 5] = [Seen::Failing, Seen::Changing, Seen::Stored, Seen::Named, Seen::Guessed];
+const PLACES_OF_EXISTING: [Seen; 2] = [Seen::Stored, Seen::Named];
+const PLACES_OF_NEW: [Seen; 1] = [Seen::Created];
+
+#[derive(PartialEq, Eq, Hash)]
+struct ShortName {
+    short_type: String,
+    name: FileText,
+    seen: Seen,
+}
+
 #[derive(Default)]
-struct Index {
-    /// By shortened type and name. `None` when two URNs fit: children of different parents can share both.
-    urns: HashMap<(String, FileText, Seen), Option<FileText>>,
+struct UrnIndex {
+    /// `None` when two URNs fit: children of different parents can share both type and name.
+    urns: HashMap<ShortName, Option<FileText>>,
+    /// By shortened type.
     whole_types: HashMap<String, FileText>,
     /// Any URN that is not a guess, for its stack and project.
     sample: Option<FileText>,
 }
 
-pub(super) fn resolve(parts: &mut [Part]) {
-    let is_loose = |failure: &Failure| failure.resource.is_none() && failure.name.is_some();
-    if parts.iter().all(|part| part.guessed.is_empty() && !part.reading.failures.iter().any(is_loose)) {
+pub(super) fn resolve(parts: &mut [FilePart]) {
+    let needs_urns =
+        |reading: &Reading| !reading.guessed_urns.is_empty() || reading.failures.iter().any(has_only_a_name);
+    if !parts.iter().any(|part| needs_urns(&part.reading)) {
         return;
     }
-    let mut index = Index::default();
-    parts.iter().for_each(|part| index.add_part(part));
-    for part in parts.iter_mut() {
-        index.mend_guesses(part);
+    let mut index = UrnIndex::default();
+    for part in parts.iter() {
+        index.add_reading(&part.reading);
     }
-    for failure in parts.iter_mut().flat_map(|part| &mut part.reading.failures).filter(|failure| is_loose(failure)) {
-        let order = [Seen::Failing, Seen::Changing, Seen::Stored, Seen::Named, Seen::Guessed];
-        failure.resource =
-            failure.kind.as_ref().zip(failure.name.as_ref()).and_then(|(kind, name)| index.find(kind, name, &order));
+    for part in parts.iter_mut() {
+        index.mend_guesses(&mut part.reading);
+    }
+    for failure in parts.iter_mut().flat_map(|part| &mut part.reading.failures) {
+        if let (None, Some(kind), Some(name)) = (&failure.resource, &failure.kind, &failure.name) {
+            failure.resource = index.find(kind, name, &PLACES_OF_FAILED);
+        }
     }
 }
 
-impl Index {
-    fn add_part(&mut self, part: &Part) {
-        for resource in part.reading.state.iter().flat_map(|state| &state.resources) {
-            self.add(&resource.address, Seen::Stored);
-        }
-        for failure in &part.reading.failures {
-            let seen = if failure.message.starts_with("creating ") { Seen::Created } else { Seen::Named };
-            failure.resource.iter().for_each(|address| self.add(address, seen));
-        }
-        let changes = part.reading.run.iter().flat_map(|run| run.changes.iter().chain(&run.unlisted));
-        for change in changes.filter(|change| !part.guessed.contains(&change.address)) {
-            self.add(&change.address, if change.old.is_some() { Seen::Stored } else { Seen::Created });
-            if change.action != Action::Keep {
-                self.add(&change.address, Seen::Changing);
+fn has_only_a_name(failure: &Failure) -> bool {
+    failure.resource.is_none() && failure.name.is_some()
+}
+
+impl UrnIndex {
+    fn add_reading(&mut self, reading: &Reading) {
+        if let Some(state) = &reading.state {
+            for resource in &state.resources {
+                self.add(&resource.address, Seen::Stored);
             }
-            if change.progress == Progress::Failed {
-                self.add(&change.address, Seen::Failing);
+        }
+        for failure in &reading.failures {
+            if let Some(address) = &failure.resource {
+                self.add(address, if failure.message.starts_with("creating ") { Seen::Created } else { Seen::Named });
             }
+        }
+        let Some(run) = &reading.run else { return };
+        for change in run.changes.iter().chain(&run.unlisted) {
+            if !reading.guessed_urns.contains(&change.address) {
+                self.add_change(change);
+            }
+        }
+    }
+
+    fn add_change(&mut self, change: &Change) {
+        self.add(&change.address, if change.old.is_some() { Seen::Stored } else { Seen::Created });
+        if change.action != Action::Keep {
+            self.add(&change.address, Seen::Changing);
+        }
+        if change.progress == Progress::Failed {
+            self.add(&change.address, Seen::Failing);
         }
     }
 
     fn add(&mut self, address: &FileText, seen: Seen) {
         let Some(urn) = Urn::parse(address) else { return };
-        let short = short_type(urn.kind);
+        let short_type = short_type(urn.kind);
         if seen != Seen::Guessed {
             self.sample.get_or_insert_with(|| address.clone());
-            self.whole_types.entry(short.clone()).or_insert_with(|| address.share(urn.kind));
+            self.whole_types.entry(short_type.clone()).or_insert_with(|| address.share(urn.kind));
         }
-        let known = self.urns.entry((short, address.share(urn.name), seen)).or_insert_with(|| Some(address.clone()));
-        known.take_if(|known| known != address);
+        let key = ShortName { short_type, name: address.share(urn.name), seen };
+        let known = self.urns.entry(key).or_insert_with(|| Some(address.clone()));
+        if known.as_ref() != Some(address) {
+            *known = None;
+        }
     }
 
     /// The first place that has this type and name decides, even when it cannot tell which of two is meant.
-    fn find(&self, kind: &str, name: &FileText, order: &[Seen]) -> Option<FileText> {
-        order.iter().find_map(|&seen| self.urns.get(&(short_type(kind), name.clone(), seen)))?.clone()
-    }
-
-    fn mend_guesses(&mut self, part: &mut Part) {
-        let guessed: HashSet<_> = std::mem::take(&mut part.guessed);
-        let changes = part.reading.run.iter_mut().flat_map(|run| run.changes.iter_mut().chain(&mut run.unlisted));
-        for change in changes.filter(|change| guessed.contains(&change.address)) {
-            let seen = if change.old.is_some() { Seen::Stored } else { Seen::Created };
-            let known = self.known(&change.address, seen);
-            if known.is_some() && change.progress == Progress::Failed {
-                known.iter().for_each(|address| self.add(address, Seen::Failing));
-            }
-            change.address = known.clone().unwrap_or_else(|| self.improve(&change.address));
-            change.old.iter_mut().chain(&mut change.new).for_each(|side| readdress(side, &change.address));
-            if known.is_none() && change.action != Action::Keep {
-                let seen = if change.progress == Progress::Failed { Seen::Failing } else { Seen::Guessed };
-                self.add(&change.address, seen);
+    fn find(&self, kind: &str, name: &FileText, places: &[Seen]) -> Option<FileText> {
+        for &seen in places {
+            if let Some(urn) = self.urns.get(&ShortName { short_type: short_type(kind), name: name.clone(), seen }) {
+                return urn.clone();
             }
         }
-        let drifts = part.reading.refresh.iter_mut().flat_map(|refresh| &mut refresh.drifts);
-        for drift in drifts.filter(|drift| guessed.contains(&drift.stored.address)) {
-            let guess = &drift.stored.address;
-            let address = self.known(guess, Seen::Stored).unwrap_or_else(|| self.improve(guess));
-            drift.found.iter_mut().chain([&mut drift.stored]).for_each(|side| readdress(side, &address));
-        }
+        None
     }
 
-    fn known(&self, guess: &FileText, seen: Seen) -> Option<FileText> {
+    fn find_guessed(&self, guess: &FileText, places: &[Seen]) -> Option<FileText> {
         let urn = Urn::parse(guess)?;
-        self.find(urn.kind, &guess.share(urn.name), &[seen, if seen == Seen::Stored { Seen::Named } else { seen }])
+        self.find(urn.kind, &guess.share(urn.name), places)
+    }
+
+    fn mend_guesses(&mut self, reading: &mut Reading) {
+        let guessed = std::mem::take(&mut reading.guessed_urns);
+        if let Some(run) = &mut reading.run {
+            for change in run.changes.iter_mut().chain(&mut run.unlisted) {
+                if guessed.contains(&change.address) {
+                    self.mend_change(change);
+                }
+            }
+        }
+        if let Some(refresh) = &mut reading.refresh {
+            for drift in &mut refresh.drifts {
+                if guessed.contains(&drift.stored.address) {
+                    self.mend_drift(drift);
+                }
+            }
+        }
+    }
+
+    fn mend_change(&mut self, change: &mut Change) {
+        let places: &[Seen] = if change.old.is_some() { &PLACES_OF_EXISTING } else { &PLACES_OF_NEW };
+        let has_failed = change.progress == Progress::Failed;
+        if let Some(known) = self.find_guessed(&change.address, places) {
+            change.address = known;
+            if has_failed {
+                self.add(&change.address, Seen::Failing);
+            }
+        } else {
+            change.address = self.improve(&change.address);
+            if change.action != Action::Keep {
+                self.add(&change.address, if has_failed { Seen::Failing } else { Seen::Guessed });
+            }
+        }
+        for side in change.old.iter_mut().chain(&mut change.new) {
+            readdress(side, &change.address);
+        }
+    }
+
+    fn mend_drift(&self, drift: &mut Drift) {
+        let guess = &drift.stored.address;
+        let address = self.find_guessed(guess, &PLACES_OF_EXISTING).unwrap_or_else(|| self.improve(guess));
+        readdress(&mut drift.stored, &address);
+        if let Some(found) = &mut drift.found {
+            readdress(found, &address);
+        }
     }
 
     /// No file has this resource, but they may have its type, stack and project.
     fn improve(&self, guess: &FileText) -> FileText {
         let Some(mut urn) = Urn::parse(guess) else { return guess.clone() };
-        let whole = |kind| self.whole_types.get(kind).map_or_else(|| catalogued_type(kind), |whole| whole.to_string());
-        let ancestors = urn.ancestors.split('$').map(whole).collect::<Vec<_>>().join("$");
-        let kind = whole(urn.kind);
-        (urn.kind, urn.ancestors) = (&kind, &ancestors);
         if let Some(sample) = self.sample.as_deref().and_then(Urn::parse) {
-            urn.stack = if urn.stack == super::SOME_STACK { sample.stack } else { urn.stack };
-            urn.project = if urn.project == super::SOME_PROJECT { sample.project } else { urn.project };
+            if urn.stack == SOME_STACK {
+                urn.stack = sample.stack;
+            }
+            if urn.project == SOME_PROJECT {
+                urn.project = sample.project;
+            }
         }
-        urn.spell().into()
+        let ancestors: Vec<_> = urn.ancestors.split('$').map(|kind| self.whole_type(kind)).collect();
+        Urn { ancestors: &ancestors.join("$"), kind: &self.whole_type(urn.kind), ..urn }.spell().into()
+    }
+
+    /// The shortened type itself when neither the files nor the catalog have the whole one.
+    fn whole_type(&self, short: &str) -> String {
+        match self.whole_types.get(short) {
+            Some(whole) => whole.as_str().to_owned(),
+            None => catalogued_type(short).unwrap_or_else(|| short.to_owned()),
+        }
     }
 }
 
+/// `aws:s3:Bucket` gives `aws:s3/bucket:Bucket`, if the catalog has that.
+fn catalogued_type(short: &str) -> Option<String> {
+    let (module, name) = short.rsplit_once(':')?;
+    let (initial, rest) = name.split_at_checked(1)?;
+    let whole = format!("{module}/{}{rest}:{name}", initial.to_ascii_lowercase());
+    Catalog::span(&whole, None)?;
+    Some(whole)
+}
+
 fn readdress(resource: &mut Resource, address: &FileText) {
-    (resource.address, resource.kind) = (address.clone(), bare(address).kind);
+    resource.address = address.clone();
+    resource.kind = bare_resource(address).kind;
 }

@@ -1,156 +1,178 @@
 //! Sets aside the files of another engine or another stack.
 
-use super::best;
-use crate::input::{Part, Reading};
+use super::mismatch::leave_out;
+use super::part::{FilePart, best};
+use super::terraform::unrelated_states;
+use crate::input::read::{SOME_PROJECT, SOME_STACK};
+use crate::input::reading::Reading;
 use crate::model::pulumi::{STACK_TYPE, Urn};
 use crate::model::{Action, Completeness, Detail, Engine, FileText, Mismatch, Quote, Sentence, StateFacts, say};
 
-/// Stand in a URN for what a piece of text does not show.
-pub(in crate::input) const SOME_STACK: &str = "<stack>";
-pub(in crate::input) const SOME_PROJECT: &str = "<project>";
-
 /// A run that renames its project has two; more than a few can only be damage.
 const MAX_HOMES: usize = 4;
+/// Bounds the work when there are many states.
+const MAX_STORED_HOMES: usize = 16;
 
-/// A Pulumi stack and its project, or a Terraform lineage and nothing.
+/// Where a file's resources live.
 #[derive(Clone, PartialEq)]
-struct Home {
-    stack: FileText,
-    project: FileText,
+enum Home {
+    Pulumi { stack: FileText, project: FileText },
+    Terraform { lineage: FileText },
 }
 
-pub(super) fn set_aside(parts: &mut [Part]) -> Vec<Mismatch> {
+impl Home {
+    fn is_same_stack(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Pulumi { stack, .. }, Self::Pulumi { stack: other, .. }) => stack == other,
+            _ => self == other,
+        }
+    }
+
+    /// A project that text does not show may be any.
+    fn is_same_stack_and_project(&self, other: &Self) -> bool {
+        let lacks_project = |home: &Self| matches!(home, Self::Pulumi { project, .. } if project == SOME_PROJECT);
+        self == other || (self.is_same_stack(other) && (lacks_project(self) || lacks_project(other)))
+    }
+}
+
+pub(super) fn set_aside(parts: &mut [FilePart]) -> Vec<Mismatch> {
     let mut mismatches = Vec::new();
     if parts.len() > 1 {
         other_engines(parts, &mut mismatches);
         other_stacks(parts, &mut mismatches);
-        super::terraform::unrelated_states(parts, &mut mismatches);
+        unrelated_states(parts, &mut mismatches);
     }
     mismatches
 }
 
-fn acts(part: &Part) -> bool {
-    part.reading.run.is_some() || part.reading.refresh.is_some()
-}
-
-fn other_engines(parts: &mut [Part], mismatches: &mut Vec<Mismatch>) {
-    let is_pulumi = |part: &Part| part.reading.engine.map(|engine| engine == Engine::Pulumi);
-    let rank = |_, part: &Part| is_pulumi(part).map(|_| (part.drop, acts(part), part.reading.state.is_some()));
+fn other_engines(parts: &mut [FilePart], mismatches: &mut Vec<Mismatch>) {
+    let rank = |_, part: &FilePart| {
+        part.reading.engine?;
+        Some((part.drop, part.has_run_or_refresh(), part.has_state()))
+    };
     let Some(anchor) = best(parts, rank) else { return };
-    let tool = |part: &Part| match part.reading.engine {
-        Some(Engine::Terraform) => "Terraform",
-        Some(Engine::OpenTofu) => "OpenTofu",
-        _ => "Pulumi",
-    };
-    let own = &parts[anchor];
-    let clause = |part: &Part| {
-        let is_foreign = is_pulumi(part).is_some() && is_pulumi(part) != is_pulumi(own);
-        is_foreign.then(|| say!("{} is from {} and {} from {}", &part.file, tool(part), &own.file, tool(own)))
-    };
-    let clauses = parts.iter().map(clause).collect();
+    let clauses = parts.iter().map(|part| engine_difference(part, &parts[anchor])).collect();
     leave_out(parts, anchor, clauses, mismatches);
 }
 
-fn other_stacks(parts: &mut [Part], mismatches: &mut Vec<Mismatch>) {
+fn engine_difference(part: &FilePart, anchor: &FilePart) -> Option<Sentence> {
+    match (part.reading.engine?, anchor.reading.engine?) {
+        (Engine::Pulumi, Engine::Pulumi) => None,
+        (Engine::Terraform | Engine::OpenTofu, Engine::Terraform | Engine::OpenTofu) => None,
+        (own, other) => Some(say!("{} is from {} and {} from {}", &part.file, own.name(), &anchor.file, other.name())),
+    }
+}
+
+fn other_stacks(parts: &mut [FilePart], mismatches: &mut Vec<Mismatch>) {
     let homes: Vec<_> = parts.iter().map(|part| homes(&part.reading)).collect();
-    let stored =
-        || parts.iter().zip(&homes).filter(|(part, _)| part.reading.state.is_some()).flat_map(|(_, homes)| homes);
-    let stored: Vec<_> = stored().take(MAX_HOMES * MAX_HOMES).cloned().collect();
-    let rank = |at: usize, part: &Part| {
-        let has_state = meet(&homes[at], &stored, false);
-        let is_json = part.reading.run.as_ref().is_some_and(|run| run.detail != Detail::Text);
-        (!homes[at].is_empty()).then(|| (acts(part), part.drop, has_state, is_json, part.reading.state.is_some()))
-    };
-    let Some(anchor) = best(parts, rank) else { return };
-    let any_project = may_rename_project(&parts[anchor].reading);
-    let clause = |(part, own): (&Part, &Vec<Home>)| {
-        let (first, other) = (own.first()?, homes[anchor].first()?);
-        (!meet(own, &homes[anchor], any_project)).then(|| difference(&part.file, first, &parts[anchor].file, other))
-    };
-    let clauses = parts.iter().zip(&homes).map(clause).collect();
-    leave_out(parts, anchor, clauses, mismatches);
-}
-
-fn difference(file: &Quote, home: &Home, other_file: &Quote, other: &Home) -> Sentence {
-    let (what, one, another) = match () {
-        () if home.project.is_empty() => return say!("{} and {} are states of different lineages", file, other_file),
-        () if home.stack != other.stack => ("stack", &home.stack, &other.stack),
-        () => ("project", &home.project, &other.project),
-    };
-    say!("{} is from {} {} and {} from {}", file, what, Quote::name(one), other_file, Quote::name(another))
-}
-
-/// Empties each part that has a clause. One that a later file has taken the place of is no mismatch: the user
-/// has already put it right.
-pub(super) fn leave_out(
-    parts: &mut [Part],
-    anchor: usize,
-    clauses: Vec<Option<Sentence>>,
-    mismatches: &mut Vec<Mismatch>,
-) {
-    let latest = |has: fn(&Part) -> bool| {
-        parts
-            .iter()
-            .zip(&clauses)
-            .filter(|(part, clause)| clause.is_none() && has(part))
-            .map(|(part, _)| part.drop)
-            .max()
-    };
-    let (latest_run, latest_state) = (latest(acts), latest(|part| part.reading.state.is_some()));
-    let anchor = parts[anchor].file.clone();
-    for (part, clause) in parts.iter_mut().zip(clauses) {
-        let Some(clause) = clause else { continue };
-        let successor = if part.reading.state.is_some() && !acts(part) { latest_state } else { latest_run };
-        part.reading = Reading::default();
-        part.remark = Some(say!("It does not belong with the other files: {}.", &clause));
-        if Some(part.drop) >= successor && mismatches.last().is_none_or(|last| last.clause != clause) {
-            mismatches.push(Mismatch { clause, files: vec![part.file.clone(), anchor.clone()] });
+    let Some(anchor) = stack_anchor(parts, &homes) else { return };
+    let fits =
+        if may_rename_project(&parts[anchor].reading) { Home::is_same_stack } else { Home::is_same_stack_and_project };
+    let mut clauses = Vec::new();
+    for (part, own) in parts.iter().zip(&homes) {
+        if own.is_empty() || any_fit(own, &homes[anchor], fits) {
+            clauses.push(None);
+        } else {
+            clauses.push(Some(home_difference(&part.file, &own[0], &parts[anchor].file, &homes[anchor][0])));
         }
     }
+    leave_out(parts, anchor, clauses, mismatches);
+}
+
+/// The part whose stack is diagnosed. It has at least one home.
+fn stack_anchor(parts: &[FilePart], homes: &[Vec<Home>]) -> Option<usize> {
+    let homes_of_states = parts.iter().zip(homes).filter(|(part, _)| part.has_state()).flat_map(|(_, homes)| homes);
+    let stored: Vec<_> = homes_of_states.take(MAX_STORED_HOMES).cloned().collect();
+    best(parts, |at, part| {
+        if homes[at].is_empty() {
+            return None;
+        }
+        let its_state_is_given = any_fit(&homes[at], &stored, Home::is_same_stack_and_project);
+        let has_json_run = part.reading.run.as_ref().is_some_and(|run| run.detail != Detail::Text);
+        Some((part.has_run_or_refresh(), part.drop, its_state_is_given, has_json_run, part.has_state()))
+    })
+}
+
+fn any_fit(some: &[Home], others: &[Home], fits: fn(&Home, &Home) -> bool) -> bool {
+    some.iter().any(|one| others.iter().any(|other| fits(one, other)))
+}
+
+fn home_difference(file: &Quote, home: &Home, other_file: &Quote, other: &Home) -> Sentence {
+    let (Home::Pulumi { stack, project }, Home::Pulumi { stack: other_stack, project: other_project }) = (home, other)
+    else {
+        return say!("{} and {} are states of different lineages", file, other_file);
+    };
+    let (what, own, theirs) =
+        if stack == other_stack { ("project", project, other_project) } else { ("stack", stack, other_stack) };
+    say!("{} is from {} {} and {} from {}", file, what, Quote::name(own), other_file, Quote::name(theirs))
 }
 
 fn homes(reading: &Reading) -> Vec<Home> {
-    if let Some(StateFacts::Terraform(facts)) = reading.state.as_ref().map(|state| &state.engine) {
-        return facts
-            .lineage
-            .iter()
-            .map(|lineage| Home { stack: lineage.clone(), project: FileText::default() })
-            .collect();
+    match reading.state.as_ref().map(|state| &state.engine) {
+        Some(StateFacts::Terraform(facts)) => match &facts.lineage {
+            Some(lineage) => vec![Home::Terraform { lineage: lineage.clone() }],
+            None => Vec::new(),
+        },
+        Some(StateFacts::Pulumi(_)) | None => pulumi_homes(reading),
     }
-    // An import checks that all of a state's URNs are of one stack, so its ends speak for it.
-    let stored =
-        reading.state.iter().flat_map(|state| state.resources.first().into_iter().chain(state.resources.last()));
-    let changes = reading.run.iter().flat_map(|run| run.unlisted.iter().chain(&run.changes));
-    let changed = changes.flat_map(|change| change.new.iter().chain(&change.old)).map(|side| &**side);
-    let drifted = reading.refresh.iter().flat_map(|refresh| &refresh.drifts).map(|drift| &drift.stored);
-    let addresses = stored.chain(changed).chain(drifted).map(|resource| &resource.address);
-    let failed = reading.failures.iter().filter_map(|failure| failure.resource.as_ref());
-    let mut homes: Vec<Home> = Vec::new();
-    let mut last_prefix = None;
-    for address in addresses.chain(failed).chain(&reading.any_urn) {
-        if last_prefix.is_some_and(|prefix: &str| address.starts_with(prefix)) {
-            continue;
-        }
-        let Some(urn) = Urn::parse(address).filter(|urn| urn.stack != SOME_STACK) else { continue };
-        last_prefix = address.get(.."urn:pulumi:::::".len() + urn.stack.len() + urn.project.len());
-        let home = Home { stack: address.share(urn.stack), project: address.share(urn.project) };
-        if homes.len() < MAX_HOMES && !homes.contains(&home) {
-            homes.push(home);
-        }
-    }
-    homes
 }
 
-fn meet(some: &[Home], others: &[Home], any_project: bool) -> bool {
-    let same_project =
-        |a: &Home, b: &Home| a.project == b.project || [a, b].iter().any(|home| home.project == SOME_PROJECT);
-    some.iter().any(|a| others.iter().any(|b| a.stack == b.stack && (any_project || same_project(a, b))))
+fn pulumi_homes(reading: &Reading) -> Vec<Home> {
+    let mut found = FoundHomes::default();
+    // An import checks that all of a state's URNs are of one stack, so its ends speak for it.
+    if let Some(state) = &reading.state
+        && let (Some(first), Some(last)) = (state.resources.first(), state.resources.last())
+    {
+        found.add(&first.address);
+        found.add(&last.address);
+    }
+    if let Some(run) = &reading.run {
+        for change in run.unlisted.iter().chain(&run.changes) {
+            for side in change.new.iter().chain(&change.old) {
+                found.add(&side.address);
+            }
+        }
+    }
+    if let Some(refresh) = &reading.refresh {
+        for drift in &refresh.drifts {
+            found.add(&drift.stored.address);
+        }
+    }
+    for address in reading.failures.iter().filter_map(|failure| failure.resource.as_ref()) {
+        found.add(address);
+    }
+    if let Some(address) = &reading.any_urn {
+        found.add(address);
+    }
+    found.homes
+}
+
+#[derive(Default)]
+struct FoundHomes<'a> {
+    homes: Vec<Home>,
+    /// The latest URN up to its type. Nearly every next one starts alike, and need not be parsed.
+    last_prefix: Option<&'a str>,
+}
+
+impl<'a> FoundHomes<'a> {
+    fn add(&mut self, address: &'a FileText) {
+        if self.last_prefix.is_some_and(|prefix| address.starts_with(prefix)) {
+            return;
+        }
+        let Some(urn) = Urn::parse(address).filter(|urn| urn.stack != SOME_STACK) else { return };
+        let prefix_length = "urn:pulumi:".len() + urn.stack.len() + "::".len() + urn.project.len() + "::".len();
+        self.last_prefix = address.get(..prefix_length);
+        let home = Home::Pulumi { stack: address.share(urn.stack), project: address.share(urn.project) };
+        if self.homes.len() < MAX_HOMES && !self.homes.contains(&home) {
+            self.homes.push(home);
+        }
+    }
 }
 
 /// A run that creates its root and stops early has not reached the deletes that would show the old project.
 fn may_rename_project(reading: &Reading) -> bool {
-    reading.run.as_ref().filter(|run| run.completeness != Completeness::Complete).is_some_and(|run| {
-        let mut created = run.changes.iter().filter(|change| change.action == Action::Create);
-        created.any(|change| change.resource().is_some_and(|new| new.kind == STACK_TYPE))
-    })
+    let Some(run) = &reading.run else { return false };
+    let mut creates = run.changes.iter().filter(|change| change.action == Action::Create);
+    run.completeness != Completeness::Complete
+        && creates.any(|change| change.resource().is_some_and(|new| new.kind == STACK_TYPE))
 }

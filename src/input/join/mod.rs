@@ -1,135 +1,113 @@
-//! Decides which of the files' readings are used, and says why. Parts come in an order that depends on their
-//! content alone, latest drop first, and a tie goes to the first.
+//! The last stage: decides which of the files' records are used, and says why. Files come in an order that depends
+//! on their content alone, latest drop first, and a tie goes to the first.
 
 mod addresses;
+mod failures;
 mod foreign;
+mod mismatch;
+mod part;
+mod refreshes;
+mod remarks;
 mod runs;
 mod states;
 mod terraform;
 mod thin;
 
-use std::cmp::Reverse;
-
-pub(super) use addresses::short_type;
-use foldhash::HashSet;
-
-pub(super) use foreign::{SOME_PROJECT, SOME_STACK};
-
-use super::{Input, Part, message};
 use crate::catalog::Catalog;
-use crate::model::{Completeness, Engine, Failure, FileKind, Refresh, Stack, say};
+use crate::input::reading::{ReadFile, Record};
+use crate::model::{Engine, FileKind, FileReport, FileText, Stack, say};
+use part::{FilePart, best};
 
-pub(super) fn join(parts: &mut [Part], catalog: &Catalog) -> Input {
-    if let Some(bundle) = choose_bundle(parts) {
-        return Input { bundle: parts[bundle].text.take(), ..Input::default() };
+#[derive(Default)]
+pub(super) struct Joined {
+    pub(super) stack: Stack,
+    /// The JSON of the Pulumi state in use, if it is whole.
+    pub(super) state_text: Option<FileText>,
+    /// The JSON of a hand-over bundle, when that is what is to be shown.
+    pub(super) bundle: Option<FileText>,
+}
+
+pub(super) fn join(files: Vec<ReadFile>, catalog: &Catalog) -> Joined {
+    let mut parts = Vec::new();
+    let mut reports = Vec::new();
+    for ReadFile { index, name, drop, contents } in files {
+        let mut report = FileReport { index, name, kind: contents.kind, problem: None, note: None };
+        let first_part = parts.len();
+        match contents.records {
+            Ok(records) => {
+                for Record { kind, reading } in records {
+                    parts.push(FilePart { kind, reading, file: report.name.clone(), drop, remark: None, used: false });
+                }
+            }
+            Err(problem) => report.problem = Some(problem),
+        }
+        reports.push((report, first_part..parts.len()));
     }
-    let mut stack = Stack { mismatches: foreign::set_aside(parts), ..Stack::default() };
-    stack.engine = engine(parts);
+    let mut joined = match choose_bundle(&mut parts) {
+        Some(bundle) => Joined { bundle: parts[bundle].reading.json.take(), ..Joined::default() },
+        None => join_parts(&mut parts, catalog),
+    };
+    for (mut report, own_parts) in reports {
+        remarks::add_to(&mut report, &parts[own_parts]);
+        joined.stack.files.push(report);
+    }
+    joined.stack.files.sort_by(|a, b| a.name.cmp(&b.name));
+    joined
+}
+
+fn join_parts(parts: &mut [FilePart], catalog: &Catalog) -> Joined {
+    let mismatches = foreign::set_aside(parts);
+    let mut stack = Stack { engine: engine(parts), mismatches, ..Stack::default() };
     addresses::resolve(parts);
-    drop_mended_failures(parts);
+    failures::drop_mended(parts);
     terraform::compare_with_plan(parts);
     let run_at = runs::choose(parts, &mut stack);
-    stack.refresh = choose_refresh(parts);
-    let state_text = states::choose(parts, run_at, &mut stack).and_then(|at| parts[at].text.take());
+    stack.refresh = refreshes::choose(parts);
+    let state_at = states::choose(parts, run_at, &mut stack);
     if let Some(run) = &mut stack.run {
         thin::complete(run, stack.state.as_ref(), catalog);
     }
-    stack.failures = failures(parts);
+    stack.failures = failures::collect(parts);
+    add_version_and_gaps(parts, &mut stack);
+    let state_text = state_at.and_then(|at| parts[at].reading.json.take());
+    Joined { stack, state_text, bundle: None }
+}
+
+/// A bundle is a finished diagnosis, so it cannot be joined: it is shown when no other file is as recent.
+fn choose_bundle(parts: &mut [FilePart]) -> Option<usize> {
+    let latest = best(parts, |_, part| Some((part.drop, part.kind != FileKind::Bundle)))?;
+    if parts[latest].kind != FileKind::Bundle {
+        for bundle in parts.iter_mut().filter(|part| part.kind == FileKind::Bundle) {
+            bundle.remark = Some(say!("The other files were diagnosed instead. Give a bundle on its own to see it."));
+        }
+        return None;
+    }
+    parts[latest].used = true;
+    let name = parts[latest].file.clone();
+    for other in parts.iter_mut().filter(|part| !part.used) {
+        other.remark = Some(say!("The hand-over bundle {} is shown, and cannot be combined with other files.", &name));
+    }
+    Some(latest)
+}
+
+/// Both write `terraform_version`, so one sign of OpenTofu settles it.
+fn engine(parts: &[FilePart]) -> Engine {
+    if parts.iter().any(|part| part.reading.engine == Some(Engine::OpenTofu)) {
+        return Engine::OpenTofu;
+    }
+    parts.iter().find_map(|part| part.reading.engine).unwrap_or_default()
+}
+
+fn add_version_and_gaps(parts: &mut [FilePart], stack: &mut Stack) {
     for part in parts.iter_mut().filter(|part| part.used || part.reading.is_only_a_version()) {
         part.used = true;
-        stack.running_cli = stack.running_cli.take().or(part.reading.running_cli.take());
+        if stack.running_cli.is_none() {
+            stack.running_cli = part.reading.running_cli.take();
+        }
         for gap in part.reading.gaps.drain(..) {
             if !stack.gaps.contains(&gap) {
                 stack.gaps.push(gap);
             }
         }
     }
-    Input { stack, state_text, ..Input::default() }
-}
-
-/// The place of the part that `rank` puts highest, among those that it ranks at all.
-fn best<K: Ord>(parts: &[Part], rank: impl Fn(usize, &Part) -> Option<K>) -> Option<usize> {
-    let ranked = parts.iter().enumerate().filter_map(|(at, part)| Some((rank(at, part)?, Reverse(at))));
-    ranked.max().map(|(_, Reverse(at))| at)
-}
-
-/// A bundle is a finished diagnosis, so it cannot be joined: it is shown when no other file is as recent.
-fn choose_bundle(parts: &mut [Part]) -> Option<usize> {
-    let latest = best(parts, |_, part| Some((part.drop, part.kind != FileKind::Bundle)))?;
-    let (name, is_bundle) = (parts[latest].file.clone(), parts[latest].kind == FileKind::Bundle);
-    for (at, part) in parts.iter_mut().enumerate() {
-        if is_bundle && at != latest {
-            part.remark =
-                Some(say!("The hand-over bundle {} is shown, and cannot be combined with other files.", &name));
-        } else if !is_bundle && part.kind == FileKind::Bundle {
-            part.remark = Some(say!("The other files were diagnosed instead. Give a bundle on its own to see it."));
-        }
-    }
-    parts[latest].used |= is_bundle;
-    is_bundle.then_some(latest)
-}
-
-/// Both write `terraform_version`, so one sign of OpenTofu settles it.
-fn engine(parts: &[Part]) -> Engine {
-    let engines = || parts.iter().filter_map(|part| part.reading.engine);
-    engines().find(|&engine| engine == Engine::OpenTofu).or_else(|| engines().next()).unwrap_or_default()
-}
-
-/// The errors of a preview or refresh are history once the same command, added later, went through.
-fn drop_mended_failures(parts: &mut [Part]) {
-    let dry_run = |part: &Part| part.reading.run.as_ref().filter(|run| !run.applied).map(|run| run.completeness);
-    let refresh = |part: &Part| {
-        part.reading.refresh.as_ref().filter(|_| part.reading.run.is_none()).map(|refresh| refresh.completeness)
-    };
-    let update = |part: &Part| part.reading.run.as_ref().filter(|run| run.applied).map(|run| run.completeness);
-    for command in [dry_run, refresh, update] {
-        let succeeded = parts.iter().filter(|part| command(part) == Some(Completeness::Complete));
-        let latest = succeeded.map(|part| part.drop).max();
-        for part in parts.iter_mut().filter(|part| command(part).is_some() && Some(part.drop) < latest) {
-            part.reading.failures.clear();
-        }
-    }
-}
-
-fn choose_refresh(parts: &mut [Part]) -> Option<Refresh> {
-    let chosen = best(parts, |_, part| {
-        let refresh = part.reading.refresh.as_ref()?;
-        let shows = !refresh.drifts.is_empty() || !refresh.may_hide_drift;
-        let is_complete = refresh.completeness == Completeness::Complete;
-        let detail = (!refresh.may_hide_drift, is_complete, Reverse(refresh.detail as u8), refresh.drifts.len());
-        Some((shows, part.drop, !refresh.drifts.is_empty(), detail))
-    })?;
-    let (name, drop) = (parts[chosen].file.clone(), parts[chosen].drop);
-    parts[chosen].used = true;
-    let refresh = parts[chosen].reading.refresh.take();
-    for part in parts.iter_mut().filter(|part| part.reading.refresh.is_some() && !part.used) {
-        part.reading.gaps.clear();
-        let reason = if part.drop < drop { "was added later" } else { "shows at least as much" };
-        part.remark = (part.file != name).then(|| say!("The refresh in {} was used, which {}.", &name, reason));
-    }
-    refresh
-}
-
-/// Each distinct error once, without the closing lines that say only that there was one.
-fn failures(parts: &mut [Part]) -> Vec<Failure> {
-    let mut all = Vec::new();
-    for part in parts.iter_mut().filter(|part| !part.reading.failures.is_empty()) {
-        if !part.used && part.remark.is_some() {
-            part.remark = part.remark.take().map(|remark| say!("Only its errors were used.").then(remark));
-        }
-        part.used = true;
-        all.append(&mut part.reading.failures);
-    }
-    if all.iter().any(|failure| !message::says_nothing(&failure.message)) {
-        all.retain(|failure| !message::says_nothing(&failure.message));
-    }
-    let is_placed = |failure: &Failure| failure.resource.is_some() || failure.name.is_some();
-    let placed: HashSet<_> = all.iter().filter(|one| is_placed(one)).map(|one| one.message.clone()).collect();
-    let mut seen = HashSet::default();
-    all.retain(|failure| {
-        let short = failure.resource.is_none().then(|| (failure.kind.clone(), failure.name.clone()));
-        (is_placed(failure) || !placed.contains(&failure.message))
-            && seen.insert((failure.resource.clone(), short, failure.message.clone()))
-    });
-    all
 }

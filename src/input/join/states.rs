@@ -1,116 +1,183 @@
 //! Chooses the state, and compares two states of one stack when there is no run.
 
+use std::cmp::Ordering;
+
+use chrono::{DateTime, FixedOffset};
 use foldhash::{HashMap, HashSet};
 
-use super::best;
-use crate::input::Part;
+use super::part::{FilePart, best};
 use crate::model::{
-    Change, Drift, FileKind, FileText, Likeness, Refresh, Resource, Role, Run, Stack, State, StateFacts, Value, say,
+    Drift, FileKind, FileText, Likeness, Quote, Refresh, Resource, Role, Run, Stack, State, StateFacts, Value, say,
 };
 
+/// Earlier fields count for more.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct StateRank {
+    came_with_run: bool,
+    /// Without a run, the newer state leads in whichever order they were added.
+    drop_beside_run: Option<u32>,
+    fit_with_run: Option<isize>,
+    version: Option<StateVersion>,
+    is_whole: bool,
+    drop: u32,
+}
+
+/// Later states of one stack have larger ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum StateVersion {
+    /// Colleagues write to one stack from different time zones.
+    WrittenAt(DateTime<FixedOffset>),
+    Serial(u64),
+}
+
+fn version(state: &State) -> Option<StateVersion> {
+    match &state.engine {
+        StateFacts::Pulumi(facts) => written_at(facts.written_at.as_ref()?),
+        StateFacts::Terraform(facts) => facts.serial.map(StateVersion::Serial),
+    }
+}
+
+fn written_at(time: &str) -> Option<StateVersion> {
+    DateTime::parse_from_rfc3339(time).ok().map(StateVersion::WrittenAt)
+}
+
+/// `None` when either state does not say when it was written.
+fn compare_age(one: &State, other: &State) -> Option<Ordering> {
+    Some(version(one)?.cmp(&version(other)?))
+}
+
+/// The state in use.
+struct ChosenState {
+    state: State,
+    file: Quote,
+    drop: u32,
+    came_with_run: bool,
+}
+
 /// Gives the place of the part whose state is used. `run_at` is that of the part whose run is.
-pub(super) fn choose(parts: &mut [Part], run_at: Option<usize>, stack: &mut Stack) -> Option<usize> {
-    let has_rivals = parts.iter().filter(|part| part.reading.state.is_some()).nth(1).is_some();
-    let chosen = best(parts, |at, part| {
-        // The state inside a plan that was not used is as stale as that plan.
-        let state = part.reading.state.as_ref().filter(|_| part.kind != FileKind::TerraformPlan || part.used)?;
-        let fit = stack.run.as_ref().filter(|_| has_rivals).map(|run| fit(state, run));
-        let drop = stack.run.as_ref().map(|_| part.drop);
-        Some((run_at == Some(at), drop, fit, moment(state), !state.cut_off, part.drop))
-    })?;
-    let state = parts[chosen].reading.state.take()?;
-    let (name, drop) = (parts[chosen].file.clone(), parts[chosen].drop);
-    parts[chosen].used = true;
-    let earlier = best(parts, |_, part| {
-        let other = moment(part.reading.state.as_ref().filter(|_| stack.run.is_none())?);
-        let is_earlier = other.zip(moment(&state)).map_or(part.drop < drop, |(other, own)| other < own);
-        is_earlier.then_some((other, part.drop))
-    });
-    if let Some(part) = earlier.and_then(|at| parts.get_mut(at)) {
-        stack.earlier_state = part.reading.state.take();
-        (part.used, part.remark) = (true, Some(say!("It is older than {}, and was compared with it.", &name)));
-        stack.refresh = stack.refresh.take().or_else(|| Some(compare(stack.earlier_state.as_ref()?, &state)));
+pub(super) fn choose(parts: &mut [FilePart], run_at: Option<usize>, stack: &mut Stack) -> Option<usize> {
+    let at = best_state(parts, run_at, stack.run.as_ref())?;
+    let part = &mut parts[at];
+    part.used = true;
+    let state = part.reading.state.take()?;
+    let chosen = ChosenState { state, file: part.file.clone(), drop: part.drop, came_with_run: run_at == Some(at) };
+    if stack.run.is_none()
+        && let Some(earlier) = take_earlier(parts, &chosen)
+    {
+        stack.refresh.get_or_insert_with(|| compare(&earlier, &chosen.state));
+        stack.earlier_state = Some(earlier);
     }
     for part in parts.iter_mut().filter(|part| !part.used && part.remark.is_none()) {
-        let Some(other) = &part.reading.state else { continue };
-        let reason = match moment(other).zip(moment(&state)) {
-            _ if run_at == Some(chosen) => "is the one that the plan was made from",
-            Some((other, own)) if other < own => "is newer",
-            _ if part.drop < drop => "was added later",
-            _ if other.cut_off && !state.cut_off => "is whole",
-            Some((other, own)) if other == own => "was written at the same moment",
-            Some(_) => "fits the run better",
-            None => "is at least as large: nothing shows which is newer",
-        };
-        part.remark = Some(say!("The state in {} was used, which {}.", &name, reason));
+        if let Some(other) = &part.reading.state {
+            let reason = chosen.advantage_over(other, part.drop);
+            part.remark = Some(say!("The state in {} was used, which {}.", &chosen.file, reason));
+        }
     }
-    stack.state = Some(state);
-    Some(chosen)
+    stack.state = Some(chosen.state);
+    Some(at)
+}
+
+fn best_state(parts: &[FilePart], run_at: Option<usize>, run: Option<&Run>) -> Option<usize> {
+    let has_rivals = parts.iter().filter(|part| part.has_state()).count() > 1;
+    best(parts, |at, part| {
+        // The state inside a plan that was not used is as stale as that plan.
+        if part.kind == FileKind::TerraformPlan && !part.used {
+            return None;
+        }
+        let state = part.reading.state.as_ref()?;
+        Some(StateRank {
+            came_with_run: run_at == Some(at),
+            drop_beside_run: run.map(|_| part.drop),
+            fit_with_run: if has_rivals { run.map(|run| fit(state, run)) } else { None },
+            version: version(state),
+            is_whole: !state.cut_off,
+            drop: part.drop,
+        })
+    })
+}
+
+/// The latest state from before the chosen one.
+fn take_earlier(parts: &mut [FilePart], chosen: &ChosenState) -> Option<State> {
+    let at = best(parts, |_, part| {
+        let state = part.reading.state.as_ref()?;
+        let age = compare_age(state, &chosen.state).unwrap_or(part.drop.cmp(&chosen.drop));
+        if age == Ordering::Less { Some((version(state), part.drop)) } else { None }
+    })?;
+    let part = &mut parts[at];
+    part.used = true;
+    part.remark = Some(say!("It is older than {}, and was compared with it.", &chosen.file));
+    part.reading.state.take()
+}
+
+impl ChosenState {
+    fn advantage_over(&self, other: &State, other_drop: u32) -> &'static str {
+        let age = compare_age(&self.state, other);
+        if self.came_with_run {
+            "is the one that the plan was made from"
+        } else if age == Some(Ordering::Greater) {
+            "is newer"
+        } else if self.drop > other_drop {
+            "was added later"
+        } else if other.cut_off && !self.state.cut_off {
+            "is whole"
+        } else if age == Some(Ordering::Equal) {
+            "was written at the same moment"
+        } else if age == Some(Ordering::Less) {
+            "fits the run better"
+        } else {
+            "is at least as large: nothing shows which is newer"
+        }
+    }
 }
 
 /// How many of the objects that the run starts from are in the state, less those that it has yet to create.
 fn fit(state: &State, run: &Run) -> isize {
-    let stored: HashMap<_, _> = state.resources.iter().map(|resource| (&resource.address, &resource.id)).collect();
-    let score = |change: &Change| match &change.old {
-        Some(old) => isize::from(stored.get(&old.address) == Some(&&old.id)),
-        None => -isize::from(stored.contains_key(&change.address)),
-    };
-    run.changes.iter().map(score).sum()
-}
-
-/// Later states of one stack have larger moments.
-fn moment(state: &State) -> Option<(i64, u64)> {
-    match &state.engine {
-        StateFacts::Pulumi(facts) => instant(facts.written_at.as_ref()?),
-        StateFacts::Terraform(facts) => Some((0, facts.serial?)),
+    let ids: HashMap<_, _> = state.resources.iter().map(|resource| (&resource.address, &resource.id)).collect();
+    let mut score = 0;
+    for change in &run.changes {
+        match &change.old {
+            Some(old) if ids.get(&old.address).is_some_and(|&id| *id == old.id) => score += 1,
+            None if ids.contains_key(&change.address) => score -= 1,
+            _ => {}
+        }
     }
-}
-
-/// Seconds and nanoseconds of an RFC 3339 time. Colleagues write to one stack from different time zones.
-fn instant(time: &str) -> Option<(i64, u64)> {
-    let number = |text: &str, at: usize, length: usize| text.get(at..at + length)?.parse::<i64>().ok();
-    let (year, month, day) = (number(time, 0, 4)?, number(time, 5, 2)?, number(time, 8, 2)?);
-    // Counting years from March puts the leap day last.
-    let (year, month) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
-    let days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day;
-    let rest = time.get(19..)?;
-    let (fraction, zone) = rest.split_at(rest.find(['Z', '+', '-'])?);
-    let offset = if zone == "Z" { 0 } else { number(zone, 1, 2)? * 60 + number(zone, 4, 2)? };
-    let minutes =
-        number(time, 11, 2)? * 60 + number(time, 14, 2)? + if zone.starts_with('-') { offset } else { -offset };
-    let digits = fraction.bytes().filter(u8::is_ascii_digit).chain(std::iter::repeat(b'0')).take(9);
-    let nanoseconds = digits.fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0'));
-    Some((days * 86_400 + minutes * 60 + number(time, 17, 2)?, nanoseconds))
+    score
 }
 
 /// Never complete: neither state says what the cloud holds now.
 fn compare(earlier: &State, later: &State) -> Refresh {
-    let is_object =
-        |resource: &&Resource| !resource.leftover && matches!(resource.role, Role::Managed | Role::External);
-    let objects = || later.resources.iter().filter(is_object);
-    let by_address: HashMap<_, _> = objects().map(|resource| (&resource.address, resource)).collect();
-    let ids: HashSet<&FileText> = objects().filter_map(|resource| resource.id.as_ref()).collect();
-    let drift = |stored: &Resource| {
+    let by_address: HashMap<_, _> = live_objects(later).map(|resource| (&resource.address, resource)).collect();
+    let ids: HashSet<&FileText> = live_objects(later).filter_map(|resource| resource.id.as_ref()).collect();
+    let mut drifts = Vec::new();
+    for stored in live_objects(earlier) {
         let found = by_address.get(&stored.address).copied();
         let has_drifted = match found {
             Some(found) => Value::compare(Some(&stored.outputs), Some(&found.outputs)) == Likeness::Different,
-            // An object that is still there under another address was only renamed.
-            None => !later.cut_off && stored.id.as_ref().is_none_or(|id| !ids.contains(id)),
+            None => {
+                let was_renamed = stored.id.as_ref().is_some_and(|id| ids.contains(id));
+                !was_renamed && !later.cut_off
+            }
         };
-        has_drifted.then(|| Drift { stored: stored.clone(), found: found.cloned(), paths: Vec::new() })
-    };
-    Refresh { drifts: earlier.resources.iter().filter(is_object).filter_map(drift).collect(), ..Refresh::default() }
+        if has_drifted {
+            drifts.push(Drift { stored: stored.clone(), found: found.cloned(), paths: Vec::new() });
+        }
+    }
+    Refresh { drifts, ..Refresh::default() }
+}
+
+fn live_objects(state: &State) -> impl Iterator<Item = &Resource> {
+    state.resources.iter().filter(|entry| !entry.leftover && matches!(entry.role, Role::Managed | Role::External))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::instant;
+    use super::written_at;
 
     #[test]
     fn times_compare_across_zones_and_months() {
-        assert_eq!(instant("2024-03-01T01:30:00.5+02:00"), instant("2024-02-29T18:30:00.500-05:00"));
-        assert!(instant("2024-01-01T00:00:00.09Z") < instant("2024-01-01T00:00:00.1Z"));
-        assert!(instant("2023-12-31T23:59:59Z") < instant("2024-01-01T00:00:00Z"));
-        assert_eq!(instant("yesterday"), None);
+        assert_eq!(written_at("2024-03-01T01:30:00.5+02:00"), written_at("2024-02-29T18:30:00.500-05:00"));
+        assert!(written_at("2024-01-01T00:00:00.09Z") < written_at("2024-01-01T00:00:00.1Z"));
+        assert!(written_at("2023-12-31T23:59:59Z") < written_at("2024-01-01T00:00:00Z"));
+        assert_eq!(written_at("yesterday"), None);
     }
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::catalog::{Catalog, immutable_inputs};
-use crate::model::{Action, Change, Detail, FileText, Map, Path, Progress, Resource, Role, Run, State, Value};
+use crate::model::{Action, Bag, Change, Detail, FileText, Map, Path, Progress, Resource, Role, Run, State, Value};
 
 /// These change beside anything, and all but never force a replace.
 const LABELS: [&str; 3] = ["tags", "tagsAll", "labels"];
@@ -12,11 +12,12 @@ pub(super) fn complete(run: &mut Run, state: Option<&State>, catalog: &Catalog) 
     if !matches!(run.detail, Detail::Actions | Detail::Text) {
         return;
     }
-    let entries = state.into_iter().flat_map(|state| &state.resources);
-    let stored: HashMap<_, _> = entries.map(|entry| ((entry.address.as_str(), entry.leftover), entry)).collect();
+    let entries = state.map(|state| state.resources.as_slice()).unwrap_or_default();
+    let stored: HashMap<_, _> = entries.iter().map(|entry| ((entry.address.as_str(), entry.leftover), entry)).collect();
     for change in run.changes.iter_mut().chain(&mut run.unlisted) {
-        let entry = change.old.as_ref().and_then(|old| stored.get(&(old.address.as_str(), old.leftover)).copied());
-        if let Some(entry) = entry {
+        if let Some(old) = &change.old
+            && let Some(&entry) = stored.get(&(old.address.as_str(), old.leftover))
+        {
             complete_from(entry, change);
         }
         if change.action == Action::Replace && change.replace_keys.is_empty() {
@@ -30,7 +31,8 @@ pub(super) fn complete(run: &mut Run, state: Option<&State>, catalog: &Catalog) 
 fn complete_from(entry: &Resource, change: &mut Change) {
     let Some(old) = change.old.as_deref_mut() else { return };
     // After an update, the state may already hold the object that took the old one's place.
-    if old.id.is_some() && old.id != entry.id || change.progress == Progress::Done {
+    let is_another_object = old.id.is_some() && old.id != entry.id;
+    if is_another_object || change.progress == Progress::Done {
         return;
     }
     let printed = std::mem::replace(old, entry.clone());
@@ -39,18 +41,20 @@ fn complete_from(entry: &Resource, change: &mut Change) {
     if entry.role == Role::Component {
         new.role = entry.role;
     }
-    if new.inputs.is_known() && change.action != Action::Keep {
-        let is_given = |key: &str| {
-            printed.inputs.get(key).or(new.inputs.get(key)).is_some()
-                || change.diff_keys.iter().any(|path| path.root() == key)
-        };
-        let unchanged: Vec<_> = members(&entry.inputs).filter(|(key, _)| !is_given(key)).collect();
-        let whole = |given: &Value| Value::Map(members(given).chain(unchanged.iter().cloned()).collect()).into();
-        if printed.inputs.is_known() {
-            old.inputs = whole(&printed.inputs);
-        }
-        new.inputs = whole(&new.inputs);
+    if !new.inputs.is_known() || change.action == Action::Keep {
+        return;
     }
+    let is_printed = |key: &str| printed.inputs.get(key).is_some() || new.inputs.get(key).is_some();
+    let is_changed = |key: &str| change.diff_keys.iter().any(|path| path.root() == key);
+    let unchanged: Vec<_> = members(&entry.inputs).filter(|(key, _)| !is_printed(key) && !is_changed(key)).collect();
+    if printed.inputs.is_known() {
+        old.inputs = with_members(&printed.inputs, &unchanged);
+    }
+    new.inputs = with_members(&new.inputs, &unchanged);
+}
+
+fn with_members(given: &Value, more: &[(FileText, Value)]) -> Bag {
+    Value::Map(members(given).chain(more.iter().cloned()).collect()).into()
 }
 
 fn members(value: &Value) -> impl Iterator<Item = (FileText, Value)> {

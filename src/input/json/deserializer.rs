@@ -6,35 +6,26 @@ use std::fmt;
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
-use super::skip::{Stop, after_key, after_space, closer_of, literal_end, string_end, value_end};
+use super::borrowed::RAW_JSON;
+use super::skip::{Stop, after_space, closer_of, literal_end, scan_key, string_end, value_end};
 
-/// A newtype struct of this name is given the text of its value.
-const RAW: &str = "Raw";
 /// Some structs hold themselves, and each level takes much of the stack.
 const MAX_STRUCT_DEPTH: usize = 64;
 
-pub(in crate::input) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Stop> {
+pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Stop> {
     let mut cursor = Cursor { text, at: after_space(text.as_bytes(), 0), depth: 0 };
-    // A value of the wrong type is reported by derived code, which does not know the place.
-    let value =
-        T::deserialize(&mut cursor).map_err(|stop| if stop == UNPLACED { Stop::At(cursor.at) } else { stop })?;
-    match after_space(text.as_bytes(), cursor.at) {
-        end if end == text.len() => Ok(value),
-        end => Err(Stop::At(end)),
+    let value = match T::deserialize(&mut cursor) {
+        Err(UNPLACED) => return Err(Stop::At(cursor.at)),
+        parsed => parsed?,
+    };
+    let end = after_space(text.as_bytes(), cursor.at);
+    if end < text.len() {
+        return Err(Stop::At(end));
     }
+    Ok(value)
 }
 
-/// Any value, as the file spells it.
-#[derive(Clone, Copy, serde::Deserialize)]
-#[serde(rename = "Raw")]
-pub(in crate::input) struct Unparsed<'a>(&'a str);
-
-impl<'a> Unparsed<'a> {
-    pub(in crate::input) fn get(self) -> &'a str {
-        self.0
-    }
-}
-
+/// A value of the wrong type is reported by derived code, which does not know the place.
 const UNPLACED: Stop = Stop::At(usize::MAX);
 
 impl fmt::Display for Stop {
@@ -64,47 +55,37 @@ impl<'a> Cursor<'a> {
     }
 
     fn take(&mut self, end: usize) -> &'a str {
-        self.text.get(std::mem::replace(&mut self.at, end)..end).unwrap_or_default()
+        let taken = self.text.get(self.at..end).unwrap_or_default();
+        self.at = end;
+        taken
     }
 
     fn skip(&mut self) -> Result<&'a str, Stop> {
         Ok(self.take(value_end(self.text.as_bytes(), self.at, self.depth)?))
     }
 
-    #[inline(never)]
     fn string(&mut self) -> Result<&'a str, Stop> {
         Ok(self.take(string_end(self.text.as_bytes(), self.at)?))
     }
 
-    /// Moves to the next entry of the open list or object, or past its end.
-    #[inline(never)]
-    fn advance(&mut self, closer: u8, is_first: bool) -> Result<bool, Stop> {
+    fn skip_space(&mut self) {
         self.at = after_space(self.text.as_bytes(), self.at);
-        match self.peek() {
-            Some(byte) if byte == closer => {
-                (self.at, self.depth) = (self.at + 1, self.depth - 1);
-                return Ok(false);
-            }
-            Some(b',') if !is_first => self.at = after_space(self.text.as_bytes(), self.at + 1),
-            _ if !is_first => return Err(Stop::At(self.at)),
-            _ => {}
-        }
-        Ok(true)
     }
 
-    #[inline(never)]
+    /// Moves on to the key's value.
     fn key(&mut self) -> Result<&'a str, Stop> {
-        let (end, value) = after_key(self.text.as_bytes(), self.at)?;
-        let key = self.take(end);
-        self.at = value;
-        Ok(key)
+        let key = scan_key(self.text.as_bytes(), self.at)?;
+        let quoted = self.take(key.end);
+        self.at = key.value_start;
+        Ok(quoted)
     }
 
     fn open(&mut self, opener: u8) -> Result<Entries<'_, 'a>, Stop> {
         if self.peek() != Some(opener) || self.depth == MAX_STRUCT_DEPTH {
             return Err(Stop::At(self.at));
         }
-        (self.at, self.depth) = (self.at + 1, self.depth + 1);
+        self.at += 1;
+        self.depth += 1;
         Ok(Entries { cursor: self, closer: closer_of(opener), is_first: true })
     }
 }
@@ -117,7 +98,8 @@ impl<'a> de::Deserializer<'a> for &mut Cursor<'a> {
             return Quoted(self.string()?).deserialize_any(visitor);
         }
         match self.take(literal_end(self.text.as_bytes(), self.at)?) {
-            flag @ ("true" | "false") => visitor.visit_bool(flag == "true"),
+            "true" => visitor.visit_bool(true),
+            "false" => visitor.visit_bool(false),
             _ => Err(UNPLACED),
         }
     }
@@ -143,7 +125,7 @@ impl<'a> de::Deserializer<'a> for &mut Cursor<'a> {
     }
 
     fn deserialize_newtype_struct<V: Visitor<'a>>(self, name: &str, visitor: V) -> Result<V::Value, Stop> {
-        if name == RAW {
+        if name == RAW_JSON {
             visitor.visit_newtype_struct(BorrowedStrDeserializer::new(self.skip()?))
         } else {
             visitor.visit_newtype_struct(self)
@@ -170,7 +152,6 @@ impl<'a> Quoted<'a> {
         self.0.get(1..self.0.len() - 1).unwrap_or_default()
     }
 
-    #[inline(never)]
     fn unescaped(&self) -> Result<Cow<'a, str>, Stop> {
         if memchr::memchr(b'\\', self.0.as_bytes()).is_none() {
             return Ok(self.inner().into());
@@ -201,6 +182,7 @@ impl<'a> de::Deserializer<'a> for Quoted<'a> {
     }
 }
 
+/// An open list or object.
 struct Entries<'c, 'a> {
     cursor: &'c mut Cursor<'a>,
     closer: u8,
@@ -208,8 +190,26 @@ struct Entries<'c, 'a> {
 }
 
 impl Entries<'_, '_> {
+    /// Moves to the next entry. False when there is none, and the closing bracket was passed instead.
     fn advance(&mut self) -> Result<bool, Stop> {
-        self.cursor.advance(self.closer, std::mem::take(&mut self.is_first))
+        let cursor = &mut *self.cursor;
+        cursor.skip_space();
+        let next = cursor.peek();
+        if next == Some(self.closer) {
+            cursor.at += 1;
+            cursor.depth -= 1;
+            return Ok(false);
+        }
+        if self.is_first {
+            self.is_first = false;
+            return Ok(true);
+        }
+        if next != Some(b',') {
+            return Err(Stop::At(cursor.at));
+        }
+        cursor.at += 1;
+        cursor.skip_space();
+        Ok(true)
     }
 }
 

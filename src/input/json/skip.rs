@@ -1,29 +1,32 @@
 //! Passes over JSON, checking its syntax and keeping nothing. Places are byte offsets.
 
 /// The deepest that lists and objects may nest.
-pub(in crate::input) const MAX_NESTING: usize = 256;
+pub(crate) const MAX_NESTING: usize = 256;
 
 /// Why reading ended early. It has no message, since one would quote the file.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::input) enum Stop {
+pub(crate) enum Stop {
     /// What stands here is not allowed, or the text ends here.
     At(usize),
     TooDeep,
 }
 
-/// The end of the value that starts at `at`, inside `outer` lists and objects.
-#[inline(never)]
-pub(super) fn value_end(bytes: &[u8], mut at: usize, outer: usize) -> Result<usize, Stop> {
+/// The end of the value that starts at `at`, inside `outer_depth` lists and objects.
+///
+/// Nearly every byte of a file goes through this loop, so its helpers are always inlined.
+pub(super) fn value_end(bytes: &[u8], mut at: usize, outer_depth: usize) -> Result<usize, Stop> {
     let mut closers = [0; MAX_NESTING];
-    let mut depth = outer;
+    let mut depth = outer_depth;
     loop {
+        // Pass over one value, or step into its first entry.
         match bytes.get(at) {
             Some(&opener @ (b'{' | b'[')) => {
-                *closers.get_mut(depth).ok_or(Stop::TooDeep)? = closer_of(opener);
+                let closer = closer_of(opener);
+                *closers.get_mut(depth).ok_or(Stop::TooDeep)? = closer;
                 at = after_space(bytes, at + 1);
-                if bytes.get(at) != Some(&closer_of(opener)) {
+                if bytes.get(at) != Some(&closer) {
                     depth += 1;
-                    at = if opener == b'{' { after_key(bytes, at)?.1 } else { at };
+                    at = entry_value_start(bytes, at, closer)?;
                     continue;
                 }
                 at += 1;
@@ -31,62 +34,93 @@ pub(super) fn value_end(bytes: &[u8], mut at: usize, outer: usize) -> Result<usi
             Some(b'"') => at = string_end(bytes, at)?,
             _ => at = literal_end(bytes, at)?,
         }
+        // Close what ends here, up to the next entry.
         loop {
-            if depth == outer {
+            if depth == outer_depth {
                 return Ok(at);
             }
-            let closer = closers.get(depth - 1);
+            let closer = closers[depth - 1];
             at = after_space(bytes, at);
             if bytes.get(at) == Some(&b',') {
-                at = after_space(bytes, at + 1);
-                at = if closer == Some(&b'}') { after_key(bytes, at)?.1 } else { at };
+                at = entry_value_start(bytes, after_space(bytes, at + 1), closer)?;
                 break;
             }
-            if bytes.get(at) != closer {
+            if bytes.get(at) != Some(&closer) {
                 return Err(Stop::At(at));
             }
-            (at, depth) = (at + 1, depth - 1);
+            at += 1;
+            depth -= 1;
         }
     }
 }
 
-/// In ASCII, each closing bracket comes two after its opening one.
-pub(super) fn closer_of(opener: u8) -> u8 {
-    opener + 2
+/// An entry of an object has a key before its value, and one of a list has none.
+#[inline(always)]
+fn entry_value_start(bytes: &[u8], at: usize, closer: u8) -> Result<usize, Stop> {
+    if closer == b'}' { Ok(scan_key(bytes, at)?.value_start) } else { Ok(at) }
 }
 
-/// The end of the key at `at`, and the start of its value.
 #[inline(always)]
-pub(super) fn after_key(bytes: &[u8], at: usize) -> Result<(usize, usize), Stop> {
+pub(super) fn closer_of(opener: u8) -> u8 {
+    if opener == b'{' { b'}' } else { b']' }
+}
+
+pub(super) struct ScannedKey {
+    /// Just past the closing quote.
+    pub(super) end: usize,
+    pub(super) value_start: usize,
+}
+
+#[inline(always)]
+pub(super) fn scan_key(bytes: &[u8], at: usize) -> Result<ScannedKey, Stop> {
     if bytes.get(at) != Some(&b'"') {
         return Err(Stop::At(at));
     }
     let end = string_end(bytes, at)?;
+    // The usual spelling: a colon, one space, and the value.
     if let Some([b':', b' ', b'!'..=b'~']) = bytes.get(end..).and_then(<[u8]>::first_chunk) {
-        return Ok((end, end + 2));
+        return Ok(ScannedKey { end, value_start: end + ": ".len() });
     }
     let colon = after_space(bytes, end);
-    if bytes.get(colon) == Some(&b':') { Ok((end, after_space(bytes, colon + 1))) } else { Err(Stop::At(colon)) }
+    if bytes.get(colon) != Some(&b':') {
+        return Err(Stop::At(colon));
+    }
+    Ok(ScannedKey { end, value_start: after_space(bytes, colon + 1) })
 }
 
 /// The end of the number, `true`, `false` or `null` at `at`.
 pub(super) fn literal_end(bytes: &[u8], at: usize) -> Result<usize, Stop> {
-    match bytes.get(at..).unwrap_or_default() {
-        [b't', b'r', b'u', b'e', ..] | [b'n', b'u', b'l', b'l', ..] => Ok(at + 4),
-        [b'f', b'a', b'l', b's', b'e', ..] => Ok(at + 5),
-        number @ ([b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..]) => Ok(at
-            + number.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E')).count()),
-        _ => Err(Stop::At(at)),
-    }
+    let rest = bytes.get(at..).unwrap_or_default();
+    let length = match rest {
+        [b't', b'r', b'u', b'e', ..] => "true".len(),
+        [b'f', b'a', b'l', b's', b'e', ..] => "false".len(),
+        [b'n', b'u', b'l', b'l', ..] => "null".len(),
+        [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => {
+            rest.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E')).count()
+        }
+        _ => return Err(Stop::At(at)),
+    };
+    Ok(at + length)
 }
 
-/// A one in each byte of a word.
-const ONES: u64 = u64::from_le_bytes([1; 8]);
+/// Eight bytes, which are tested at once.
+type Chunk = u64;
 
 #[inline(always)]
-fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
+const fn repeated(byte: u8) -> Chunk {
+    Chunk::from_le_bytes([1; 8]) * byte as Chunk
+}
+
+/// How many bytes come before the first that is not zero.
+#[inline(always)]
+fn leading_zero_bytes(chunk: Chunk) -> usize {
+    (chunk.trailing_zeros() / u8::BITS) as usize
+}
+
+#[inline(always)]
+fn chunk_at(bytes: &[u8], at: usize) -> Option<Chunk> {
     match bytes.split_at_checked(at) {
-        Some((_, &[a, b, c, d, e, f, g, h, ..])) => Some(u64::from_le_bytes([a, b, c, d, e, f, g, h])),
+        Some((_, &[a, b, c, d, e, f, g, h, ..])) => Some(Chunk::from_le_bytes([a, b, c, d, e, f, g, h])),
         _ => None,
     }
 }
@@ -95,9 +129,9 @@ fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
 pub(super) fn after_space(bytes: &[u8], mut at: usize) -> usize {
     while let Some(b' ' | b'\n' | b'\r' | b'\t') = bytes.get(at) {
         at += 1;
-        while let Some(word) = word_at(bytes, at) {
-            let others = word ^ (ONES * b' ' as u64);
-            at += others.trailing_zeros() as usize / 8;
+        while let Some(chunk) = chunk_at(bytes, at) {
+            let others = chunk ^ repeated(b' ');
+            at += leading_zero_bytes(others);
             if others != 0 {
                 break;
             }
@@ -106,10 +140,11 @@ pub(super) fn after_space(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
-/// The top bit of the first byte of `word` that is below `limit`, and perhaps of later ones.
+/// Sets the top bit of the first byte that is below `limit`, and perhaps of later ones.
 #[inline(always)]
-fn below(word: u64, limit: u8) -> u64 {
-    word.wrapping_sub(ONES * limit as u64) & !word & (ONES << 7)
+fn mark_bytes_below(chunk: Chunk, limit: u8) -> Chunk {
+    const TOP_BIT: u8 = 0x80;
+    chunk.wrapping_sub(repeated(limit)) & !chunk & repeated(TOP_BIT)
 }
 
 /// The end of the string whose opening quote is at `at`.
@@ -117,10 +152,12 @@ fn below(word: u64, limit: u8) -> u64 {
 pub(super) fn string_end(bytes: &[u8], mut at: usize) -> Result<usize, Stop> {
     at += 1;
     loop {
-        while let Some(word) = word_at(bytes, at) {
-            // Flipping one bit moves the quote next to the control characters, so one test finds both.
-            let stops = below(word ^ (ONES * 2), b'!') | below(word ^ (ONES * b'\\' as u64), 1);
-            at += stops.trailing_zeros() as usize / 8;
+        while let Some(chunk) = chunk_at(bytes, at) {
+            // Swapping the quote with the space puts it next to the control characters, so one test finds both.
+            let quotes_and_controls = mark_bytes_below(chunk ^ repeated(b'"' ^ b' '), b' ' + 1);
+            let backslashes = mark_bytes_below(chunk ^ repeated(b'\\'), 1);
+            let stops = quotes_and_controls | backslashes;
+            at += leading_zero_bytes(stops);
             if stops != 0 {
                 break;
             }

@@ -1,6 +1,8 @@
 //! Finds the JSON values in a text, whatever stands between them, and closes one that is cut off.
 
-use super::skip::{Stop, after_key, after_space, closer_of, value_end};
+use std::ops::Range;
+
+use super::skip::{Stop, after_space, closer_of, scan_key, value_end};
 use crate::model::FileText;
 
 /// No form needs more of its keys to be recognised.
@@ -17,19 +19,23 @@ pub(crate) struct Json {
     /// its brackets closed.
     pub(crate) whole: bool,
     /// Where it starts in the file, in bytes.
-    pub(in crate::input) offset: usize,
+    pub(crate) offset: usize,
     /// Where in the file it stops being JSON, when that is not for the file ending.
-    pub(in crate::input) damage: Option<usize>,
+    pub(crate) damage: Option<usize>,
     /// The top-level keys; for a list, those of its first entry.
     keys: Vec<FileText>,
 }
 
 impl Json {
     /// All of `text` as one document, on the strength of how it starts and ends. Parsing it will tell.
-    pub(in crate::input) fn presumed(text: &FileText) -> Option<Self> {
+    pub(crate) fn presumed(text: &FileText) -> Option<Self> {
         let head = text.share(text.get(..text.floor_char_boundary(HEAD_BYTES))?);
-        let first = split(&head).ok()?.values.into_iter().next().filter(|first| first.offset == 0 && !first.whole)?;
-        text.trim_ascii_end().ends_with('}').then(|| Self { text: text.clone(), whole: true, damage: None, ..first })
+        let first = split(&head).ok()?.values.into_iter().next()?;
+        let fills_head = first.offset == 0 && !first.whole;
+        if !fills_head || !text.trim_ascii_end().ends_with('}') {
+            return None;
+        }
+        Some(Self { text: text.clone(), whole: true, damage: None, ..first })
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
@@ -38,6 +44,14 @@ impl Json {
 
     pub(crate) fn has(&self, key: &str) -> bool {
         self.keys().any(|own| own == key)
+    }
+
+    pub(crate) fn has_any(&self, keys: &[&str]) -> bool {
+        keys.iter().any(|key| self.has(key))
+    }
+
+    pub(crate) fn has_all(&self, keys: &[&str]) -> bool {
+        keys.iter().all(|key| self.has(key))
     }
 
     pub(crate) fn is_list(&self) -> bool {
@@ -52,34 +66,38 @@ pub(crate) struct Pieces {
     pub(crate) prose: Vec<FileText>,
 }
 
-pub(in crate::input) struct TooDeep;
+pub(crate) struct TooDeep;
 
-pub(in crate::input) fn split(text: &FileText) -> Result<Pieces, TooDeep> {
+pub(crate) fn split(text: &FileText) -> Result<Pieces, TooDeep> {
+    let content_end = text.trim_ascii_end().len();
     let mut pieces = Pieces::default();
-    let (mut at, mut prose_start, length) = (0, 0, text.trim_ascii_end().len());
+    let mut at = 0;
+    let mut prose_start = 0;
     while let Some(start) = next_start(text, at) {
-        pieces.add_prose(text, prose_start, start);
-        let mut walk = Walk { text, keys: Vec::new(), sound_end: start, closers: Vec::new(), open: Vec::new() };
-        let read = walk.container(start, true);
-        let kept = text.get(start..walk.sound_end).unwrap_or_default();
-        let value;
-        (at, value) = match read {
-            Ok(end) => (end, text.share(kept)),
-            Err(Stop::At(end)) => (end, walk.close(kept)),
+        pieces.add_prose(text, prose_start..start);
+        let mut scanner = Scanner::new(text, start);
+        let scanned = scanner.container(start, KeyUse::Record);
+        let whole = scanned.is_ok();
+        at = match scanned {
+            Ok(end) | Err(Stop::At(end)) => end,
             Err(Stop::TooDeep) => return Err(TooDeep),
         };
-        prose_start = walk.sound_end;
-        let damage = (read.is_err() && at + "false".len() < length).then_some(at);
-        pieces.values.push(Json { text: value, whole: read.is_ok(), offset: start, damage, keys: walk.keys });
+        // A file that ends inside a literal stops at the literal's start.
+        let stopped_before_end = !whole && at + "false".len() < content_end;
+        let damage = if stopped_before_end { Some(at) } else { None };
+        prose_start = scanner.sound_end;
+        pieces.values.push(Json { text: scanner.sound_text(start), whole, offset: start, damage, keys: scanner.keys });
     }
-    pieces.add_prose(text, prose_start, text.len());
+    pieces.add_prose(text, prose_start..text.len());
     Ok(pieces)
 }
 
 impl Pieces {
-    fn add_prose(&mut self, text: &FileText, start: usize, end: usize) {
-        let prose = text.get(start..end).filter(|prose| !prose.trim_ascii_start().is_empty());
-        self.prose.extend(prose.map(|prose| text.share(prose)));
+    fn add_prose(&mut self, text: &FileText, range: Range<usize>) {
+        let prose = text.get(range).unwrap_or_default();
+        if !prose.trim_ascii_start().is_empty() {
+            self.prose.push(text.share(prose));
+        }
     }
 }
 
@@ -101,69 +119,97 @@ fn next_start(text: &str, mut at: usize) -> Option<usize> {
     }
 }
 
-/// Goes through the outer levels of a value, down to the entries of its outermost lists.
-struct Walk<'a> {
-    text: &'a FileText,
-    keys: Vec<FileText>,
-    /// The brackets that would close what is open now, outermost first.
-    open: Vec<u8>,
-    /// Where the value can be cut without leaving half an entry, and the brackets that close it there.
-    sound_end: usize,
-    closers: Vec<u8>,
+/// Only the keys at the top of a value tell its form.
+#[derive(Clone, Copy, PartialEq)]
+enum KeyUse {
+    Record,
+    Ignore,
 }
 
-impl Walk<'_> {
+/// Goes through the outer levels of a value, down to the entries of its outermost lists.
+struct Scanner<'a> {
+    text: &'a FileText,
+    keys: Vec<FileText>,
+    /// The brackets that would close what is open, outermost first.
+    closers: Vec<u8>,
+    /// The last place at which the value can be cut without leaving half an entry.
+    sound_end: usize,
+    /// The brackets that close it there.
+    sound_closers: Vec<u8>,
+}
+
+impl<'a> Scanner<'a> {
+    fn new(text: &'a FileText, start: usize) -> Self {
+        Self { text, keys: Vec::new(), closers: Vec::new(), sound_end: start, sound_closers: Vec::new() }
+    }
+
     /// Gives the end of the list or object at `at`.
-    fn container(&mut self, mut at: usize, names_form: bool) -> Result<usize, Stop> {
+    fn container(&mut self, mut at: usize, keys: KeyUse) -> Result<usize, Stop> {
         let bytes = self.text.as_bytes();
-        let is_list = bytes.get(at) == Some(&b'[');
-        let closer = closer_of(if is_list { b'[' } else { b'{' });
-        self.open.push(closer);
+        let opener = *bytes.get(at).ok_or(Stop::At(at))?;
+        let closer = closer_of(opener);
+        self.closers.push(closer);
         self.mark_sound(at + 1);
         at = after_space(bytes, at + 1);
-        let mut is_first = true;
+        let first_entry = at;
         while bytes.get(at) != Some(&closer) {
-            if !std::mem::take(&mut is_first) {
-                at = if bytes.get(at) == Some(&b',') { after_space(bytes, at + 1) } else { return Err(Stop::At(at)) };
+            if at != first_entry {
+                if bytes.get(at) != Some(&b',') {
+                    return Err(Stop::At(at));
+                }
+                at = after_space(bytes, at + 1);
             }
-            at = if is_list { self.entry(at, names_form)? } else { self.member(at, names_form)? };
-            // A number that the text ends in may have lost digits.
-            if at < bytes.len() || !bytes.last().is_some_and(u8::is_ascii_digit) {
+            at = if opener == b'[' { self.item(at, keys)? } else { self.member(at, keys)? };
+            let may_have_lost_digits = at >= bytes.len() && bytes.last().is_some_and(u8::is_ascii_digit);
+            if !may_have_lost_digits {
                 self.mark_sound(at);
             }
             at = after_space(bytes, at);
         }
-        self.open.pop();
+        self.closers.pop();
         self.mark_sound(at + 1);
         Ok(at + 1)
     }
 
-    fn entry(&mut self, at: usize, names_form: bool) -> Result<usize, Stop> {
-        let end = value_end(self.text.as_bytes(), at, self.open.len())?;
-        if names_form && self.keys.is_empty() && self.text.as_bytes().get(at) == Some(&b'{') {
-            self.container(at, true)?;
+    fn item(&mut self, at: usize, keys: KeyUse) -> Result<usize, Stop> {
+        let bytes = self.text.as_bytes();
+        let end = value_end(bytes, at, self.closers.len())?;
+        let lacks_keys = keys == KeyUse::Record && self.keys.is_empty();
+        if lacks_keys && bytes.get(at) == Some(&b'{') {
+            self.container(at, keys)?;
         }
         Ok(end)
     }
 
-    fn member(&mut self, at: usize, names_form: bool) -> Result<usize, Stop> {
-        let (end, value) = after_key(self.text.as_bytes(), at)?;
-        if names_form && self.keys.len() < MAX_KEYS {
-            self.keys.extend(self.text.get(at + 1..end - 1).map(|key| self.text.share(key)));
+    fn member(&mut self, at: usize, keys: KeyUse) -> Result<usize, Stop> {
+        let bytes = self.text.as_bytes();
+        let key = scan_key(bytes, at)?;
+        if keys == KeyUse::Record
+            && self.keys.len() < MAX_KEYS
+            && let Some(unquoted) = self.text.get(at + 1..key.end - 1)
+        {
+            self.keys.push(self.text.share(unquoted));
         }
-        match self.text.as_bytes().get(value) {
-            Some(b'{' | b'[') if self.open.len() < OBJECT_LEVELS => self.container(value, false),
-            _ => value_end(self.text.as_bytes(), value, self.open.len()),
+        let is_container = matches!(bytes.get(key.value_start), Some(b'{' | b'['));
+        if is_container && self.closers.len() < OBJECT_LEVELS {
+            self.container(key.value_start, KeyUse::Ignore)
+        } else {
+            value_end(bytes, key.value_start, self.closers.len())
         }
     }
 
     fn mark_sound(&mut self, end: usize) {
         self.sound_end = end;
-        self.closers.clone_from(&self.open);
+        self.sound_closers.clone_from(&self.closers);
     }
 
-    fn close(&self, kept: &str) -> FileText {
-        let closers: String = self.closers.iter().rev().copied().map(char::from).collect();
-        [kept, &closers].concat().into()
+    /// The value as far as it is sound, with its brackets closed. Only one that needs closing is copied.
+    fn sound_text(&self, start: usize) -> FileText {
+        let sound = self.text.get(start..self.sound_end).unwrap_or_default();
+        if self.sound_closers.is_empty() {
+            return self.text.share(sound);
+        }
+        let closers: String = self.sound_closers.iter().rev().copied().map(char::from).collect();
+        [sound, &closers].concat().into()
     }
 }

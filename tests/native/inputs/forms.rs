@@ -57,20 +57,32 @@ fn a_newer_version_is_read_with_a_note() {
     assert!(got.files[0].note.as_ref().unwrap().contains("newer format"));
 }
 
+fn snake_case_key(key: &str) -> String {
+    let mut snake = String::new();
+    for letter in key.chars() {
+        if letter.is_uppercase() {
+            snake.push('_');
+        }
+        snake.extend(letter.to_lowercase());
+    }
+    snake
+}
+
+/// As Python's Automation API writes an event. Property names and paths stay as they are.
 fn snake_case(value: &Value) -> Value {
     let Value::Object(members) = value else { return value.clone() };
-    let snake = |key: &str| {
-        key.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain(c.to_lowercase())).collect()
-    };
-    let member = |(key, value): (&String, &Value)| match key.as_str() {
-        "inputs" | "outputs" | "config" => (key.clone(), value.clone()),
-        "detailedDiff" if value.is_object() => {
-            let paths = value.as_object().unwrap().iter().map(|(path, diff)| (path.clone(), snake_case(diff)));
-            (snake(key), Value::Object(paths.collect()))
-        }
-        _ => (snake(key), snake_case(value)),
-    };
-    Value::Object(members.iter().map(member).collect())
+    let mut renamed = serde_json::Map::new();
+    for (key, member) in members {
+        let member = match (key.as_str(), member) {
+            ("inputs" | "outputs" | "config", _) => member.clone(),
+            ("detailedDiff", Value::Object(diffs)) => {
+                diffs.iter().map(|(path, diff)| (path.clone(), snake_case(diff))).collect()
+            }
+            _ => snake_case(member),
+        };
+        renamed.insert(snake_case_key(key), member);
+    }
+    renamed.into()
 }
 
 #[test]
@@ -201,10 +213,9 @@ fn an_update_that_was_interrupted_is_never_an_all_clear() {
     events.retain(|event| {
         op(event, "resOutputsEvent").is_none() && op(event, "resourcePreEvent").is_none_or(|op| !op.contains("replace"))
     });
-    events
-        .iter_mut()
-        .filter_map(|event| event.get_mut("summaryEvent"))
-        .for_each(|summary| summary["resourceChanges"] = json!({}));
+    for summary in events.iter_mut().filter_map(|event| event.get_mut("summaryEvent")) {
+        summary["resourceChanges"] = json!({});
+    }
     assert_eq!(alone(stream(&events)).verdict.outcome, Outcome::Unknown);
 }
 

@@ -1,5 +1,6 @@
 //! Every form of input: what it gives, what it is refused with, and how several files are joined.
 
+mod direction;
 mod forms;
 mod properties;
 mod refused;

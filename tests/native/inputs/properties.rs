@@ -67,7 +67,9 @@ proptest! {
             own.chain([file("stranger", stranger.clone())]).collect()
         };
         let mut shuffled = files();
-        swaps.iter().for_each(|swap| shuffled.swap(0, swap.index(names.len() + 1)));
+        for swap in swaps {
+            shuffled.swap(0, swap.index(names.len() + 1));
+        }
         prop_assert_eq!(report(shuffled), report(files()));
     }
 }

@@ -17,10 +17,14 @@ fn nested_export(levels: usize) -> String {
 fn each_refusal_names_its_cause() {
     let mut corrupt = gzip(case("rename/export.json").as_bytes());
     corrupt[200..260].fill(0xff);
-    let refusals: [(Vec<u8>, &str); 15] = [
+    let export = case("rename/export.json");
+    let refusals: [(Vec<u8>, &str); 18] = [
         (vec![], "empty"),
         ("\u{feff} \r\n".into(), "empty"),
         ((0..=255).cycle().take(2000).collect(), "binary"),
+        (export.encode_utf16().flat_map(u16::to_le_bytes).collect(), "UTF-16 without a byte order mark"),
+        (export.encode_utf16().flat_map(u16::to_be_bytes).collect(), "UTF-16 without a byte order mark"),
+        ("\u{feff}zebra in UTF-32".chars().map(u32::from).flat_map(u32::to_le_bytes).collect(), "Save text as UTF-8"),
         (b"PK\x03\x04zebra".into(), "show -json"),
         (corrupt, "too damaged"),
         (b"\x28\xb5\x2f\xfdzebra".into(), "too damaged"),

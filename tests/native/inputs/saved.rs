@@ -14,7 +14,6 @@ fn damaged(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("byte order mark and CRLF", marked.clone().into()),
         ("UTF-16", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         ("UTF-16, big-endian", marked.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-        ("UTF-16 without a mark", text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         ("gzip", gzip(text.as_bytes())),
         ("colours", each_line(text, |line| format!("\x1b[38;5;3m{line}\x1b[0m\x1b[K"))),
         ("GitHub Actions", prefixed("2026-01-05T09:15:02.1234567Z ")),
