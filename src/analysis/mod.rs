@@ -14,11 +14,11 @@ mod upstream;
 mod values;
 pub(crate) mod versions;
 
-pub(crate) use causes::{Cause, Request};
+pub(crate) use causes::{Cause, ReplaceRequest};
 pub(crate) use cosmetic::Cosmetic;
-pub(crate) use diff::{Diff, Row, RowRole};
+pub(crate) use diff::{ChangeDiff, ChangedProperty, RowRole};
 use hazards::Hazards;
-pub(crate) use identity::{Basis, Comparison, Identity, Move, Pair, Tie, Whole};
+pub(crate) use identity::{AddressChange, Basis, Identity, InputComparison, Pair, Tie, Whole};
 pub(crate) use inventory::Inventory;
 pub(crate) use upstream::Feed;
 use versions::Versions;
@@ -34,7 +34,7 @@ pub(crate) struct Facts<'a> {
     /// Deletes and creates that are one object.
     pub(crate) identity: Identity<'a>,
     /// One per change; empty for all but updates and replaces.
-    pub(crate) diffs: Vec<Diff<'a>>,
+    pub(crate) diffs: Vec<ChangeDiff<'a>>,
     /// One list per change; empty for all but replaces, and for those that `identity` explains.
     pub(crate) causes: Vec<Vec<Cause>>,
     /// Each failure, and what it means when the table of errors knows it.
@@ -46,7 +46,7 @@ impl<'a> Facts<'a> {
     pub(crate) fn new(stack: &'a Stack, catalog: &'a Catalog) -> Self {
         let inventory = Inventory::new(stack);
         let versions = Versions::new(stack);
-        let mut diffs: Vec<_> = stack.changes().iter().map(Diff::of).collect();
+        let mut diffs: Vec<_> = stack.changes().iter().map(ChangeDiff::of).collect();
         let identity = Identity::find(&inventory, &versions, catalog, &diffs);
         let causes = causes::explain(&inventory, &identity, &mut diffs);
         let errors = stack.failures.iter().map(|failure| (failure, classify_error(&failure.message))).collect();

@@ -7,7 +7,7 @@ use super::logged::{errors_of, protected_address};
 use super::removal::is_paired;
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
-use crate::analysis::hazards::{Holder, Removal, is_protected};
+use crate::analysis::hazards::{HolderFate, Removal, is_protected};
 use crate::catalog::{DeletionEffect, Duplicate, ErrorKind, Stake, StoredData, physical_name, stored_data, type_key};
 use crate::fix::{Fix, FixKind, Risk};
 use crate::model::{Action, Progress, Resource, Sentence, list, say};
@@ -49,7 +49,7 @@ fn unreached<'a>(facts: &Facts<'a>) -> HashSet<&'a str> {
     for claim in &facts.hazards.claims {
         let collides = claim.duplicate == Duplicate::Fails && claim.is_firm();
         // Terraform can run an unrelated delete before the create that collides with it.
-        let creates_first = facts.stack.is_pulumi() || claim.fate == Holder::Itself;
+        let creates_first = facts.stack.is_pulumi() || claim.fate == HolderFate::Itself;
         if collides && creates_first {
             addresses.insert(claim.holder.address.as_str());
         }

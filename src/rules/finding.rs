@@ -1,6 +1,6 @@
 //! Builds a finding and its evidence.
 
-use crate::analysis::{self, Row, RowRole};
+use crate::analysis::{ChangeDiff, ChangedProperty, RowRole};
 use crate::diagnosis::{self, Confidence, Diff, Outcome, Severity, Sides};
 use crate::fix::{Fix, Quoted};
 use crate::model::{Datum, Path, Quote, Resource, Sentence, Value, say};
@@ -10,8 +10,8 @@ pub(crate) type Link = diagnosis::Link<Quoted>;
 pub(crate) type Evidence = diagnosis::Evidence<Quoted>;
 pub(crate) type DiffRow = diagnosis::DiffRow<Quoted>;
 
-impl From<&Row<'_>> for DiffRow {
-    fn from(row: &Row<'_>) -> Self {
+impl From<&ChangedProperty<'_>> for DiffRow {
+    fn from(row: &ChangedProperty<'_>) -> Self {
         Self::new(&row.owners, &row.path, row.before, row.after, row.role)
     }
 }
@@ -51,7 +51,7 @@ impl Evidence {
     }
 
     /// `None` for a diff without rows.
-    pub(crate) fn diff(diff: &analysis::Diff<'_>) -> Option<Self> {
+    pub(crate) fn diff(diff: &ChangeDiff<'_>) -> Option<Self> {
         if diff.rows.is_empty() {
             return None;
         }

@@ -3,7 +3,7 @@
 use super::replace::{self, Replace, named};
 use super::{Confidence, Finding, RowRole};
 use crate::analysis::naming::name_paths;
-use crate::analysis::{Cause, Facts, Feed, Row};
+use crate::analysis::{Cause, ChangedProperty, Facts, Feed};
 use crate::catalog::{immutable_inputs, is_looked_up};
 use crate::fix::{Fix, FixKind, Risk};
 use crate::model::{Likeness, Path, Quote, Resource, Role, Sentence, Value, list, say};
@@ -154,7 +154,7 @@ fn asks_for_replace(change: Replace, path: &Path) -> bool {
 fn renamed_property(facts: &Facts, change: Replace) -> Option<(Quote, Quote)> {
     let diff = &facts.diffs[change.index];
     let rows = || diff.rows.iter().take(MAX_ROWS_TRIED);
-    let was_set = |row: &Row| is_set(change.old.inputs.at(&row.path));
+    let was_set = |row: &ChangedProperty| is_set(change.old.inputs.at(&row.path));
     for gone in rows().filter(|row| was_set(row) && !is_set(row.after)) {
         for added in rows().filter(|row| !was_set(row) && is_set(row.after)) {
             let explains_all = diff.forcing().all(|row| row.path == gone.path || row.path == added.path);
@@ -175,7 +175,7 @@ fn is_set(value: Option<&Value>) -> bool {
 }
 
 /// Whether the added property has the value of the one that is gone, or the start of its name.
-fn succeeds(added: &Row, gone: &Row) -> bool {
+fn succeeds(added: &ChangedProperty, gone: &ChangedProperty) -> bool {
     let (Some(old_name), Some(new_name)) = (gone.path.keys().next_back(), added.path.keys().next_back()) else {
         return false;
     };

@@ -3,15 +3,17 @@
 use super::evidence::{drift_rows, listing};
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
-use crate::analysis::hazards::{Drifted, Inline, Lineup, Verdict};
+use crate::analysis::hazards::{DriftVerdict, Drifted, Inline, Lineup};
 use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::{Engine, Quote, Resource, count, list, say};
 
 pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     let mut findings = Vec::new();
     for drifted in &facts.hazards.drifted {
-        let is_harmless =
-            drifted.paths.iter().all(|(_, verdict)| matches!(verdict, Verdict::Children(_) | Verdict::Unasked));
+        let is_harmless = drifted
+            .paths
+            .iter()
+            .all(|(_, verdict)| matches!(verdict, DriftVerdict::Children(_) | DriftVerdict::Unasked));
         if is_harmless && !drifted.paths.is_empty() {
             findings.push(report(facts, drifted));
         }
@@ -36,7 +38,7 @@ fn report(facts: &Facts, drifted: &Drifted) -> Finding {
     let mut lists_children = false;
     let mut children = Vec::new();
     for (_, verdict) in &drifted.paths {
-        if let Verdict::Children(listed) = verdict {
+        if let DriftVerdict::Children(listed) = verdict {
             lists_children = true;
             children.extend(listed.iter().map(|child| child.quote()));
         }

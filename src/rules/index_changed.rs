@@ -2,11 +2,11 @@
 
 use super::Finding;
 use super::identity::{self, MoveReason};
-use crate::analysis::{Facts, Move, Pair};
+use crate::analysis::{AddressChange, Facts, Pair};
 use crate::model::{Pronoun, say};
 
 pub(super) fn check(facts: &Facts) -> Vec<Finding> {
-    identity::findings(facts, Move::Index, explain)
+    identity::findings(facts, AddressChange::Index, explain)
 }
 
 fn explain(_: &Facts, pair: &Pair) -> MoveReason {

@@ -8,7 +8,7 @@ use super::logged::who;
 use super::more_files::ask_for_files;
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
-use crate::analysis::hazards::{Claim, Grounds, Holder};
+use crate::analysis::hazards::{Claim, Grounds, HolderFate};
 use crate::analysis::naming::name_paths;
 use crate::catalog::Duplicate;
 use crate::fix::{Command, Fix, FixKind, Risk, Step};
@@ -37,13 +37,13 @@ fn report<'a>(facts: &Facts<'a>, claim: &Claim<'a>) -> Finding {
         finding = finding.quoting(failure);
     }
     match claim.fate {
-        Holder::Itself => with_itself(facts, claim, change, finding, name.as_ref()),
-        Holder::Stays => {
+        HolderFate::Itself => with_itself(facts, claim, change, finding, name.as_ref()),
+        HolderFate::Stays => {
             let new = address.and_then(|address| facts.inventory.after(address));
             with_staying(finding, claim.holder, rename(facts, new, name.as_ref()))
         }
-        Holder::Displaced => with_displaced(finding, claim.holder),
-        Holder::Deleted | Holder::Unseen => with_predecessor(facts, claim, finding, address),
+        HolderFate::Displaced => with_displaced(finding, claim.holder),
+        HolderFate::Deleted | HolderFate::Unseen => with_predecessor(facts, claim, finding, address),
     }
 }
 
@@ -58,10 +58,10 @@ fn harm(claim: &Claim, change: Option<&Change>, address: Option<&FileText>) -> F
         Grounds::Guess | Grounds::OtherAccess => "may fail",
     };
     let headline = match claim.fate {
-        Holder::Itself if is_moved(change) => {
+        HolderFate::Itself if is_moved(change) => {
             say!("Creating {} {} on a name that the stack already owns", subject, fails)
         }
-        Holder::Itself => say!("Replacing {} {} on a name that is still taken", subject, fails),
+        HolderFate::Itself => say!("Replacing {} {} on a name that is still taken", subject, fails),
         _ => say!("Creating {} {} on a name that {} holds", subject, fails, claim.holder.quote()),
     };
     let (confidence, reason) = match claim.grounds {
@@ -110,7 +110,7 @@ fn with_displaced(finding: Finding, holder: &Resource) -> Finding {
 
 fn with_predecessor(facts: &Facts, claim: &Claim, finding: Finding, address: Option<&FileText>) -> Finding {
     let mut fix = adopt(facts, claim.holder, address);
-    if claim.fate == Holder::Unseen {
+    if claim.fate == HolderFate::Unseen {
         fix = fix.caution("If the code still declares both, remove the new one instead.");
     }
     finding

@@ -1,7 +1,7 @@
 //! An update changes only how a value is spelled, so it may come back in every run.
 
 use super::{Confidence, Evidence, Finding, Severity};
-use crate::analysis::{Cosmetic, Diff, Facts, Row};
+use crate::analysis::{ChangeDiff, ChangedProperty, Cosmetic, Facts};
 use crate::fix::{Fix, FixKind, ResourceOption, Risk, Step};
 use crate::model::{Action, Change, Datum, Likeness, Path, Resource, Role, Value, list, say};
 
@@ -16,7 +16,7 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
 }
 
 /// `None` unless every row differs in spelling alone.
-fn report(change: &Change, diff: &Diff) -> Option<Finding> {
+fn report(change: &Change, diff: &ChangeDiff) -> Option<Finding> {
     let (old, new) = change.sides()?;
     if new.role != Role::Managed {
         return None;
@@ -74,7 +74,7 @@ fn is_unedited(old: &Resource, new: &Resource, path: &Path) -> bool {
 }
 
 /// How a row's two values differ, if in spelling alone. A new order or case in the code may well be meant.
-fn spelling(old: &Resource, new: &Resource, row: &Row) -> Option<(Cosmetic, Path)> {
+fn spelling(old: &Resource, new: &Resource, row: &ChangedProperty) -> Option<(Cosmetic, Path)> {
     let is_unedited = is_unedited(old, new, &row.path);
     let before = if is_unedited { &old.outputs } else { &old.inputs };
     let is_azure_id = row.after.and_then(Value::as_text).is_some_and(|text| text.starts_with("/subscriptions/"));

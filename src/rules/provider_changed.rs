@@ -78,7 +78,7 @@ fn reconfigured(facts: &Facts, finding: Finding, change: Replace, provider: &str
     if is_default(provider) {
         let package = Token::parse(&change.new.kind).package;
         for ChangedSetting { key, row } in &settings {
-            if let Datum::Text(value) = &row.before {
+            if let Datum::Text(value) = &row.values.before {
                 let key = Quote::path(format!("{package}:{key}"));
                 fix = fix.step(Command::SetConfig { key, value: value.clone() });
             }

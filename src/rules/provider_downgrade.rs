@@ -5,7 +5,7 @@ use super::logged::state_is_newer;
 use super::version_advice::equivalent_in;
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
-use crate::analysis::versions::Move;
+use crate::analysis::versions::VersionChange;
 use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::{Engine, Failure, Quote, list, say};
 
@@ -24,8 +24,8 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     findings
 }
 
-fn from_versions(facts: &Facts, downgrade: &Move) -> Finding {
-    let Move { from, to, .. } = downgrade;
+fn from_versions(facts: &Facts, downgrade: &VersionChange) -> Finding {
+    let VersionChange { from, to, .. } = downgrade;
     let (lost, removed) = (downgrade.lost_kinds(facts.catalog), downgrade.removed());
     let is_patch = (from.major, from.minor) == (to.major, to.minor);
     let severity = if is_patch && lost.is_empty() && removed.is_empty() { Severity::Info } else { Severity::Warning };

@@ -6,7 +6,7 @@ use super::evidence::listing;
 use super::version_advice::{equivalent_in, release, use_exactly};
 use super::{Confidence, Finding, Severity};
 use crate::analysis::Facts;
-use crate::analysis::versions::Move;
+use crate::analysis::versions::VersionChange;
 use crate::catalog::{Catalog, Kinship};
 use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::{Completeness, Quote, Sentence, list, say};
@@ -21,8 +21,8 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     findings
 }
 
-fn report(facts: &Facts, upgrade: &Move) -> Finding {
-    let Move { from, to, .. } = upgrade;
+fn report(facts: &Facts, upgrade: &VersionChange) -> Finding {
+    let VersionChange { from, to, .. } = upgrade;
     let catalog = facts.catalog;
     let (lost, removed) = (upgrade.lost_kinds(catalog), upgrade.removed());
     let (mut repurposed, mut deprecated) = (Vec::new(), Vec::new());
@@ -71,7 +71,7 @@ fn with_equivalent(catalog: &Catalog, kind: &str, version: &Version) -> Sentence
     say!("{}. {}", Quote::type_name(kind), equivalent_in(catalog, kind, version))
 }
 
-fn in_stages(upgrade: &Move) -> Option<Fix> {
+fn in_stages(upgrade: &VersionChange) -> Option<Fix> {
     let last = Catalog::last_of_major(upgrade.package, upgrade.from.major).filter(|last| **last > upgrade.from)?;
     let fix = Fix::new(FixKind::UpgradeProvider, Risk::Safe, say!("Go to {} first", release(upgrade.package, last)))
         .step(use_exactly(upgrade.package, last))

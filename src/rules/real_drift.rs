@@ -4,7 +4,7 @@ use super::evidence::drift_rows;
 use super::steps::refresh_first;
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
-use crate::analysis::hazards::{Drifted, Verdict};
+use crate::analysis::hazards::{DriftVerdict, Drifted};
 use crate::catalog::stored_data;
 use crate::fix::{Command, Fix, FixKind, ResourceOption, Risk, Step};
 use crate::model::{Action, Datum, Engine, Path, Resource, Role, list, say};
@@ -68,8 +68,8 @@ fn changed(facts: &Facts, drifted: &Drifted, found: &Resource) -> Option<Finding
     let (mut real, mut open) = (Vec::new(), Vec::new());
     for (path, verdict) in &drifted.paths {
         match verdict {
-            Verdict::Real => real.push(path),
-            Verdict::Open => open.push(path),
+            DriftVerdict::Real => real.push(path),
+            DriftVerdict::Open => open.push(path),
             _ => {}
         }
     }

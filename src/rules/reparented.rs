@@ -2,11 +2,11 @@
 
 use super::Finding;
 use super::identity::{self, MoveReason};
-use crate::analysis::{Facts, Move, Pair};
+use crate::analysis::{AddressChange, Facts, Pair};
 use crate::model::{Engine, Pronoun, Sentence, say};
 
 pub(super) fn check(facts: &Facts) -> Vec<Finding> {
-    identity::findings(facts, Move::Parent, explain)
+    identity::findings(facts, AddressChange::Parent, explain)
 }
 
 fn explain(facts: &Facts, pair: &Pair) -> MoveReason {

@@ -1,7 +1,7 @@
 //! A flag, taint or trigger asked for the replace.
 
 use super::{Confidence, Finding, replace};
-use crate::analysis::{Cause, Facts, Request};
+use crate::analysis::{Cause, Facts, ReplaceRequest};
 use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::{Engine, Pronoun, Quote, say};
 
@@ -15,7 +15,7 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     findings
 }
 
-fn report(facts: &Facts, index: usize, request: Request) -> Finding {
+fn report(facts: &Facts, index: usize, request: ReplaceRequest) -> Finding {
     let resource = facts.change(index).quote();
     let finding = replace::finding(facts, index).confidence(Confidence::Certain, "the engine gives this as the reason");
     let mut finding = explain(finding, request, facts.stack.engine, &resource);
@@ -35,41 +35,41 @@ fn report(facts: &Facts, index: usize, request: Request) -> Finding {
     finding
 }
 
-fn explain(finding: Finding, request: Request, engine: Engine, resource: &Quote) -> Finding {
+fn explain(finding: Finding, request: ReplaceRequest, engine: Engine, resource: &Quote) -> Finding {
     match (request, engine) {
-        (Request::Flag, _) => finding
+        (ReplaceRequest::Flag, _) => finding
             .because("the command asked for it")
             .why("A flag on the command line names this resource, so it is replaced whatever its code says.")
             .fix(drop_flag(engine)),
-        (Request::Taint, _) => finding
+        (ReplaceRequest::Taint, _) => finding
             .because(say!("{} is marked as tainted", Pronoun::It))
             .why(
                 "Someone tainted it, or its create or a provisioner failed. The mark stays in the state until the \
                  object is replaced.",
             )
             .fix(untaint(resource)),
-        (Request::FlagOrTaint, _) => finding
+        (ReplaceRequest::FlagOrTaint, _) => finding
             .because("a flag or a taint asked for it")
             .why(
                 "Either the command has `--replace`, or the state marks it as tainted. The stack export shows a taint.",
             )
             .fixes([drop_flag(engine), untaint(resource)]),
-        (Request::Trigger, Engine::Pulumi) => finding
+        (ReplaceRequest::Trigger, Engine::Pulumi) => finding
             .because(say!("{} `replacementTrigger` changed", Pronoun::Its))
             .why("That option replaces the resource whenever its value changes, or is unknown.")
             .fix(withdraw("Give `replacementTrigger` its old value, or remove the option")),
-        (Request::Trigger, Engine::Terraform | Engine::OpenTofu) => finding
+        (ReplaceRequest::Trigger, Engine::Terraform | Engine::OpenTofu) => finding
             .because("something in its `replace_triggered_by` changes")
             .why(
                 "That setting replaces the resource whenever a listed resource or attribute changes. The plan does \
                  not say which one did.",
             )
             .fix(withdraw("Undo the change that triggers it, or take that entry out of `replace_triggered_by`")),
-        (Request::Companion, _) => finding
+        (ReplaceRequest::Companion, _) => finding
             .because("a resource in its `replaceWith` or `deletedWith` option is replaced")
             .why("These options tie its life to another resource's. The preview document and the export show which.")
             .fix(withdraw("Avoid the other replace, or remove the option")),
-        (Request::FailedInitialization, _) => finding
+        (ReplaceRequest::FailedInitialization, _) => finding
             .because(say!("{} was created unhealthy and has `replaceOnChanges` set to `*`", Pronoun::It))
             .why("Pulumi retries such a resource with an update, and that option turns every update into a replace.")
             .fix(withdraw("List only the paths that you mean in `replaceOnChanges`")),

@@ -10,7 +10,7 @@ use super::removal::is_done;
 use super::steps::state_remove;
 use super::{Confidence, Finding, Outcome, Severity};
 use crate::analysis::Facts;
-use crate::analysis::hazards::{Claim, Grounds, Holder, Removal, owned_imports, twins};
+use crate::analysis::hazards::{Claim, Grounds, HolderFate, Removal, owned_imports, twins};
 use crate::catalog::{Duplicate, physical_name};
 use crate::fix::{Block, Command, Fix, FixKind, Risk, Step};
 use crate::model::{Action, EngineFacts, Pronoun, Quote, ReplaceOrder, Resource, list, say};
@@ -76,12 +76,12 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
 fn takeover(facts: &Facts, claim: &Claim, removals: &Removals) -> Option<Finding> {
     let index = claim.index?;
     let (old, new) = (claim.holder, facts.change(index).new.as_deref()?);
-    if claim.fate == Holder::Stays {
+    if claim.fate == HolderFate::Stays {
         return Some(second_owner(old, new));
     }
     let removal = removals.of(old)?;
     let deletes_first = removal.index.is_some_and(|index| facts.change(index).order == Some(ReplaceOrder::DeleteFirst));
-    let deletes_last = claim.fate == Holder::Itself || (facts.stack.is_pulumi() && !deletes_first);
+    let deletes_last = claim.fate == HolderFate::Itself || (facts.stack.is_pulumi() && !deletes_first);
     let loss = match Loss::by(facts, removal) {
         Loss::Done if !deletes_last => Loss::PerhapsDone,
         loss => loss,
@@ -107,7 +107,7 @@ fn takeover(facts: &Facts, claim: &Claim, removals: &Removals) -> Option<Finding
     if loss != Loss::Planned {
         return Some(finding.fix(recover()));
     }
-    if claim.fate == Holder::Itself {
+    if claim.fate == HolderFate::Itself {
         let delete_first = DeleteFirst::of(facts, new);
         finding = finding
             .evidence(delete_first.evidence())

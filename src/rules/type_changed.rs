@@ -2,13 +2,13 @@
 
 use super::Finding;
 use super::identity::{self, MoveReason};
-use crate::analysis::{Facts, Move, Pair};
+use crate::analysis::{AddressChange, Facts, Pair};
 use crate::catalog::Kinship;
 use crate::model::pulumi::Token;
 use crate::model::{Pronoun, Quote, Role, Sentence, say};
 
 pub(super) fn check(facts: &Facts) -> Vec<Finding> {
-    identity::findings(facts, Move::Type, explain)
+    identity::findings(facts, AddressChange::Type, explain)
 }
 
 fn explain(facts: &Facts, pair: &Pair) -> MoveReason {

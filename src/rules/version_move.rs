@@ -1,12 +1,12 @@
 //! Describes a provider's change of version, for the rules about upgrades and downgrades.
 
 use super::version_advice::{release, use_exactly};
-use crate::analysis::versions::Move;
+use crate::analysis::versions::VersionChange;
 use crate::catalog::{Catalog, Presence};
 use crate::fix::{Command, Fix, FixKind, Risk};
 use crate::model::{Action, Quote, Sentence, count, say};
 
-impl Move<'_> {
+impl VersionChange<'_> {
     /// The stored types, each once.
     pub(super) fn kinds(&self) -> Vec<&str> {
         let mut kinds: Vec<_> = self.resources.iter().map(|(resource, _)| resource.kind.as_str()).collect();

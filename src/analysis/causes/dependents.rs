@@ -2,7 +2,7 @@
 
 use super::Explainer;
 use crate::analysis::references::property_dependencies;
-use crate::analysis::{Diff, Feed};
+use crate::analysis::{ChangeDiff, Feed};
 use crate::model::{Change, FileText, Path, ReplaceOrder, Resource};
 
 /// The delete-first replaces that have a reason of their own, in order.
@@ -27,7 +27,7 @@ fn has_own_reason(change: &Change) -> bool {
 
 impl<'a> Explainer<'a, '_> {
     /// The delete-first replaces that take this change along. Empty when it is no such dependent.
-    pub(super) fn deleted_along_with(&self, change: &'a Change, diff: &Diff<'a>) -> Vec<Feed> {
+    pub(super) fn deleted_along_with(&self, change: &'a Change, diff: &ChangeDiff<'a>) -> Vec<Feed> {
         let Some((old, new)) = change.sides() else { return Vec::new() };
         if old.pulumi().is_none() || !is_deleted_first(change) || has_own_reason(change) {
             return Vec::new();
@@ -49,7 +49,7 @@ impl<'a> Explainer<'a, '_> {
     }
 
     /// From the state's dependencies of the forcing properties, or of all when none is named.
-    fn recorded_feeds(&self, stored: &Resource, diff: &Diff<'a>) -> Vec<Feed> {
+    fn recorded_feeds(&self, stored: &Resource, diff: &ChangeDiff<'a>) -> Vec<Feed> {
         let names_none = diff.forcing().next().is_none();
         let mut feeds = Vec::new();
         for dependency in property_dependencies(stored) {
@@ -62,7 +62,7 @@ impl<'a> Explainer<'a, '_> {
     }
 
     /// By a changed value, else by a dependency of the whole resource, else by the order of the steps.
-    fn guessed_feed(&self, change: &Change, stored: &Resource, diff: &Diff<'a>) -> Option<Feed> {
+    fn guessed_feed(&self, change: &Change, stored: &Resource, diff: &ChangeDiff<'a>) -> Option<Feed> {
         let index = self.inventory.change_index(&change.address)?;
         if let Some(feed) = diff.rows.iter().find_map(|row| self.upstream.feed(index, row))
             && is_deleted_first(self.inventory.change_at(feed.upstream))

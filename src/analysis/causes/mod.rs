@@ -6,7 +6,7 @@ mod roots;
 mod stated;
 
 use super::upstream::Upstream;
-use super::{Cosmetic, Diff, Feed, Identity, Inventory};
+use super::{ChangeDiff, Cosmetic, Feed, Identity, Inventory};
 use crate::model::{Action, Change, FileText, Path};
 
 /// A replace has at most one of the first five, and may have one of the others beside it.
@@ -38,7 +38,7 @@ pub(crate) enum Cause {
     Provider {
         provider: Option<usize>,
     },
-    Requested(Request),
+    Requested(ReplaceRequest),
     Import,
     /// An earlier run deleted it and did not create it again.
     Pending,
@@ -46,7 +46,7 @@ pub(crate) enum Cause {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Request {
+pub(crate) enum ReplaceRequest {
     Flag,
     Taint,
     /// Pulumi gives `id` as the reason for both, and this form does not show the taint.
@@ -61,7 +61,7 @@ pub(crate) enum Request {
 pub(super) fn explain<'a>(
     inventory: &Inventory<'a>,
     identity: &Identity<'a>,
-    diffs: &mut [Diff<'a>],
+    diffs: &mut [ChangeDiff<'a>],
 ) -> Vec<Vec<Cause>> {
     let changes = inventory.stack.changes();
     let explainer = Explainer {
@@ -81,7 +81,7 @@ pub(super) fn explain<'a>(
 }
 
 /// Where the engine names no forcing path, those that carry the cascade are the ones.
-fn mark_fed_paths<'a>(change: &'a Change, feeds: &[Feed], diff: &mut Diff<'a>) {
+fn mark_fed_paths<'a>(change: &'a Change, feeds: &[Feed], diff: &mut ChangeDiff<'a>) {
     let Some((old, new)) = change.sides() else { return };
     if diff.forcing().next().is_some() {
         return;
@@ -100,7 +100,7 @@ struct Explainer<'a, 'b> {
 }
 
 impl<'a> Explainer<'a, '_> {
-    fn causes(&self, index: usize, diff: &Diff<'a>) -> Vec<Cause> {
+    fn causes(&self, index: usize, diff: &ChangeDiff<'a>) -> Vec<Cause> {
         let change = self.inventory.change_at(index);
         if change.action != Action::Replace || self.identity.explains_shift(index) {
             return Vec::new();

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Cause, Explainer, cascade};
-use crate::analysis::{Cosmetic, Diff, Row};
+use crate::analysis::{ChangeDiff, ChangedProperty, Cosmetic};
 use crate::model::{Action, EngineFacts, FileText, Likeness, Path, Resource, Segment, Value};
 
 /// Strongest first: one real edit makes it pointless to say that another path differs only in case.
@@ -27,7 +27,7 @@ impl<'a> Explainer<'a, '_> {
         index: usize,
         old: &'a Resource,
         new: &'a Resource,
-        diff: &Diff<'a>,
+        diff: &ChangeDiff<'a>,
     ) -> Option<Cause> {
         let mut feeds = Vec::new();
         let mut own: Vec<OwnPath> = Vec::new();
@@ -79,7 +79,7 @@ impl<'a> Explainer<'a, '_> {
         self.inventory.instances(block).first().is_some_and(|step| step.action == Action::Read)
     }
 
-    fn judge(&self, old: &'a Resource, new: &Resource, row: &Row<'_>) -> OwnPath {
+    fn judge(&self, old: &'a Resource, new: &Resource, row: &ChangedProperty<'_>) -> OwnPath {
         let path = &row.path;
         let inputs_likeness = Value::compare(old.inputs.at(path), new.inputs.at(path));
         let is_computed = new.terraform().is_some() && new.is_configured(path.root()) == Some(false);

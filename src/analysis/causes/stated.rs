@@ -1,6 +1,6 @@
 //! The causes of a replace that are no property: options, flags, taints and providers.
 
-use super::{Cause, Explainer, Request, cascade};
+use super::{Cause, Explainer, ReplaceRequest, cascade};
 use crate::analysis::Feed;
 use crate::analysis::engine_reason::EngineReason;
 use crate::analysis::references::{provider_urn, rare_options};
@@ -17,13 +17,13 @@ impl<'a> Explainer<'a, '_> {
             return Some(Cause::Requested(request));
         }
         if EngineReason::ReplaceWith.is_given_for(change) || EngineReason::DeletedWith.is_given_for(change) {
-            return Some(cascade(self.replaced_companions(new)).unwrap_or(Cause::Requested(Request::Companion)));
+            return Some(cascade(self.replaced_companions(new)).unwrap_or(Cause::Requested(ReplaceRequest::Companion)));
         }
         if EngineReason::Provider.is_given_for(change) {
             return Some(Cause::Provider { provider: self.remade_provider(new) });
         }
         if EngineReason::InitError.is_given_for(change) {
-            return Some(Cause::Requested(Request::FailedInitialization));
+            return Some(Cause::Requested(ReplaceRequest::FailedInitialization));
         }
         if stored.awaits_replacement() {
             return Some(Cause::Pending);
@@ -70,22 +70,22 @@ fn import_id(resource: &Resource) -> Option<&FileText> {
     rare_options(resource)?.import_id.as_ref()
 }
 
-fn request(change: &Change, old: &Resource, stored: &Resource, new: &Resource) -> Option<Request> {
+fn request(change: &Change, old: &Resource, stored: &Resource, new: &Resource) -> Option<ReplaceRequest> {
     match change.reason {
-        Some(Reason::Tainted) => return Some(Request::Taint),
-        Some(Reason::Requested) => return Some(Request::Flag),
-        Some(Reason::Triggered) => return Some(Request::Trigger),
+        Some(Reason::Tainted) => return Some(ReplaceRequest::Taint),
+        Some(Reason::Requested) => return Some(ReplaceRequest::Flag),
+        Some(Reason::Triggered) => return Some(ReplaceRequest::Trigger),
         _ => {}
     }
     if change.replace_keys.is_empty() && has_new_trigger(stored, new) {
-        return Some(Request::Trigger);
+        return Some(ReplaceRequest::Trigger);
     }
     if old.tainted || stored.tainted {
-        return Some(Request::Taint);
+        return Some(ReplaceRequest::Taint);
     }
     if EngineReason::Id.is_given_for(change) {
         let would_show_taint = old.inputs.is_known();
-        return Some(if would_show_taint { Request::Flag } else { Request::FlagOrTaint });
+        return Some(if would_show_taint { ReplaceRequest::Flag } else { ReplaceRequest::FlagOrTaint });
     }
     None
 }

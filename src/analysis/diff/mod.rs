@@ -9,7 +9,7 @@ pub(crate) use crate::diagnosis::RowRole;
 use crate::model::{Action, Change, Likeness, Path, Resource, Segment, Value};
 
 #[derive(Debug)]
-pub(crate) struct Row<'a> {
+pub(crate) struct ChangedProperty<'a> {
     pub(crate) path: Path,
     /// What the program asked for last time if that has changed, and otherwise what the cloud reported.
     pub(crate) before: Option<&'a Value>,
@@ -19,9 +19,9 @@ pub(crate) struct Row<'a> {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Diff<'a> {
+pub(crate) struct ChangeDiff<'a> {
     /// Forcing rows first.
-    pub(crate) rows: Vec<Row<'a>>,
+    pub(crate) rows: Vec<ChangedProperty<'a>>,
     /// Top-level inputs that no row touches.
     pub(crate) unchanged: usize,
 }
@@ -32,7 +32,7 @@ struct ChangedPath {
     role: RowRole,
 }
 
-impl<'a> Diff<'a> {
+impl<'a> ChangeDiff<'a> {
     pub(super) fn of(change: &'a Change) -> Self {
         let (Action::Update | Action::Replace, Some((old, new))) = (change.action, change.sides()) else {
             return Self::default();
@@ -50,13 +50,13 @@ impl<'a> Diff<'a> {
             mark_regenerated_name(old, new, &mut paths);
         }
         let mut rows: Vec<_> =
-            paths.into_iter().map(|changed| Row::new(old, new, changed.path, changed.role)).collect();
+            paths.into_iter().map(|changed| ChangedProperty::new(old, new, changed.path, changed.role)).collect();
         rows.sort_by_key(|row| row.role);
         let unchanged = count_untouched_inputs(new, &rows);
         Self { rows, unchanged }
     }
 
-    pub(crate) fn forcing(&self) -> impl Iterator<Item = &Row<'a>> + Clone {
+    pub(crate) fn forcing(&self) -> impl Iterator<Item = &ChangedProperty<'a>> + Clone {
         self.rows.iter().filter(|row| row.role == RowRole::Forces)
     }
 
@@ -68,11 +68,11 @@ impl<'a> Diff<'a> {
     /// Records that `property` forces the replace, where the engine did not say so.
     pub(super) fn force(&mut self, old: &'a Resource, new: &'a Resource, property: &Path) {
         self.rows.retain(|row| !property.covers(&row.path));
-        self.rows.insert(0, Row::new(old, new, property.clone(), RowRole::Forces));
+        self.rows.insert(0, ChangedProperty::new(old, new, property.clone(), RowRole::Forces));
     }
 }
 
-impl<'a> Row<'a> {
+impl<'a> ChangedProperty<'a> {
     pub(crate) fn new(old: &'a Resource, new: &'a Resource, path: Path, role: RowRole) -> Self {
         let (asked, after) = (old.inputs.at(&path), new.inputs.at(&path));
         let edited = asked.is_some() && Value::compare(asked, after) != Likeness::Same;
@@ -149,7 +149,7 @@ fn mark_regenerated_name(old: &Resource, new: &Resource, paths: &mut Vec<Changed
     }
 }
 
-fn count_untouched_inputs(new: &Resource, rows: &[Row<'_>]) -> usize {
+fn count_untouched_inputs(new: &Resource, rows: &[ChangedProperty<'_>]) -> usize {
     let is_set = |value: &Value| !value.is_empty() && !matches!(value, Value::Unknown);
     let is_touched = |key: &str| rows.iter().any(|row| row.path.root() == key);
     properties(&new.inputs).filter(|(key, value)| is_set(value) && !is_touched(key)).count()

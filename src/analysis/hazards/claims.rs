@@ -10,7 +10,7 @@ use crate::model::{Action, Failure, Likeness, Progress, ReplaceOrder, Resource, 
 
 /// What becomes of the entry that holds the name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Holder {
+pub(crate) enum HolderFate {
     /// It is the old half of the same replace.
     Itself,
     Deleted,
@@ -40,7 +40,7 @@ pub(crate) struct Claim<'a> {
     /// The create or replace; `None` when only a log shows it.
     pub(crate) index: Option<usize>,
     pub(crate) holder: &'a Resource,
-    pub(crate) fate: Holder,
+    pub(crate) fate: HolderFate,
     /// The holder's object outlives its entry.
     pub(crate) is_retained: bool,
     /// Never [`Duplicate::Allowed`].
@@ -101,7 +101,7 @@ impl<'a, 'b> PlannedCreate<'a, 'b> {
         let old_outlasts_create = change.order == Some(ReplaceOrder::CreateFirst) || change.keeps_old_object;
         if old_outlasts_create
             && let Some(old) = change.old.as_deref()
-            && let Some(claim) = self.claim_on(old, Holder::Itself)
+            && let Some(claim) = self.claim_on(old, HolderFate::Itself)
         {
             return Some(claim);
         }
@@ -120,7 +120,7 @@ impl<'a, 'b> PlannedCreate<'a, 'b> {
         }
         match fate(self.facts, other, self.known.as_ref()) {
             Some(fate) => self.claim_on(other, fate),
-            None if self.displaces(other) => self.claim_on(other, Holder::Displaced),
+            None if self.displaces(other) => self.claim_on(other, HolderFate::Displaced),
             None => None,
         }
     }
@@ -133,13 +133,13 @@ impl<'a, 'b> PlannedCreate<'a, 'b> {
         change.action == Action::Replace && is_in_the_way
     }
 
-    fn claim_on(&self, holder: &'a Resource, fate: Holder) -> Option<Claim<'a>> {
+    fn claim_on(&self, holder: &'a Resource, fate: HolderFate) -> Option<Claim<'a>> {
         let facts = self.facts;
         let grounds =
             match compare_objects(&facts.inventory, holder, Counterpart::Planned(self.new), self.known.as_ref())? {
                 Likeness::Same if self.known.is_some() => Grounds::Table,
                 Likeness::Same => Grounds::Guess,
-                Likeness::CannotTell if fate != Holder::Stays => Grounds::OtherAccess,
+                Likeness::CannotTell if fate != HolderFate::Stays => Grounds::OtherAccess,
                 Likeness::CannotTell | Likeness::Different => return None,
             };
         if is_gone(facts, holder) {
@@ -158,17 +158,17 @@ impl<'a, 'b> PlannedCreate<'a, 'b> {
 }
 
 /// `None` for an entry that gives up the name by changing, since the order of the two is then open.
-pub(super) fn fate(facts: &Facts<'_>, holder: &Resource, known: Option<&PhysicalName>) -> Option<Holder> {
+pub(super) fn fate(facts: &Facts<'_>, holder: &Resource, known: Option<&PhysicalName>) -> Option<HolderFate> {
     let Some(change) = facts.inventory.change(&holder.address) else {
-        return Some(if facts.stack.run.is_some() { Holder::Stays } else { Holder::Unseen });
+        return Some(if facts.stack.run.is_some() { HolderFate::Stays } else { HolderFate::Unseen });
     };
     if matches!(change.action, Action::Delete | Action::Forget) {
-        return Some(Holder::Deleted);
+        return Some(HolderFate::Deleted);
     }
     if let (Some(new), Some(known)) = (change.new.as_deref(), known)
         && name_key(new, known) != name_key(holder, known)
     {
         return None;
     }
-    Some(Holder::Stays)
+    Some(HolderFate::Stays)
 }

@@ -17,7 +17,7 @@ const BOOKKEEPING: [&str; 10] =
     ["etag", "fingerprint", "modified", "updated", "time", "date", "status", "generation", "revision", "_at"];
 
 #[derive(Debug)]
-pub(crate) enum Verdict<'a> {
+pub(crate) enum DriftVerdict<'a> {
     /// The cloud no longer has what the code asks for.
     Real,
     /// The files do not say whether the code sets it.
@@ -35,7 +35,7 @@ pub(crate) enum Verdict<'a> {
 pub(crate) struct Drifted<'a> {
     pub(crate) drift: &'a Drift,
     /// Empty when the object is gone, when only spellings changed, or when the file has no values.
-    pub(crate) paths: Vec<(Path, Verdict<'a>)>,
+    pub(crate) paths: Vec<(Path, DriftVerdict<'a>)>,
     /// Whether the file holds both sides' values.
     pub(crate) has_values: bool,
 }
@@ -73,7 +73,7 @@ struct DriftJudge<'a, 'b> {
 }
 
 impl<'a> DriftJudge<'a, '_> {
-    fn verdicts(&self, lists: &InlineLists<'a, '_>, detail: Detail) -> Vec<(Path, Verdict<'a>)> {
+    fn verdicts(&self, lists: &InlineLists<'a, '_>, detail: Detail) -> Vec<(Path, DriftVerdict<'a>)> {
         let mut verdicts = Vec::new();
         for key in self.changed_properties() {
             let property = Path::key(key);
@@ -82,7 +82,7 @@ impl<'a> DriftJudge<'a, '_> {
             {
                 verdicts.push((property, verdict));
             } else if self.stored.role == Role::External {
-                verdicts.push((property, Verdict::Unasked));
+                verdicts.push((property, DriftVerdict::Unasked));
             } else {
                 match self.facts.stack.engine {
                     Engine::Pulumi if detail == Detail::Text => {
@@ -111,7 +111,7 @@ impl<'a> DriftJudge<'a, '_> {
     }
 
     /// `None` when the children do not account for the change.
-    fn by_children(&self, list: &Inline<'a>) -> Option<Verdict<'a>> {
+    fn by_children(&self, list: &Inline<'a>) -> Option<DriftVerdict<'a>> {
         let (before, after) = (self.stored.outputs.at(&list.property), self.found.outputs.at(&list.property));
         let lineup = Lineup::new(&list.children);
         let added = lacking(after, before);
@@ -119,14 +119,14 @@ impl<'a> DriftJudge<'a, '_> {
         if list.is_declared(self.facts) {
             let only_gained = !added.is_empty() && lacking(before, after).is_empty();
             let only_gained_children = only_gained && added.iter().all(|entry| lineup.owns(entry));
-            return if !is_list || only_gained_children { Some(Verdict::Conflict) } else { None };
+            return if !is_list || only_gained_children { Some(DriftVerdict::Conflict) } else { None };
         }
         let owners = lineup.owners(&added);
         if self.is_in_planned_change(&list.property) {
-            return if owners.is_empty() { None } else { Some(Verdict::Conflict) };
+            return if owners.is_empty() { None } else { Some(DriftVerdict::Conflict) };
         }
         if !owners.is_empty() {
-            return Some(Verdict::Children(owners));
+            return Some(DriftVerdict::Children(owners));
         }
         let names_strangers =
             is_list && added.iter().any(|entry| entry.get("name").is_some() || entry.as_text().is_some());
@@ -134,19 +134,19 @@ impl<'a> DriftJudge<'a, '_> {
             return None;
         }
         // One child can fill a whole block, or many entries, in a shape of the cloud's choosing.
-        Some(Verdict::Children(list.children.clone()))
+        Some(DriftVerdict::Children(list.children.clone()))
     }
 
     /// Pulumi records what the code asked for.
-    fn by_inputs(&self, property: Path) -> Vec<(Path, Verdict<'a>)> {
+    fn by_inputs(&self, property: Path) -> Vec<(Path, DriftVerdict<'a>)> {
         let mut real = self.paths_unlike_inputs(&property);
         if let Some(options) = rare_options(self.facts.inventory.stored(self.stored)) {
             real.retain(|path| !options.ignore_changes.iter().any(|ignored| ignored.covers(path)));
         }
         if real.is_empty() {
-            return vec![(property, Verdict::Unasked)];
+            return vec![(property, DriftVerdict::Unasked)];
         }
-        real.into_iter().map(|path| (path, Verdict::Real)).collect()
+        real.into_iter().map(|path| (path, DriftVerdict::Real)).collect()
     }
 
     fn paths_unlike_inputs(&self, property: &Path) -> Vec<Path> {
@@ -172,44 +172,44 @@ impl<'a> DriftJudge<'a, '_> {
     }
 
     /// Printed output does not say which properties are inputs, but the state does.
-    fn by_state(&self, property: &Path) -> Verdict<'a> {
+    fn by_state(&self, property: &Path) -> DriftVerdict<'a> {
         if self.facts.stack.state.is_some()
             && let Some(entry) = self.facts.inventory.before(&self.stored.address)
             && entry.inputs.is_known()
         {
-            return if entry.inputs.at(property).is_some() { Verdict::Real } else { Verdict::Unasked };
+            return if entry.inputs.at(property).is_some() { DriftVerdict::Real } else { DriftVerdict::Unasked };
         }
         self.by_guess(property)
     }
 
     /// Terraform keeps no record of what the code asked for, but a plan shows whether the code objects.
-    fn by_plan(&self, property: &Path) -> Verdict<'a> {
+    fn by_plan(&self, property: &Path) -> DriftVerdict<'a> {
         if self.is_in_planned_change(property) {
-            return Verdict::Real;
+            return DriftVerdict::Real;
         }
         let inventory = &self.facts.inventory;
         let is_printed_plan = inventory.run_detail() == Some(Detail::Text) && !self.facts.stack.changes().is_empty();
         if is_printed_plan || inventory.step(&self.stored.address).is_some() {
-            return Verdict::Unasked;
+            return DriftVerdict::Unasked;
         }
         match self.stored.is_configured(property.root()) {
-            Some(true) => Verdict::Real,
-            Some(false) => Verdict::Unasked,
+            Some(true) => DriftVerdict::Real,
+            Some(false) => DriftVerdict::Unasked,
             None => self.by_guess(property),
         }
     }
 
     /// For files that do not say what the code sets.
-    fn by_guess(&self, property: &Path) -> Verdict<'a> {
+    fn by_guess(&self, property: &Path) -> DriftVerdict<'a> {
         let name = property.root().to_ascii_lowercase();
         let was_empty = self.stored.outputs.at(property).is_none_or(Value::is_empty);
         let is_list = matches!(self.found.outputs.at(property), Some(Value::List(_)));
         if is_list && was_empty && lists_children(&self.stored.kind, property.root()) {
-            Verdict::Children(Vec::new())
+            DriftVerdict::Children(Vec::new())
         } else if BOOKKEEPING.iter().any(|word| name.ends_with(word)) {
-            Verdict::Unasked
+            DriftVerdict::Unasked
         } else {
-            Verdict::Open
+            DriftVerdict::Open
         }
     }
 

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::claims::{Claim, Grounds, Holder, fate};
+use super::claims::{Claim, Grounds, HolderFate, fate};
 use super::error_words::{ErrorWords, name_words};
 use super::holders::{is_gone, is_retained, managed_entries};
 use super::objects::{compare_objects, family};
@@ -178,7 +178,7 @@ impl<'a> OwnerIndex<'a> {
         Some(Claim {
             index: clash.index,
             holder,
-            fate: if is_itself { Holder::Itself } else { fate(facts, holder, None)? },
+            fate: if is_itself { HolderFate::Itself } else { fate(facts, holder, None)? },
             is_retained: is_retained(facts, holder),
             duplicate: Duplicate::Fails,
             grounds,

@@ -20,9 +20,9 @@ mod template;
 mod twins;
 
 pub(crate) use children::Inline;
-pub(crate) use claims::{Claim, Grounds, Holder};
+pub(crate) use claims::{Claim, Grounds, HolderFate};
 pub(crate) use credentials::{credentials, may_use_stored, storing_providers};
-pub(crate) use drift::{Drifted, Verdict};
+pub(crate) use drift::{DriftVerdict, Drifted};
 pub(crate) use empty_state::{is_state_empty, is_state_lost};
 pub(crate) use entries::{Lineup, lacking};
 pub(crate) use imports::owned_imports;

@@ -13,7 +13,7 @@ pub(crate) type Compared<'a> = (&'a FileText, Option<&'a Value>, Option<&'a Valu
 
 /// Generated names, and defaults that nobody chose, are in none of the lists.
 #[derive(Debug, Default)]
-pub(crate) struct Comparison<'a> {
+pub(crate) struct InputComparison<'a> {
     pub(crate) same: Vec<Compared<'a>>,
     /// Differ only where they spell out the logical name, as a `Name` tag does.
     pub(crate) follow_name: Vec<Compared<'a>>,
@@ -22,7 +22,7 @@ pub(crate) struct Comparison<'a> {
     pub(crate) unknown: Vec<Compared<'a>>,
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> InputComparison<'a> {
     pub(crate) fn of(old: &'a Resource, new: &'a Resource) -> Self {
         let mut comparison = Self::default();
         let (Some(old_inputs), Some(new_inputs)) = (old.inputs.as_map(), new.inputs.as_map()) else {

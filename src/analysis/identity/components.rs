@@ -8,7 +8,7 @@ use super::buckets::{self, Bucket};
 use super::candidate::{Candidate, Half, names_are_related};
 use super::fingerprint::hash;
 use super::matcher::Matcher;
-use super::{Basis, Comparison};
+use super::{Basis, InputComparison};
 use crate::analysis::inventory::steps;
 use crate::model::Role;
 use crate::model::pulumi::STACK_TYPE;
@@ -116,7 +116,9 @@ fn compare_descendants<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: 
         for child in matcher.children(old) {
             match created.remove(&slot(child)) {
                 Some(twin) if twin.resource.role == Role::Component => pending.push((child, twin)),
-                Some(twin) if Comparison::of(child.resource, twin.resource).different.is_empty() => tally.same += 1,
+                Some(twin) if InputComparison::of(child.resource, twin.resource).different.is_empty() => {
+                    tally.same += 1
+                }
                 Some(_) => tally.different += 1,
                 None => tally.unmatched += 1,
             }

@@ -10,7 +10,7 @@ use super::components::are_in_unlike_components;
 use super::fingerprint::{Fingerprint, OwnNames, blind_spots, combine_unordered, hash};
 use super::matcher::Matcher;
 use super::sources::unknowns_agree;
-use super::{Basis, Comparison};
+use super::{Basis, InputComparison};
 use crate::analysis::naming::fixed_name;
 use crate::catalog::{Catalog, immutable_inputs};
 use crate::model::pulumi::Token;
@@ -107,7 +107,7 @@ fn templates_by_family<'a>(matcher: &Matcher<'a, '_>) -> HashMap<u64, HashMap<u6
 }
 
 pub(super) fn inputs_agree<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>) -> bool {
-    let comparison = Comparison::of(old.resource, new.resource);
+    let comparison = InputComparison::of(old.resource, new.resource);
     comparison.different.is_empty() && nothing_speaks_against(matcher, old, new, &comparison)
 }
 
@@ -115,7 +115,7 @@ fn nothing_speaks_against<'a>(
     matcher: &Matcher<'a, '_>,
     old: &Candidate<'a>,
     new: &Candidate<'a>,
-    comparison: &Comparison<'a>,
+    comparison: &InputComparison<'a>,
 ) -> bool {
     !are_distinct(matcher, old.resource, new.resource)
         && unknowns_agree(matcher, old.resource, new.resource, comparison)
@@ -147,7 +147,7 @@ pub(super) fn by_inputs_across_types(matcher: &mut Matcher<'_, '_>) -> usize {
     });
     matcher.settle(&buckets, Basis::Inputs, |matcher, old, new| {
         may_be_related_types(&old.resource.kind, &new.resource.kind)
-            && Comparison::of(old.resource, new.resource).telling_matches() > 0
+            && InputComparison::of(old.resource, new.resource).telling_matches() > 0
             && inputs_agree(matcher, old, new)
     })
 }
@@ -176,7 +176,7 @@ pub(super) fn by_similar_inputs(matcher: &mut Matcher<'_, '_>) -> usize {
 }
 
 fn are_similar<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>) -> bool {
-    let comparison = Comparison::of(old.resource, new.resource);
+    let comparison = InputComparison::of(old.resource, new.resource);
     let is_nearly_equal = comparison.telling_matches() > MATCHES_PER_DIFFERENCE * comparison.different.len().max(1);
     let is_alike = match old.resource.engine {
         EngineFacts::Pulumi(_) => {
@@ -189,13 +189,13 @@ fn are_similar<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candida
     is_alike && nothing_speaks_against(matcher, old, new, &comparison)
 }
 
-fn is_edited_under_like_name(old: &Candidate<'_>, new: &Candidate<'_>, comparison: &Comparison<'_>) -> bool {
+fn is_edited_under_like_name(old: &Candidate<'_>, new: &Candidate<'_>, comparison: &InputComparison<'_>) -> bool {
     comparison.mostly_matches() && names_are_related(old.place.own_name().suffix, new.place.own_name().suffix)
 }
 
 /// A Terraform block sets few arguments, so one edit weighs a lot. It still counts as the same block when the
 /// labels are as they were, and nothing changed that is known to need a new object.
-fn is_edited_block(old: &Candidate<'_>, new: &Candidate<'_>, comparison: &Comparison<'_>) -> bool {
+fn is_edited_block(old: &Candidate<'_>, new: &Candidate<'_>, comparison: &InputComparison<'_>) -> bool {
     let is_immutable = |key: &FileText| immutable_inputs(&new.resource.kind).iter().any(|input| key == input.as_str());
     old.place.key == new.place.key
         && comparison.telling_matches() >= comparison.different.len().max(1)

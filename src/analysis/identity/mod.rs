@@ -24,11 +24,11 @@ mod wholes;
 use foldhash::{HashMap, HashSet};
 
 use candidate::Candidate;
-pub(crate) use comparison::Comparison;
-pub(crate) use moves::Move;
+pub(crate) use comparison::InputComparison;
+pub(crate) use moves::AddressChange;
 pub(crate) use wholes::Whole;
 
-use super::{Diff, Inventory, Versions};
+use super::{ChangeDiff, Inventory, Versions};
 use crate::catalog::{Catalog, Kinship};
 use crate::model::Resource;
 
@@ -61,7 +61,7 @@ pub(crate) struct Pair<'a> {
     /// It slid to an index that another instance holds, so the changes are not a delete and a create.
     pub(crate) shifted: bool,
     /// The first rule that applies.
-    pub(crate) kind: Move,
+    pub(crate) kind: AddressChange,
     /// The pair of its parent, and of its topmost matched ancestor, as positions in [`Identity::pairs`].
     pub(crate) parent: Option<usize>,
     pub(crate) top: Option<usize>,
@@ -74,7 +74,7 @@ pub(crate) struct Pair<'a> {
 pub(crate) struct Tie<'a> {
     pub(crate) old: Vec<&'a Resource>,
     pub(crate) new: Vec<&'a Resource>,
-    pub(crate) kind: Move,
+    pub(crate) kind: AddressChange,
     /// False when the files hold no inputs, so that only the type is alike.
     pub(crate) compared: bool,
 }
@@ -94,7 +94,7 @@ impl<'a> Identity<'a> {
         inventory: &Inventory<'a>,
         versions: &Versions<'a>,
         catalog: &Catalog,
-        diffs: &[Diff<'a>],
+        diffs: &[ChangeDiff<'a>],
     ) -> Self {
         let mut pairs = shift::find(inventory.stack.changes(), diffs);
         let mut matcher = matcher::Matcher::new(inventory, versions, catalog, &pairs);
@@ -145,7 +145,7 @@ impl<'a> Pair<'a> {
             basis,
             kinship: None,
             shifted: false,
-            kind: Move::Name,
+            kind: AddressChange::Name,
             parent: None,
             top: None,
             whole: None,

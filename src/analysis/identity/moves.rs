@@ -9,7 +9,7 @@ use crate::model::terraform::Address;
 
 /// When several parts changed, the first of these names the move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Move {
+pub(crate) enum AddressChange {
     Project,
     Type,
     Parent,
@@ -17,7 +17,7 @@ pub(crate) enum Move {
     Name,
 }
 
-impl Move {
+impl AddressChange {
     pub(super) fn between(old: &Resource, new: &Resource, same_parent: bool) -> Self {
         if Place::of(old).project != Place::of(new).project {
             return Self::Project;
@@ -51,7 +51,7 @@ pub(super) fn classify(identity: &mut Identity<'_>, inventory: &Inventory<'_>) {
         let (old, new) = (identity.pairs[position].old, identity.pairs[position].new);
         let parent = pair_of_parents(identity, inventory, old, new).filter(|&parent| is_classified[parent]);
         let same_parent = parent.is_some() || keeps_container(inventory, old, new);
-        let mut kind = Move::between(old, new, same_parent);
+        let mut kind = AddressChange::between(old, new, same_parent);
         let mut top = None;
         if let Some(parent) = parent {
             kind = kind.min(identity.pairs[parent].kind);

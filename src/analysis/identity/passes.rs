@@ -7,7 +7,7 @@ use super::fingerprint::{Fingerprint, OwnNames, combine_ordered};
 use super::inputs::{by_inputs, by_inputs_across_types, by_similar_inputs};
 use super::matcher::Matcher;
 use super::sources::{has_same_source, unknowns_agree};
-use super::{Basis, Comparison, buckets};
+use super::{Basis, InputComparison, buckets};
 use crate::analysis::naming::{compare_names, fixed_name};
 use crate::catalog::{Kinship, physical_name};
 use crate::model::pulumi::STACK_TYPE;
@@ -61,7 +61,7 @@ fn share_physical_name<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: 
     match physical_name(&new.kind) {
         Some(known) => !known.scope.iter().any(|path| is_new_container(matcher, old, new, path)),
         // What names this type is a guess, so the inputs must bear it out.
-        None => Comparison::of(old, new).mostly_matches(),
+        None => InputComparison::of(old, new).mostly_matches(),
     }
 }
 
@@ -115,7 +115,7 @@ fn by_type_under_parent(matcher: &mut Matcher<'_, '_>) -> usize {
     buckets.retain(|bucket| bucket.is_one_to_one());
     matcher.settle(&buckets, Basis::Parent, |matcher, old, new| {
         !are_distinct(matcher, old.resource, new.resource)
-            && Comparison::of(old.resource, new.resource).different.is_empty()
+            && InputComparison::of(old.resource, new.resource).different.is_empty()
     })
 }
 
@@ -137,7 +137,7 @@ fn by_logical_name(matcher: &mut Matcher<'_, '_>) -> usize {
 
 fn inputs_bear_out_name<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>) -> bool {
     let (old, new) = (old.resource, new.resource);
-    let comparison = Comparison::of(old, new);
+    let comparison = InputComparison::of(old, new);
     let inputs_agree = match old.engine {
         EngineFacts::Pulumi(_) => comparison.mostly_matches(),
         // Modules reuse names such as `this`, so the name says little.

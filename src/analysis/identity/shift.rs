@@ -9,7 +9,7 @@ use super::buckets::Bucket;
 use super::candidate::{Candidate, Half};
 use super::fingerprint::{Fingerprint, OwnNames, combine_ordered};
 use super::{Basis, Pair};
-use crate::analysis::Diff;
+use crate::analysis::ChangeDiff;
 use crate::analysis::naming::compare_names;
 use crate::model::terraform::Address;
 use crate::model::{Action, Change, Likeness, Resource, Value};
@@ -22,7 +22,7 @@ struct CountedList {
     address_without_index: String,
 }
 
-pub(super) fn find<'a>(changes: &'a [Change], diffs: &[Diff<'a>]) -> Vec<Pair<'a>> {
+pub(super) fn find<'a>(changes: &'a [Change], diffs: &[ChangeDiff<'a>]) -> Vec<Pair<'a>> {
     let mut lists: HashMap<CountedList, Vec<usize>> = HashMap::default();
     for (index, change) in changes.iter().enumerate() {
         let keeps_address = change.old.as_ref().is_none_or(|old| old.address == change.address);
@@ -67,7 +67,7 @@ fn counted_lists(address: &Address<'_>) -> Vec<CountedList> {
 }
 
 /// `members` are the indexes of the list's changes.
-fn shifts_in_list<'a>(changes: &'a [Change], diffs: &[Diff<'a>], members: &[usize]) -> Vec<Pair<'a>> {
+fn shifts_in_list<'a>(changes: &'a [Change], diffs: &[ChangeDiff<'a>], members: &[usize]) -> Vec<Pair<'a>> {
     let varying = varying_properties(changes, diffs, members);
     if varying.is_empty() {
         return Vec::new();
@@ -102,7 +102,7 @@ fn shifts_in_list<'a>(changes: &'a [Change], diffs: &[Diff<'a>], members: &[usiz
 }
 
 /// What varies with the index is what changes in the instances that stay. Only that can tell them apart.
-fn varying_properties<'d>(changes: &[Change], diffs: &'d [Diff<'_>], members: &[usize]) -> BTreeSet<&'d str> {
+fn varying_properties<'d>(changes: &[Change], diffs: &'d [ChangeDiff<'_>], members: &[usize]) -> BTreeSet<&'d str> {
     let rows = members.iter().flat_map(|&index| &diffs[index].rows);
     let mut varying: BTreeSet<_> = rows.map(|row| row.path.root()).collect();
     for new in members.iter().filter_map(|&index| changes[index].new.as_deref()) {

@@ -1,6 +1,6 @@
 //! Whether an input that has turned unknown comes from the same objects as it did before.
 
-use super::Comparison;
+use super::InputComparison;
 use super::matcher::Matcher;
 use crate::analysis::references::declared_sources;
 use crate::analysis::values::find_in_texts;
@@ -11,7 +11,7 @@ pub(super) fn unknowns_agree<'a>(
     matcher: &Matcher<'a, '_>,
     old: &'a Resource,
     new: &'a Resource,
-    comparison: &Comparison<'a>,
+    comparison: &InputComparison<'a>,
 ) -> bool {
     comparison.unknown.iter().all(|(key, before, _)| has_same_source(matcher, old, new, key, *before))
 }

@@ -7,7 +7,7 @@ use super::components::{hold_the_same, neighbours_of_one_type};
 use super::fingerprint::{Fingerprint, OwnNames};
 use super::inputs::{Refinement, equal_inputs, inputs_agree};
 use super::matcher::Matcher;
-use super::{Move, Tie};
+use super::{AddressChange, Tie};
 use crate::analysis::naming::fixed_name;
 use crate::model::Role;
 
@@ -88,7 +88,7 @@ impl<'m, 'a, 'b> TieFinder<'m, 'a, 'b> {
         Tie {
             old: bucket.old.iter().map(|&position| matcher.old[position].resource).collect(),
             new: bucket.new.iter().map(|&position| matcher.new[position].resource).collect(),
-            kind: Move::between(old.resource, new.resource, same_parent),
+            kind: AddressChange::between(old.resource, new.resource, same_parent),
             compared: true,
         }
     }

@@ -7,7 +7,7 @@ mod remade;
 use remade::Remade;
 
 use super::references::declared_sources;
-use super::{Diff, Identity, Inventory, Row};
+use super::{ChangeDiff, ChangedProperty, Identity, Inventory};
 use crate::model::terraform::Address;
 use crate::model::{Change, EngineFacts, FileText, Path};
 
@@ -23,28 +23,28 @@ pub(crate) struct Feed {
 }
 
 impl Feed {
-    fn recorded(upstream: usize, row: &Row<'_>) -> Self {
+    fn recorded(upstream: usize, row: &ChangedProperty<'_>) -> Self {
         Self { upstream, path: Some(row.path.clone()), inferred: false }
     }
 
-    fn inferred(upstream: usize, row: &Row<'_>) -> Self {
+    fn inferred(upstream: usize, row: &ChangedProperty<'_>) -> Self {
         Self { upstream, path: Some(row.path.clone()), inferred: true }
     }
 }
 
 pub(super) struct Upstream<'a, 'b> {
     inventory: &'b Inventory<'a>,
-    diffs: &'b [Diff<'a>],
+    diffs: &'b [ChangeDiff<'a>],
     remade: Remade<'a, 'b>,
 }
 
 impl<'a, 'b> Upstream<'a, 'b> {
-    pub(super) fn new(inventory: &'b Inventory<'a>, identity: &'b Identity<'a>, diffs: &'b [Diff<'a>]) -> Self {
+    pub(super) fn new(inventory: &'b Inventory<'a>, identity: &'b Identity<'a>, diffs: &'b [ChangeDiff<'a>]) -> Self {
         Self { inventory, diffs, remade: Remade::new(inventory, identity) }
     }
 
     /// The change whose new object explains this row of change `index`.
-    pub(super) fn feed(&self, index: usize, row: &Row<'a>) -> Option<Feed> {
+    pub(super) fn feed(&self, index: usize, row: &ChangedProperty<'a>) -> Option<Feed> {
         let Some(sources) = self.sources(self.inventory.change_at(index), row.path.root()) else {
             let upstream = self.owner_of_old_value(index, row).or_else(|| self.behind_local(index, row))?;
             return Some(Feed::inferred(upstream, row));
@@ -76,7 +76,7 @@ impl<'a, 'b> Upstream<'a, 'b> {
         }
     }
 
-    fn feed_from(&self, source: &str, index: usize, row: &Row<'a>) -> Option<Feed> {
+    fn feed_from(&self, source: &str, index: usize, row: &ChangedProperty<'a>) -> Option<Feed> {
         match self.remade.at(source) {
             [] => None,
             &[only] if only != index && self.carries_over(only, index, row) => Some(Feed::recorded(only, row)),
@@ -98,7 +98,7 @@ impl<'a, 'b> Upstream<'a, 'b> {
     }
 
     /// Whether the row changes because its source, `upstream`, is remade.
-    fn carries_over(&self, upstream: usize, index: usize, row: &Row<'a>) -> bool {
+    fn carries_over(&self, upstream: usize, index: usize, row: &ChangedProperty<'a>) -> bool {
         if self.drops_identifier_of(upstream, row) {
             return true;
         }
@@ -106,7 +106,7 @@ impl<'a, 'b> Upstream<'a, 'b> {
     }
 
     /// False when the program has only just pointed the property at `upstream`, which is an edit of its own.
-    fn fed_it_before(&self, upstream: usize, index: usize, row: &Row<'a>) -> bool {
+    fn fed_it_before(&self, upstream: usize, index: usize, row: &ChangedProperty<'a>) -> bool {
         let Some(old) = self.inventory.change_at(index).old.as_deref() else { return false };
         let Some(former) = self.remade.former(upstream) else { return false };
         let stored = self.inventory.stored(old);
@@ -122,7 +122,7 @@ impl<'a, 'b> Upstream<'a, 'b> {
     }
 
     /// A plan does not show what a local is made of, so an unknown one is put down to a remade dependency.
-    fn behind_local(&self, index: usize, row: &Row<'a>) -> Option<usize> {
+    fn behind_local(&self, index: usize, row: &ChangedProperty<'a>) -> Option<usize> {
         let change = self.inventory.change_at(index);
         let new = change.new.as_deref()?;
         let shows_expressions = new.terraform().is_some() && new.property_dependencies.is_some();

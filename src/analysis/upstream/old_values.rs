@@ -1,7 +1,7 @@
 //! Traces a changed value to a remade object by what the value used to hold.
 
 use super::Upstream;
-use crate::analysis::Row;
+use crate::analysis::ChangedProperty;
 use crate::analysis::identifiers::identifiers;
 use crate::analysis::values::{find_in_texts, mentions};
 use crate::model::{Detail, Engine, FileText, Likeness, Value};
@@ -13,7 +13,7 @@ const MIN_IDENTIFIER_LENGTH: usize = 4;
 
 impl<'a> Upstream<'a, '_> {
     /// The remade object whose id, or other output of its own, was in the old value of this row of change `index`.
-    pub(super) fn owner_of_old_value(&self, index: usize, row: &Row<'a>) -> Option<usize> {
+    pub(super) fn owner_of_old_value(&self, index: usize, row: &ChangedProperty<'a>) -> Option<usize> {
         let before = row.before?;
         let old = self.inventory.change_at(index).old.as_deref()?;
         let dependencies = &self.inventory.stored(old).dependencies;
@@ -48,7 +48,7 @@ impl<'a> Upstream<'a, '_> {
     }
 
     /// Whether the old value mentions something of the old upstream object that the new value does not.
-    pub(super) fn drops_identifier_of(&self, upstream: usize, row: &Row<'a>) -> bool {
+    pub(super) fn drops_identifier_of(&self, upstream: usize, row: &ChangedProperty<'a>) -> bool {
         let is_dropped = |text: &str| {
             text.len() >= MIN_IDENTIFIER_LENGTH
                 && row.before.is_some_and(|before| mentions(before, text))
@@ -66,12 +66,12 @@ impl<'a> Upstream<'a, '_> {
         false
     }
 
-    fn explains(&self, owner: usize, row: &Row<'a>) -> bool {
+    fn explains(&self, owner: usize, row: &ChangedProperty<'a>) -> bool {
         self.may_give_new_value(owner, row) && self.drops_identifier_of(owner, row)
     }
 
     /// A known new value that the upstream does not have is the user's own edit.
-    fn may_give_new_value(&self, owner: usize, row: &Row<'a>) -> bool {
+    fn may_give_new_value(&self, owner: usize, row: &ChangedProperty<'a>) -> bool {
         let Some(after) = row.after else { return true };
         if after.has_unknown() {
             return true;
@@ -93,7 +93,7 @@ impl<'a> Upstream<'a, '_> {
 }
 
 /// Whether both go from the same value to the same value.
-fn change_alike(one: &Row<'_>, other: &Row<'_>) -> bool {
+fn change_alike(one: &ChangedProperty<'_>, other: &ChangedProperty<'_>) -> bool {
     Value::compare(one.before, other.before) == Likeness::Same
         && Value::compare(one.after, other.after) == Likeness::Same
 }

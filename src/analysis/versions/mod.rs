@@ -13,7 +13,7 @@ use semver::Version;
 use super::inventory::steps;
 use super::references::rare_options;
 use crate::model::{Change, Completeness, Engine, Resource, Stack};
-pub(crate) use moves::Move;
+pub(crate) use moves::VersionChange;
 pub(crate) use providers::Provider;
 use providers::{ByUrn, ProviderIndex};
 
@@ -46,7 +46,7 @@ pub(crate) struct Binding<'a> {
 pub(crate) struct Versions<'a> {
     /// Cloud objects, owned or read: those of the state in its order, then the rest of the run's.
     pub(crate) bindings: Vec<Binding<'a>>,
-    pub(crate) moves: Vec<Move<'a>>,
+    pub(crate) moves: Vec<VersionChange<'a>>,
     /// The CLI that the user runs, when a file shows it.
     pub(crate) running_cli: Option<&'a Version>,
     /// The CLI that last wrote the state. The one in use is seldom older.

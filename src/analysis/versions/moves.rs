@@ -11,7 +11,7 @@ use crate::model::{Change, Resource, State};
 
 /// The resources that go from one version of a package to another.
 #[derive(Debug)]
-pub(crate) struct Move<'a> {
+pub(crate) struct VersionChange<'a> {
     pub(crate) package: &'a str,
     pub(crate) from: Version,
     pub(crate) to: Version,
@@ -23,7 +23,7 @@ pub(crate) struct Move<'a> {
     pub(crate) past: bool,
 }
 
-pub(super) fn in_run<'a>(bindings: &[Binding<'a>], providers: &ProviderIndex<'a>) -> Vec<Move<'a>> {
+pub(super) fn in_run<'a>(bindings: &[Binding<'a>], providers: &ProviderIndex<'a>) -> Vec<VersionChange<'a>> {
     let successors = successors_of_defaults(bindings, providers);
     let mut moves = MoveCollector::default();
     for Binding { before, after, change } in bindings {
@@ -59,7 +59,11 @@ fn successors_of_defaults<'a, 'b>(
     successors
 }
 
-pub(super) fn since<'a>(earlier: &'a State, later: &[Binding<'a>], providers: &ProviderIndex<'a>) -> Vec<Move<'a>> {
+pub(super) fn since<'a>(
+    earlier: &'a State,
+    later: &[Binding<'a>],
+    providers: &ProviderIndex<'a>,
+) -> Vec<VersionChange<'a>> {
     let later = later.iter().filter_map(|binding| binding.before.as_ref());
     let later: HashMap<_, _> = later.map(|served| (&served.resource.address, &served.provider)).collect();
     let earlier_providers = ProviderIndex::new(Some(earlier), &[]);
@@ -79,18 +83,18 @@ pub(super) fn since<'a>(earlier: &'a State, later: &[Binding<'a>], providers: &P
 #[derive(Default)]
 struct MoveCollector<'a> {
     /// By package, old version and new version.
-    found: BTreeMap<(&'a str, Version, Version), Move<'a>>,
+    found: BTreeMap<(&'a str, Version, Version), VersionChange<'a>>,
     past: bool,
 }
 
 impl<'a> MoveCollector<'a> {
     /// `None` unless the two are different versions of one package.
-    fn between(&mut self, old: &Provider<'a>, new: &Provider) -> Option<&mut Move<'a>> {
+    fn between(&mut self, old: &Provider<'a>, new: &Provider) -> Option<&mut VersionChange<'a>> {
         let (from, to) = (old.version.as_ref()?, new.version.as_ref()?);
         if old.package != new.package || from.cmp_precedence(to).is_eq() {
             return None;
         }
-        Some(self.found.entry((old.package, from.clone(), to.clone())).or_insert_with(|| Move {
+        Some(self.found.entry((old.package, from.clone(), to.clone())).or_insert_with(|| VersionChange {
             package: old.package,
             from: from.clone(),
             to: to.clone(),

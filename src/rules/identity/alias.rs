@@ -6,7 +6,7 @@ use semver::Version;
 
 use super::outlook::Outlook;
 use super::own_parent;
-use crate::analysis::{Basis, Facts, Move, Pair};
+use crate::analysis::{AddressChange, Basis, Facts, Pair};
 use crate::catalog::Kinship;
 use crate::fix::{Alias, Command, Fix, FixKind, OldParent, ResourceOption, Risk, StateEdit, Step};
 use crate::model::pulumi::{STACK_TYPE, Token, Urn};
@@ -31,7 +31,7 @@ pub(super) fn fixes(facts: &Facts, pair: &Pair, family: &[&Pair], outlook: &Outl
     let expect =
         if family.is_empty() { outlook.expect.clone() } else { say!("None of these resources is created or deleted.") };
     let mut fixes = vec![add_aliases(facts, pair, &members, outlook).expect(expect)];
-    if pair.kind == Move::Project {
+    if pair.kind == AddressChange::Project {
         fixes.extend(for_project(pair));
     } else if pair.basis != Basis::SimilarInputs {
         fixes.push(in_state(pair, &members, outlook));

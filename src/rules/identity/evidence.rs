@@ -1,6 +1,6 @@
 //! How sure it is that the two sides of a pair are one object, and what shows it.
 
-use crate::analysis::{Basis, Comparison, Facts, Pair};
+use crate::analysis::{Basis, Facts, InputComparison, Pair};
 use crate::catalog::Kinship;
 use crate::model::Path;
 use crate::model::terraform::Address;
@@ -9,7 +9,7 @@ use crate::rules::{Confidence, DiffRow, Evidence, Finding, RowRole};
 const MAX_MATCHES_SHOWN: usize = 6;
 const MAX_SIBLINGS_TRIED: usize = 8;
 
-pub(super) fn attach(facts: &Facts, finding: Finding, pair: &Pair, comparison: &Comparison) -> Finding {
+pub(super) fn attach(facts: &Facts, finding: Finding, pair: &Pair, comparison: &InputComparison) -> Finding {
     let (confidence, reason) = sureness(facts, pair, comparison);
     let mut finding = finding.about([pair.old.quote(), pair.new.quote()]).confidence(confidence, reason);
     if pair.kinship != Some(Kinship::Different) {
@@ -21,7 +21,7 @@ pub(super) fn attach(facts: &Facts, finding: Finding, pair: &Pair, comparison: &
     finding.evidence(diff(pair, comparison))
 }
 
-fn sureness(facts: &Facts, pair: &Pair, comparison: &Comparison) -> (Confidence, &'static str) {
+fn sureness(facts: &Facts, pair: &Pair, comparison: &InputComparison) -> (Confidence, &'static str) {
     match pair.basis {
         Basis::Declaration if pair.kinship == Some(Kinship::Family) => {
             (Confidence::Likely, "the name and place are the same, and the types are of one family")
@@ -55,10 +55,10 @@ fn sureness(facts: &Facts, pair: &Pair, comparison: &Comparison) -> (Confidence,
 fn has_like_sibling(facts: &Facts, pair: &Pair) -> bool {
     let block = Address::parse(&pair.old.address).map(|address| address.without_keys().spell()).unwrap_or_default();
     let mut staying = facts.inventory.instances(&block).iter().take(MAX_SIBLINGS_TRIED).filter_map(|step| step.sides());
-    staying.any(|(sibling, _)| Comparison::of(sibling, pair.new).different.is_empty())
+    staying.any(|(sibling, _)| InputComparison::of(sibling, pair.new).different.is_empty())
 }
 
-fn diff(pair: &Pair, comparison: &Comparison) -> Option<Evidence> {
+fn diff(pair: &Pair, comparison: &InputComparison) -> Option<Evidence> {
     let (shown, unshown) = comparison.same.split_at(comparison.same.len().min(MAX_MATCHES_SHOWN));
     let groups = [
         (comparison.different.as_slice(), RowRole::Differs),

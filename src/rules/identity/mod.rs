@@ -9,7 +9,7 @@ mod tie;
 
 use self::shifted::Shifts;
 use super::{Finding, Link, Outcome, Severity};
-use crate::analysis::{Comparison, Facts, Move, Pair};
+use crate::analysis::{AddressChange, Facts, InputComparison, Pair};
 use crate::catalog::Duplicate;
 use crate::fix::{Fix, FixKind};
 use crate::model::{Engine, Progress, Pronoun, Quote, Resource, Role, Sentence, count, say};
@@ -21,7 +21,7 @@ pub(super) struct MoveReason {
     pub(super) why: Sentence,
 }
 
-pub(super) fn findings(facts: &Facts, kind: Move, explain: fn(&Facts, &Pair) -> MoveReason) -> Vec<Finding> {
+pub(super) fn findings(facts: &Facts, kind: AddressChange, explain: fn(&Facts, &Pair) -> MoveReason) -> Vec<Finding> {
     let pairs = &facts.identity.pairs;
     let mut findings = Vec::new();
     if pairs.iter().any(|pair| pair.kind == kind) {
@@ -56,7 +56,7 @@ fn families<'p, 'a>(pairs: &'p [Pair<'a>]) -> Vec<Vec<&'p Pair<'a>>> {
 fn inherited_reason(facts: &Facts, pair: &Pair) -> Option<MoveReason> {
     let pairs = &facts.identity.pairs;
     let (parent, top) = (&pairs[pair.parent?], &pairs[pair.top?]);
-    if parent.kind != pair.kind || pair.kind == Move::Project {
+    if parent.kind != pair.kind || pair.kind == AddressChange::Project {
         return None;
     }
     Some(MoveReason {
@@ -66,7 +66,7 @@ fn inherited_reason(facts: &Facts, pair: &Pair) -> Option<MoveReason> {
 }
 
 fn report(facts: &Facts, shifts: &Shifts, pair: &Pair, family: &[&Pair], reason: MoveReason) -> Finding {
-    let comparison = Comparison::of(pair.old, pair.new);
+    let comparison = InputComparison::of(pair.old, pair.new);
     let outlook = outlook::after_fix(facts, pair, &comparison);
     let mut finding = harm(facts, pair, family.len())
         .because(reason.because)
@@ -122,7 +122,7 @@ pub(super) fn own_parent(resource: &Resource) -> Option<Quote> {
 
 /// The best fix for a pair, for a rule that reports what the pair leads to.
 pub(super) fn rejoin(facts: &Facts, pair: &Pair) -> Option<Fix> {
-    let outlook = outlook::after_fix(facts, pair, &Comparison::of(pair.old, pair.new));
+    let outlook = outlook::after_fix(facts, pair, &InputComparison::of(pair.old, pair.new));
     match pair.new.pulumi() {
         Some(_) => alias::fixes(facts, pair, &[], &outlook).into_iter().next(),
         None if pair.shifted => shifted::summary(pair),

@@ -1,7 +1,7 @@
 //! What would still happen to a pair once the engine knows that it is one object.
 
 use crate::analysis::naming::{compare_names, name_paths};
-use crate::analysis::{Comparison, Facts, Pair};
+use crate::analysis::{Facts, InputComparison, Pair};
 use crate::catalog::{immutable_inputs, physical_name};
 use crate::model::{Likeness, Path, Resource, Sentence, Value, list, say};
 
@@ -12,7 +12,7 @@ pub(super) struct Outlook {
     pub(super) warning: Sentence,
 }
 
-pub(super) fn after_fix(facts: &Facts, pair: &Pair, comparison: &Comparison) -> Outlook {
+pub(super) fn after_fix(facts: &Facts, pair: &Pair, comparison: &InputComparison) -> Outlook {
     let changed: Vec<_> =
         comparison.different.iter().chain(&comparison.follow_name).map(|(key, ..)| Path::key(*key)).collect();
     let forcing = forcing_paths(facts, pair, &changed);
