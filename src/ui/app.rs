@@ -1,26 +1,31 @@
 //! The root component: it holds the state and the worker, and keeps them in step.
 
+use std::mem::discriminant;
+
 use whyreplace::report::messages::{Reply, Request};
 use whyreplace::report::view::plain;
 use yew::prelude::*;
 
-use super::diagnosis::Diagnosis;
+use super::by_identity::ByIdentity;
+use super::diagnosis::DiagnosisView;
+use super::files::FilesPanel;
 use super::fold::PrintProvider;
 use super::host::Host;
-use super::state::{Action, Dispatcher, Phase, State};
+use super::rule::RulePanel;
+use super::state::{Dispatcher, PageAction, PageState, WorkStatus};
 use super::worker::Worker;
-use super::{Shared, dom, files, listeners, rule};
+use super::{dom, listeners};
 
 #[derive(Properties, PartialEq)]
-pub(super) struct Props {
-    pub(super) host: Shared<Host>,
+pub(super) struct AppProps {
+    pub(super) host: ByIdentity<Host>,
 }
 
 #[component]
-pub(super) fn App(Props { host }: &Props) -> Html {
-    let state = use_reducer(State::default);
+pub(super) fn App(AppProps { host }: &AppProps) -> Html {
+    let state = use_reducer(PageState::default);
     let dispatcher = state.dispatcher();
-    let worker = Shared(use_memo(state.worker, |_| Worker::new(host.start_worker(), dispatcher.clone())));
+    let worker = ByIdentity(use_memo(state.worker_number, |_| Worker::new(host.start_worker(), dispatcher.clone())));
 
     use_effect_with((), {
         let (host, dispatcher) = (host.clone(), dispatcher.clone());
@@ -33,54 +38,62 @@ pub(super) fn App(Props { host }: &Props) -> Html {
         let (state, worker) = (state.clone(), worker.clone());
         move |_| ask_for_view(&state, &worker, state.dispatcher())
     });
-    use_effect_with((state.round, std::mem::discriminant(&state.phase), state.rule.clone()), {
+    use_effect_with((state.round, discriminant(&state.status), state.rule.clone()), {
         let state = state.clone();
         move |_| direct_attention(&state)
     });
 
-    let diagnosis = match &state.phase {
-        Phase::Done(view) if view.diagnosed => {
-            html! { <Diagnosis view={view.clone()} {worker} dispatcher={dispatcher.clone()} /> }
-        }
-        _ => Html::default(),
-    };
     html! {
         <PrintProvider>
-            { state.rule.as_deref().map(|id| rule::linked(id, &dispatcher)).unwrap_or_default() }
-            { files::panel(&state, &dispatcher) }
-            { diagnosis }
+            if let Some(id) = &state.rule {
+                <RulePanel id={id.clone()} dispatcher={dispatcher.clone()} />
+            }
+            if !state.files.is_empty() {
+                <FilesPanel
+                    files={state.files.clone()}
+                    is_example={state.is_example}
+                    status={state.status.clone()}
+                    dispatcher={dispatcher.clone()}
+                />
+            }
+            if let Some(view) = state.status.view().filter(|view| view.diagnosed) {
+                <DiagnosisView {view} {worker} {dispatcher} />
+            }
         </PrintProvider>
     }
 }
 
-fn ask_for_view(state: &State, worker: &Worker, dispatcher: Dispatcher) {
+fn ask_for_view(state: &PageState, worker: &Worker, dispatcher: Dispatcher) {
     let options = state.options;
-    let (request, files) = match state.phase {
-        Phase::Working(_) => {
+    let (request, files) = match state.status {
+        WorkStatus::Working { .. } => {
             let (files, drops) = state.files.iter().map(|dropped| (dropped.file.clone(), dropped.drop)).unzip();
             (Request::Diagnose { drops, options }, files)
         }
-        Phase::Done(_) => (Request::View(options), Vec::new()),
-        Phase::Empty | Phase::Cancelled | Phase::Crashed => return,
+        WorkStatus::Done(_) => (Request::View(options), Vec::new()),
+        WorkStatus::Empty | WorkStatus::Cancelled | WorkStatus::Crashed => return,
     };
     let round = state.round;
-    let show = move |reply, _| {
+    worker.exchange(&request, &files, move |reply, _| {
         if let Reply::View(view) = reply {
-            dispatcher.dispatch(Action::Show { round, view });
+            dispatcher.dispatch(PageAction::Show { round, view });
         }
-    };
-    worker.exchange(&request, &files, Box::new(show));
+    });
 }
 
 /// Says what has just happened, and moves the focus off whatever has just gone.
-fn direct_attention(state: &State) {
-    let (news, place) = match &state.phase {
-        _ if state.rule.is_some() => (String::new(), "rule"),
-        Phase::Empty if state.round == 0 => return,
-        Phase::Empty => ("Cleared".into(), "picker"),
-        Phase::Working(_) => ("Reading the files".into(), "files"),
-        Phase::Done(view) => (plain(&view.verdict), "files"),
-        Phase::Cancelled | Phase::Crashed => (String::new(), "files"),
+fn direct_attention(state: &PageState) {
+    if state.rule.is_some() {
+        dom::announce("");
+        dom::focus("rule");
+        return;
+    }
+    let (news, place) = match &state.status {
+        WorkStatus::Empty if state.round == 0 => return,
+        WorkStatus::Empty => ("Cleared".into(), "picker"),
+        WorkStatus::Working { .. } => ("Reading the files".into(), "files"),
+        WorkStatus::Done(view) => (plain(&view.verdict), "files"),
+        WorkStatus::Cancelled | WorkStatus::Crashed => (String::new(), "files"),
     };
     dom::announce(&news);
     dom::focus(place);

@@ -1,161 +1,181 @@
 //! The list of all changes. The worker holds it; the page draws only the rows near the view.
 
-use web_sys::{Element, HtmlElement, HtmlInputElement};
+use web_sys::{Element, HtmlElement};
 use whyreplace::report::messages::{Reply, Request};
-use whyreplace::report::view::{ChangePage, ChangeQuery, ChangeRow, Diff};
-use whyreplace::report::wire::Severity;
+use whyreplace::report::view::{ChangePage, ChangeQuery, ChangeRow, Diff, View};
 use yew::prelude::*;
 
-use super::diagnosis::Source;
-use super::diff::diff;
+use super::by_identity::ByIdentity;
+use super::change_filters::ChangeFilters;
+use super::controls::severity_badge;
+use super::diff::DiffTable;
 use super::dom;
-use super::text::{badge, counted, element, more, name_and_kind, resource, rich, select, words};
-use super::verdict::action_label;
+use super::resource::{name_and_kind, name_with_copy_button};
+use super::text::{action_label, and_more, rich};
+use super::worker::Worker;
 
 /// Every row is this high, in pixels, so that a scroll position names a row.
 const ROW_HEIGHT: usize = 56;
-/// The window moves in steps of this many rows, and holds four steps.
-const STEP: usize = 12;
-const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Info];
+/// The window of drawn rows moves in steps of this many.
+const STEP_ROWS: usize = 12;
+const WINDOW_ROWS: usize = 4 * STEP_ROWS;
+
+/// The rows that are drawn.
+struct RowWindow {
+    rows_above: usize,
+    page: ChangePage,
+}
+
+struct SelectedChange {
+    row: ChangeRow,
+    diff: Option<Diff>,
+}
 
 #[derive(Properties, PartialEq)]
-pub(super) struct Props {
-    pub(super) source: Source,
+pub(super) struct ChangeListProps {
+    pub(super) view: ByIdentity<View>,
+    pub(super) worker: ByIdentity<Worker>,
     /// The action to show first, when a count was pressed.
     pub(super) action: Option<String>,
 }
 
 #[component]
-pub(super) fn Changes(Props { source, action }: &Props) -> Html {
-    let query = use_state(|| ChangeQuery { action: action.clone(), limit: 4 * STEP, ..ChangeQuery::default() });
-    // With the offset of its first row.
-    let window = use_state(|| None::<(usize, ChangePage)>);
-    let selected = use_state(|| None::<(ChangeRow, Option<Diff>)>);
+pub(super) fn ChangeList(ChangeListProps { view, worker, action }: &ChangeListProps) -> Html {
+    let query = use_state(|| ChangeQuery { action: action.clone(), limit: WINDOW_ROWS, ..ChangeQuery::default() });
+    let window = use_state(|| None::<RowWindow>);
+    let selected = use_state(|| None::<SelectedChange>);
     let scroller = use_node_ref();
 
     use_effect_with((*query).clone(), {
-        let (worker, window) = (source.worker.clone(), window.setter());
-        move |query| {
-            let offset = query.offset;
-            worker.ask(&Request::Changes(query.clone()), move |reply| {
-                if let Reply::Changes(page) = reply {
-                    window.set(Some((offset, page)));
-                }
-            });
+        let (worker, window) = (worker.clone(), window.setter());
+        move |query| load_rows(&worker, query, window)
+    });
+    use_effect_with(window.as_ref().map(|window| (window.rows_above, window.page.total)), {
+        let scroller = scroller.clone();
+        move |extent| {
+            if let (Some(scroller), Some((rows_above, all_rows))) = (scroller.cast::<HtmlElement>(), *extent) {
+                place_rows(&scroller, rows_above, all_rows);
+            }
         }
     });
-    use_effect_with(window.as_ref().map(|(offset, page)| (*offset, page.total)), {
-        let (scroller, pressed) = (scroller.clone(), action.is_some());
-        move |extent| place_rows(&scroller, *extent, pressed)
+    use_effect_with(window.is_some() && action.is_some(), |&was_opened_by_count| {
+        if was_opened_by_count {
+            dom::focus("changes");
+        }
     });
-    let Some((_, page)) = &*window else { return Html::default() };
+    let Some(RowWindow { page, .. }) = &*window else { return Html::default() };
 
     let on_filter = Callback::from({
         let (query, selected, scroller) = (query.setter(), selected.setter(), scroller.clone());
-        move |changed| {
-            scroller.cast::<Element>().inspect(|scroller| scroller.set_scroll_top(0));
+        move |filtered| {
+            if let Some(scroller) = scroller.cast::<Element>() {
+                scroller.set_scroll_top(0);
+            }
             selected.set(None);
-            query.set(ChangeQuery { offset: 0, ..changed });
+            query.set(ChangeQuery { offset: 0, ..filtered });
         }
     });
     let onscroll = Callback::from({
         let query = query.clone();
         move |event: Event| {
-            let first_visible = event.target_unchecked_into::<Element>().scroll_top().max(0) as usize / ROW_HEIGHT;
-            let offset = (first_visible / STEP).saturating_sub(1) * STEP;
+            let offset = first_row_to_draw(&event.target_unchecked_into());
             if offset != query.offset {
                 query.set(ChangeQuery { offset, ..(*query).clone() });
             }
         }
     });
     let on_select = Callback::from({
-        let (worker, selected) = (source.worker.clone(), selected.setter());
-        move |row: ChangeRow| {
-            let selected = selected.clone();
-            worker.ask(&Request::ChangeDiff(row.index), move |reply| {
-                if let Reply::ChangeDiff(diff) = reply {
-                    selected.set(Some((row, diff)));
-                }
-            });
-        }
+        let (worker, selected) = (worker.clone(), selected.setter());
+        move |row| load_diff(&worker, row, selected.clone())
     });
 
-    let current = selected.as_ref().map(|(row, _)| row.index);
-    let rows: Html = page.rows.iter().map(|one| row(one, current == Some(one.index), &on_select)).collect();
+    let actions: Vec<String> = view.counts.iter().map(|(action, _)| action.clone()).collect();
+    let kinds = page.kinds.clone();
+    let selected_index = selected.as_ref().map(|change| change.row.index);
     html! {
         <>
-            { filters(source, &query, page, &on_filter) }
-            <div id="changes" ref={scroller} tabindex="0" role="group" aria-label="Changes" {onscroll}><ul>{ rows }</ul></div>
-            { element("div", "print-only", [more(page.total.saturating_sub(page.rows.len()))]) }
-            <div aria-live="polite">{ detail(selected.as_ref(), page.total) }</div>
+            <ChangeFilters query={(*query).clone()} {actions} {kinds} found={page.total} {on_filter} />
+            <div id="changes" ref={scroller} tabindex="0" role="group" aria-label="Changes" {onscroll}>
+                <ul>{ for page.rows.iter().map(|row| list_item(row, selected_index, &on_select)) }</ul>
+            </div>
+            <div class="print-only">{ and_more(page.total.saturating_sub(page.rows.len())) }</div>
+            <div aria-live="polite">
+                if let Some(change) = &*selected {
+                    { change_detail(change) }
+                } else if page.total == 0 {
+                    <p class="hint screen-only">{ "No change matches." }</p>
+                } else {
+                    <p class="hint screen-only">{ "Choose a change to see its values." }</p>
+                }
+            </div>
         </>
     }
 }
 
-fn place_rows(scroller: &NodeRef, extent: Option<(usize, usize)>, pressed: bool) {
-    let (Some(scroller), Some((offset, total))) = (scroller.cast::<HtmlElement>(), extent) else { return };
-    let is_new = !scroller.has_attribute("style");
-    for (name, rows) in [("--row", 1), ("--above", offset), ("--all", total)] {
-        dom::set_style(&scroller, name, &format!("{}px", rows * ROW_HEIGHT));
-    }
-    if is_new && pressed {
-        dom::focus("changes");
+fn load_rows(worker: &Worker, query: &ChangeQuery, window: UseStateSetter<Option<RowWindow>>) {
+    let rows_above = query.offset;
+    worker.ask(&Request::Changes(query.clone()), move |reply| {
+        if let Reply::Changes(page) = reply {
+            window.set(Some(RowWindow { rows_above, page }));
+        }
+    });
+}
+
+fn load_diff(worker: &Worker, row: ChangeRow, selected: UseStateSetter<Option<SelectedChange>>) {
+    worker.ask(&Request::ChangeDiff(row.index), move |reply| {
+        if let Reply::ChangeDiff(diff) = reply {
+            selected.set(Some(SelectedChange { row, diff }));
+        }
+    });
+}
+
+/// The window starts one step above the step that is in view.
+fn first_row_to_draw(scroller: &Element) -> usize {
+    let first_visible = scroller.scroll_top().max(0) as usize / ROW_HEIGHT;
+    (first_visible / STEP_ROWS).saturating_sub(1) * STEP_ROWS
+}
+
+/// Tells the style sheet how much room to leave for the rows that are not drawn.
+fn place_rows(scroller: &HtmlElement, rows_above: usize, all_rows: usize) {
+    for (variable, rows) in [("--row", 1), ("--above", rows_above), ("--all", all_rows)] {
+        dom::set_style(scroller, variable, &format!("{}px", rows * ROW_HEIGHT));
     }
 }
 
-fn filters(source: &Source, query: &ChangeQuery, page: &ChangePage, on_filter: &Callback<ChangeQuery>) -> Html {
-    let edit = |apply: fn(&mut ChangeQuery, Option<String>)| {
-        let query = query.clone();
-        on_filter.reform(move |value: String| {
-            let mut changed = query.clone();
-            apply(&mut changed, Some(value).filter(|value| !value.is_empty()));
-            changed
-        })
-    };
-    let choose = |name, all, values: Vec<&str>, chosen: Option<&str>, apply| {
-        let choices: Vec<_> = [("", all)].into_iter().chain(values.into_iter().map(|value| (value, value))).collect();
-        select(name, &choices, chosen.unwrap_or_default(), edit(apply))
-    };
-    let oninput = edit(|query, search| query.search = search.unwrap_or_default())
-        .reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
-    let actions = source.view.counts.iter().map(|(action, _)| action.as_str()).collect();
-    let severities = SEVERITIES.map(Severity::name).into();
-    let kinds = page.kinds.iter().map(String::as_str).collect();
-    html! {
-        <div class="filters">
-            <input type="search" aria-label="Search the changes" placeholder="Search names, types and properties"
-                autocomplete="off" spellcheck="false" {oninput} />
-            { choose("Action", "Any action", actions, query.action.as_deref(), |query, action| query.action = action) }
-            { choose("Severity", "Any severity", severities, query.severity.map(Severity::name), |query, name| {
-                query.severity = SEVERITIES.into_iter().find(|severity| Some(severity.name()) == name.as_deref());
-            }) }
-            { choose("Type", "Any type", kinds, query.kind.as_deref(), |query, kind| query.kind = kind) }
-            <span class="hint" role="status">{ counted(page.total, "change", "changes") }</span>
-        </div>
-    }
-}
-
-fn row(row: &ChangeRow, is_current: bool, on_select: &Callback<ChangeRow>) -> Html {
+fn list_item(row: &ChangeRow, selected_index: Option<usize>, on_select: &Callback<ChangeRow>) -> Html {
+    let current = if selected_index == Some(row.index) { Some("true") } else { None };
     let chosen = row.clone();
-    let severity = row.severity.map(|severity| badge(severity.name(), severity.name()));
+    let onclick = on_select.reform(move |_| chosen.clone());
     html! {
         <li key={row.index}>
-            <button type="button" data-action={row.action.clone()} aria-current={is_current.then_some("true")}
-                onclick={on_select.reform(move |_| chosen.clone())}>
-                { words("span", "action", &action_label(&row.action)) }
-                { element("span", "what", [element("span", "", [name_and_kind(&row.resource)]), rich("span", "hint", &row.summary)]) }
-                { severity.unwrap_or_default() }
+            <button type="button" data-action={row.action.clone()} aria-current={current} {onclick}>
+                <span class="action">{ action_label(&row.action) }</span>
+                <span class="what">
+                    <span>{ name_and_kind(&row.resource) }</span>
+                    if !row.summary.is_empty() {
+                        <span class="hint">{ rich(&row.summary) }</span>
+                    }
+                </span>
+                if let Some(severity) = row.severity {
+                    { severity_badge(severity) }
+                }
             </button>
         </li>
     }
 }
 
-fn detail(selected: Option<&(ChangeRow, Option<Diff>)>, total: usize) -> Html {
-    let Some((row, values)) = selected else {
-        let hint = if total == 0 { "No change matches." } else { "Choose a change to see its values." };
-        return words("p", "hint screen-only", hint);
-    };
-    let values =
-        values.as_ref().map_or_else(|| words("p", "hint", "There are no values to compare for this change."), diff);
-    element("div", "change-detail", [resource("p", &row.resource), rich("p", "hint", &row.summary), values])
+fn change_detail(SelectedChange { row, diff }: &SelectedChange) -> Html {
+    html! {
+        <div class="change-detail">
+            <p class="resource">{ name_with_copy_button(&row.resource) }</p>
+            if !row.summary.is_empty() {
+                <p class="hint">{ rich(&row.summary) }</p>
+            }
+            if let Some(diff) = diff {
+                <DiffTable diff={diff.clone()} />
+            } else {
+                <p class="hint">{ "There are no values to compare for this change." }</p>
+            }
+        </div>
+    }
 }

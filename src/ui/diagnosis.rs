@@ -4,141 +4,190 @@ use whyreplace::report::view::View;
 use whyreplace::report::{Language, Shell};
 use yew::prelude::*;
 
-use super::card::card;
-use super::changes::Changes;
-use super::fold::{Start, fold};
-use super::repair::Repair;
-use super::share::{HandOver, Reply};
-use super::state::{Action, Dispatcher};
-use super::text::{counted, element, more, number, select, total, words};
+use super::by_identity::ByIdentity;
+use super::card::CauseCard;
+use super::changes::ChangeList;
+use super::controls::{Select, SelectOption};
+use super::fix::OrderedPlan;
+use super::fold::{Fold, FoldStart};
+use super::repair::RepairForm;
+use super::share::{HandOverPanel, ReplyPanel};
+use super::state::{Dispatcher, PageAction};
+use super::text::{and_more, counted, number, total, visible};
+use super::verdict::{ComparisonPanel, VerdictPanel};
+use super::versions::VersionTable;
 use super::worker::Worker;
-use super::{Shared, fix, verdict, versions};
 
 /// With more cards than this, each is drawn only when opened, so that a huge diagnosis appears at once.
-const MAX_READY_CARDS: usize = 8;
-
-#[derive(Properties, PartialEq)]
-pub(super) struct Props {
-    pub(super) view: Shared<View>,
-    pub(super) worker: Shared<Worker>,
-    pub(super) dispatcher: Dispatcher,
-}
-
-/// What the parts that ask the worker for more need.
-#[derive(Properties, Clone, PartialEq)]
-pub(super) struct Source {
-    pub(super) view: Shared<View>,
-    pub(super) worker: Shared<Worker>,
-}
+const MAX_SEARCHABLE_CARDS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Sharing {
+enum SharingPanel {
     Reply,
     HandOver,
 }
 
+/// The count in the verdict that was last pressed.
+#[derive(Clone, Default, PartialEq)]
+struct PressedCount {
+    action: Option<String>,
+    presses: u32,
+}
+
+#[derive(Properties, PartialEq)]
+pub(super) struct DiagnosisViewProps {
+    pub(super) view: ByIdentity<View>,
+    pub(super) worker: ByIdentity<Worker>,
+    pub(super) dispatcher: Dispatcher,
+}
+
 #[component]
-pub(super) fn Diagnosis(Props { view, worker, dispatcher }: &Props) -> Html {
-    let source = Source { view: view.clone(), worker: worker.clone() };
+pub(super) fn DiagnosisView(DiagnosisViewProps { view, worker, dispatcher }: &DiagnosisViewProps) -> Html {
     let sharing = use_state(|| None);
-    // The action of the count last pressed, and how many presses there have been.
-    let pressed = use_state(|| (None, 0_u32));
-    let on_count = {
+    let pressed = use_state(PressedCount::default);
+    let on_count = Callback::from({
         let pressed = pressed.clone();
-        Callback::from(move |action| pressed.set((Some(action), pressed.1 + 1)))
-    };
-
-    let tool = |label: &'static str, which| {
-        let open = *sharing == Some(which);
-        let sharing = sharing.clone();
-        let onclick = Callback::from(move |_| sharing.set((!open).then_some(which)));
-        html! { <button type="button" class="button" aria-expanded={open.to_string()} {onclick}>{ label }</button> }
-    };
-    let hand_over = if view.from_bundle { Html::default() } else { tool("Hand over to support", Sharing::HandOver) };
-    let tools = element("div", "actions", [tool("Copy reply", Sharing::Reply), hand_over]);
-    let shared = match *sharing {
-        Some(Sharing::Reply) => html! { <Reply ..source.clone() /> },
-        Some(Sharing::HandOver) => html! { <HandOver ..source.clone() /> },
-        None => Html::default(),
-    };
-
-    let parts = [
-        verdict::verdict(view, &on_count, tools),
-        shared,
-        view.comparison.as_ref().map(verdict::comparison).unwrap_or_default(),
-        cards(view, dispatcher),
-        element("div", "sections", sections(&source, pressed.0.clone(), pressed.1)),
-        words("p", "hint", &format!("Provider catalog as of {}.", view.catalog_date)),
-    ];
-    element("div", "diagnosis", parts)
-}
-
-fn cards(view: &Shared<View>, dispatcher: &Dispatcher) -> Html {
-    if view.cards.items.is_empty() {
-        return Html::default();
+        move |action| pressed.set(PressedCount { action: Some(action), presses: pressed.presses + 1 })
+    });
+    html! {
+        <div class="diagnosis">
+            <VerdictPanel {view} {on_count}>
+                { sharing_button("Copy reply", SharingPanel::Reply, &sharing) }
+                if !view.from_bundle {
+                    { sharing_button("Hand over to support", SharingPanel::HandOver, &sharing) }
+                }
+            </VerdictPanel>
+            {
+                match *sharing {
+                    Some(SharingPanel::Reply) => html! { <ReplyPanel {view} {worker} /> },
+                    Some(SharingPanel::HandOver) => html! { <HandOverPanel {worker} /> },
+                    None => Html::default(),
+                }
+            }
+            if let Some(comparison) = &view.comparison {
+                <ComparisonPanel comparison={comparison.clone()} />
+            }
+            if !view.cards.items.is_empty() {
+                { cards(view, dispatcher) }
+            }
+            { sections(view, worker, &pressed) }
+            <p class="hint">{ format!("Provider catalog as of {}.", visible(&view.catalog_date)) }</p>
+        </div>
     }
-    let title = words("h2", "", &counted(total(&view.cards), "finding", "findings"));
-    let is_short = view.cards.items.len() <= MAX_READY_CARDS;
-    let cards = (0..view.cards.items.len()).map(|index| match index {
-        0 => card(view, index, Start::Open),
-        _ => card(view, index, if is_short { Start::Ready } else { Start::Closed }),
-    });
-    let head = element("div", "cards-head", [title, switches(view, dispatcher)]);
-    element("section", "cards", [head, cards.collect(), more(view.cards.more)])
 }
 
-fn switches(view: &View, dispatcher: &Dispatcher) -> Html {
-    let on_choice = |action: fn(&str) -> Action| {
-        let dispatcher = dispatcher.clone();
-        Callback::from(move |name: String| dispatcher.dispatch(action(&name)))
-    };
-    let language = view.language.map(|language| {
-        let choices = Language::ALL.map(|language| (language.name(), language.label()));
-        let on_language = on_choice(|name| Action::Language(Language::from_name(name).unwrap_or_default()));
-        select("Language", &choices, language.name(), on_language)
-    });
-    let shell = select(
-        "Shell",
-        &[("posix", "bash, zsh"), ("powershell", "PowerShell")],
-        if view.shell == Shell::Posix { "posix" } else { "powershell" },
-        on_choice(|name| Action::Shell(if name == "posix" { Shell::Posix } else { Shell::PowerShell })),
-    );
-    element("div", "actions", [words("span", "hint", "Show fixes for"), language.unwrap_or_default(), shell])
+fn sharing_button(label: &'static str, panel: SharingPanel, sharing: &UseStateHandle<Option<SharingPanel>>) -> Html {
+    let is_open = **sharing == Some(panel);
+    let sharing = sharing.setter();
+    let onclick = move |_| sharing.set(if is_open { None } else { Some(panel) });
+    html! { <button type="button" class="button" aria-expanded={is_open.to_string()} {onclick}>{ label }</button> }
 }
 
-fn sections(source: &Source, action: Option<String>, presses: u32) -> [Html; 4] {
-    let view = &*source.view;
-    let section = |count: usize, title, detail: &str, start, content| {
-        if count == 0 {
-            return Html::default();
-        }
-        let summary = Html::from_iter([words("h2", "", title), words("span", "hint", detail)]);
-        fold("section", start, summary, element("div", "section-body", [content]))
+fn cards(view: &ByIdentity<View>, dispatcher: &Dispatcher) -> Html {
+    let count = view.cards.items.len();
+    let later_start = if count <= MAX_SEARCHABLE_CARDS { FoldStart::Searchable } else { FoldStart::Closed };
+    html! {
+        <section class="cards">
+            <div class="cards-head">
+                <h2>{ counted(total(&view.cards), "finding", "findings") }</h2>
+                <div class="actions">
+                    <span class="hint">{ "Show fixes for" }</span>
+                    if let Some(language) = view.language {
+                        { language_switch(language, dispatcher.clone()) }
+                    }
+                    { shell_switch(view.shell, dispatcher.clone()) }
+                </div>
+            </div>
+            for index in 0..count {
+                <CauseCard {view} {index} start={if index == 0 { FoldStart::Open } else { later_start }} />
+            }
+            { and_more(view.cards.more) }
+        </section>
+    }
+}
+
+fn language_switch(language: Language, dispatcher: Dispatcher) -> Html {
+    let options = Language::ALL.map(|language| SelectOption::new(language.name(), language.label())).to_vec();
+    let on_choice = move |name: String| {
+        dispatcher.dispatch(PageAction::SetLanguage(Language::from_name(&name).unwrap_or_default()));
     };
-    let stages = total(&view.plan);
-    let changes = view.counts.iter().map(|(_, count)| count).sum();
-    let repairs = view.repairs.len();
+    html! { <Select label="Language" {options} chosen={language.name()} {on_choice} /> }
+}
+
+fn shell_switch(shell: Shell, dispatcher: Dispatcher) -> Html {
+    const POSIX: &str = "posix";
+    const POWERSHELL: &str = "powershell";
+    let options = vec![SelectOption::new(POSIX, "bash, zsh"), SelectOption::new(POWERSHELL, "PowerShell")];
+    let chosen = match shell {
+        Shell::Posix => POSIX,
+        Shell::PowerShell => POWERSHELL,
+    };
+    let on_choice = move |name: String| {
+        dispatcher.dispatch(PageAction::SetShell(if name == POSIX { Shell::Posix } else { Shell::PowerShell }));
+    };
+    html! { <Select label="Shell" {options} {chosen} {on_choice} /> }
+}
+
+fn sections(view: &ByIdentity<View>, worker: &ByIdentity<Worker>, pressed: &PressedCount) -> Html {
+    let steps = total(&view.plan);
+    let changes: usize = view.counts.iter().map(|(_, count)| count).sum();
+    let edits = view.repairs.len();
     // With no card to read, the changes are the diagnosis.
-    let list_start = if presses > 0 || view.cards.items.is_empty() { Start::Open } else { Start::Aside };
-    let list = html! { <Changes source={source.clone()} {action} /> };
-    let list = section(changes, "All changes", &number(changes), list_start, list);
-    [
-        section(
-            stages,
-            "The whole plan, in order",
-            &counted(stages, "step", "steps"),
-            Start::Closed,
-            fix::plan(&view.plan),
-        ),
-        // Each press of a count starts the list anew, open and filtered.
-        element("div", "", [html! { <key={presses}>{ list }</> }]),
-        section(view.versions.len(), "Versions", "CLI and providers", Start::Closed, versions::versions(view)),
-        section(
-            repairs,
-            "Repair the export",
-            &counted(repairs, "edit", "edits"),
-            Start::Aside,
-            html! { <Repair ..source.clone() /> },
-        ),
-    ]
+    let shows_changes = pressed.presses > 0 || view.cards.items.is_empty();
+    let changes_start = if shows_changes { FoldStart::Open } else { FoldStart::Aside };
+    html! {
+        <div class="sections">
+            if steps > 0 {
+                <FoldedSection title="The whole plan, in order" detail={counted(steps, "step", "steps")}>
+                    <OrderedPlan {view} />
+                </FoldedSection>
+            }
+            <div>
+                if changes > 0 {
+                    // By its key, each press of a count starts the list anew, open and filtered.
+                    <FoldedSection
+                        key={pressed.presses}
+                        title="All changes"
+                        detail={number(changes)}
+                        start={changes_start}
+                    >
+                        <ChangeList {view} {worker} action={pressed.action.clone()} />
+                    </FoldedSection>
+                }
+            </div>
+            if !view.versions.is_empty() {
+                <FoldedSection title="Versions" detail="CLI and providers">
+                    <VersionTable rows={view.versions.clone()} />
+                </FoldedSection>
+            }
+            if edits > 0 {
+                <FoldedSection
+                    title="Repair the export"
+                    detail={counted(edits, "edit", "edits")}
+                    start={FoldStart::Aside}
+                >
+                    <RepairForm {view} {worker} />
+                </FoldedSection>
+            }
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct FoldedSectionProps {
+    title: AttrValue,
+    detail: AttrValue,
+    #[prop_or_default]
+    start: FoldStart,
+    children: Html,
+}
+
+#[component]
+fn FoldedSection(FoldedSectionProps { title, detail, start, children }: &FoldedSectionProps) -> Html {
+    let summary = html! { <><h2>{ title }</h2><span class="hint">{ detail }</span></> };
+    html! {
+        <Fold class="section" start={*start} {summary}>
+            <div class="section-body">{ children.clone() }</div>
+        </Fold>
+    }
 }

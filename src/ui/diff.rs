@@ -1,35 +1,59 @@
 //! Values before and after.
 
-use whyreplace::report::view::{Diff, DiffRow, Style, plain};
+use whyreplace::report::view::{Diff, DiffRow, Run, Style, plain};
 use yew::prelude::*;
 
-use super::text::{counted, element, number, runs, table, words};
+use super::text::{counted, number, rich, visible};
 
 /// Longer values go one above the other, where they line up.
-const SHORT_VALUE: usize = 18;
+const SHORT_VALUE_BYTES: usize = 18;
 
-pub(super) fn diff(diff: &Diff) -> Html {
-    let left_out = [
-        (diff.rows.more > 0).then(|| format!("{} more not shown", number(diff.rows.more))),
-        (diff.unchanged > 0).then(|| counted(diff.unchanged, "property is unchanged", "properties are unchanged")),
-    ];
-    let left_out = left_out.into_iter().flatten().map(|text| words("p", "more", &text));
-    let rows = table("", &["Property", "Before", "After"], diff.rows.items.iter().map(row));
-    element("div", "diff", [rows].into_iter().chain(left_out))
+#[derive(Properties, PartialEq)]
+pub(super) struct DiffTableProps {
+    pub(super) diff: Diff,
 }
 
-fn row(row: &DiffRow) -> Html {
-    let path = element("td", "path", [words("span", "", &row.path), " ".into(), words("small", "", &row.label)]);
-    let values = |tag| [element(tag, "before", [runs(&row.before)]), element(tag, "after", [runs(&row.after)])];
-    let wide = |class: &'static str, content: Html| html! { <td colspan="2" {class}>{ content }</td> };
+#[component]
+pub(super) fn DiffTable(DiffTableProps { diff }: &DiffTableProps) -> Html {
+    html! {
+        <div class="diff">
+            <table>
+                <thead>
+                    <tr><th>{ "Property" }</th><th>{ "Before" }</th><th>{ "After" }</th></tr>
+                </thead>
+                <tbody>{ for diff.rows.items.iter().map(table_row) }</tbody>
+            </table>
+            if diff.rows.more > 0 {
+                <p class="more">{ format!("{} more not shown", number(diff.rows.more)) }</p>
+            }
+            if diff.unchanged > 0 {
+                <p class="more">{ counted(diff.unchanged, "property is unchanged", "properties are unchanged") }</p>
+            }
+        </div>
+    }
+}
+
+fn table_row(row: &DiffRow) -> Html {
     // Two chips can read the same and still stand for different values.
-    let is_same = row.before == row.after && !row.forces && row.before.iter().all(|run| run.0 != Style::Chip);
-    let values = if is_same {
-        wide("same", runs(&row.before))
-    } else if plain(&row.before).len().max(plain(&row.after).len()) > SHORT_VALUE {
-        wide("stacked", Html::from_iter(values("div")))
-    } else {
-        Html::from_iter(values("td"))
-    };
-    element("tr", if row.forces { "forces" } else { "" }, [path, values])
+    let has_chip = row.before.iter().any(|Run(style, _)| *style == Style::Chip);
+    let is_same = row.before == row.after && !row.forces && !has_chip;
+    let is_long = plain(&row.before).len().max(plain(&row.after).len()) > SHORT_VALUE_BYTES;
+    html! {
+        <tr class={if row.forces { "forces" } else { "" }}>
+            <td class="path">
+                <span>{ visible(&row.path) }</span>{ " " }<small>{ visible(&row.label) }</small>
+            </td>
+            if is_same {
+                <td colspan="2" class="same">{ rich(&row.before) }</td>
+            } else if is_long {
+                <td colspan="2" class="stacked">
+                    <div class="before">{ rich(&row.before) }</div>
+                    <div class="after">{ rich(&row.after) }</div>
+                </td>
+            } else {
+                <td class="before">{ rich(&row.before) }</td>
+                <td class="after">{ rich(&row.after) }</td>
+            }
+        </tr>
+    }
 }

@@ -1,10 +1,11 @@
 //! The few things that the page does to the browser outside Yew.
 
+use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use gloo::utils::document;
 use js_sys::{Array, Promise};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, Element, HtmlAnchorElement, HtmlElement, Url};
+use web_sys::{Blob, ClipboardEvent, Element, Event, EventTarget, HtmlAnchorElement, HtmlElement, Url};
 
 const COPIED_MS: u32 = 1_500;
 /// Long enough for the browser to have started the download.
@@ -24,6 +25,11 @@ pub(super) fn by_id(id: &str) -> Option<Element> {
     document().get_element_by_id(id)
 }
 
+/// Listens for as long as the result is kept. The handler may prevent the default.
+pub(super) fn listen(target: &EventTarget, name: &'static str, on: impl FnMut(&Event) + 'static) -> EventListener {
+    EventListener::new_with_options(target, name, EventListenerOptions::enable_prevent_default(), on)
+}
+
 /// Has a screen reader say it.
 pub(super) fn announce(text: &str) {
     if let Some(status) = by_id("status") {
@@ -33,7 +39,10 @@ pub(super) fn announce(text: &str) {
 
 /// Moves the focus and the view there, unless the reader is busy in a page around ours.
 pub(super) fn focus(id: &str) {
-    if let Some(element) = by_id(id).filter(|_| document().has_focus().unwrap_or(false)) {
+    if !document().has_focus().unwrap_or(false) {
+        return;
+    }
+    if let Some(element) = by_id(id) {
         let _ = element.unchecked_ref::<HtmlElement>().focus();
     }
 }
@@ -51,27 +60,39 @@ pub(super) fn set_style(element: &HtmlElement, name: &str, value: &str) {
 
 /// Copies the text, and shows on the button whether that worked.
 pub(super) fn copy(button: Element, text: String) {
-    let show = move |copied: bool| {
-        announce(if copied { "Copied" } else { "The browser blocked copying. Select the text and copy it." });
-        let _ = button.set_attribute("data-copied", if copied { "Copied" } else { "Blocked" });
-        Timeout::new(COPIED_MS, move || drop(button.remove_attribute("data-copied"))).forget();
-    };
     if copy_by_command(&text) {
-        return show(true);
+        return show_copied(button);
     }
     yew::platform::spawn_local(async move {
-        show(match write_clipboard(&text) {
-            Ok(written) => written.await.is_ok(),
-            Err(_) => false,
-        });
+        match copy_by_clipboard(&text).await {
+            Ok(_) => show_copied(button),
+            Err(_) => {
+                announce("The browser blocked copying. Select the text and copy it.");
+                flash_label(button, "Blocked");
+            }
+        }
     });
+}
+
+fn show_copied(button: Element) {
+    announce("Copied");
+    flash_label(button, "Copied");
+}
+
+fn flash_label(button: Element, label: &str) {
+    let _ = button.set_attribute("data-copied", label);
+    Timeout::new(COPIED_MS, move || drop(button.remove_attribute("data-copied"))).forget();
+}
+
+async fn copy_by_clipboard(text: &str) -> Result<JsValue, JsValue> {
+    write_clipboard(text)?.await
 }
 
 /// The older way, which also works in a frame that was given no clipboard permission.
 fn copy_by_command(text: &str) -> bool {
     let text = text.to_owned();
-    let _listener = super::listeners::listen(&document(), "copy", move |event| {
-        if let Some(data) = event.unchecked_ref::<web_sys::ClipboardEvent>().clipboard_data() {
+    let _listener = listen(&document(), "copy", move |event| {
+        if let Some(data) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() {
             let _ = data.set_data("text/plain", &text);
             event.prevent_default();
         }
@@ -81,14 +102,18 @@ fn copy_by_command(text: &str) -> bool {
 
 /// Saves a string or a blob as a download.
 pub(super) fn save(name: &str, content: &JsValue) {
-    let start = || -> Result<(), JsValue> {
-        let url = Url::create_object_url_with_blob(&Blob::new_with_blob_sequence(&Array::of1(content))?)?;
-        let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
-        link.set_download(name);
-        link.set_href(&url);
-        link.click();
-        Timeout::new(DOWNLOAD_MS, move || drop(Url::revoke_object_url(&url))).forget();
-        Ok(())
-    };
-    announce(if start().is_ok() { "Saving the file" } else { "The browser could not save the file." });
+    match start_download(name, content) {
+        Ok(()) => announce("Saving the file"),
+        Err(_) => announce("The browser could not save the file."),
+    }
+}
+
+fn start_download(name: &str, content: &JsValue) -> Result<(), JsValue> {
+    let url = Url::create_object_url_with_blob(&Blob::new_with_blob_sequence(&Array::of1(content))?)?;
+    let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
+    link.set_download(name);
+    link.set_href(&url);
+    link.click();
+    Timeout::new(DOWNLOAD_MS, move || drop(Url::revoke_object_url(&url))).forget();
+    Ok(())
 }

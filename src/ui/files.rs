@@ -1,80 +1,107 @@
 //! The files given, what each was taken for, and how the work on them stands.
 
-use whyreplace::report::view::{File, View};
+use whyreplace::report::view::File;
 use yew::prelude::*;
 
 use super::dom;
-use super::state::{Action, Dispatcher, Phase, State};
-use super::text::{button, element, gap, rich, words};
+use super::state::{Dispatcher, DroppedFile, PageAction, WorkStatus, on_click};
+use super::text::{rich, visible};
+use super::verdict::GapNote;
 
+const CANCELLED: &str = "Cancelled. Nothing was diagnosed.";
 const CRASHED: &str = "The diagnosis stopped unexpectedly: the tab may have run out of memory, or this is a bug in \
     whyreplace. Your files are untouched. Try again, remove a file, or use the whyreplace command line.";
 
-pub(super) fn panel(state: &State, dispatcher: &Dispatcher) -> Html {
-    let action = |class, label, action: fn() -> Action| {
-        let dispatcher = dispatcher.clone();
-        button(class, label, move || dispatcher.dispatch(action()))
-    };
-    let stopped = |text| {
-        let retry = action("button", "Try again", || Action::Retry);
-        html! { <div class="notice stopped" role="alert">{ words("p", "", text) }{ retry }</div> }
-    };
-    let (view, status) = match &state.phase {
-        _ if state.files.is_empty() => return Html::default(),
-        Phase::Empty => return Html::default(),
-        Phase::Working(percent) => (None, progress(*percent, action("button", "Cancel", || Action::Cancel))),
-        Phase::Done(view) => (Some(&**view), remarks(view)),
-        Phase::Cancelled => (None, stopped("Cancelled. Nothing was diagnosed.")),
-        Phase::Crashed => (None, stopped(CRASHED)),
-    };
-    let chips = state.files.iter().enumerate().map(|(index, dropped)| {
-        let read = view.and_then(|view| view.files.iter().find(|file| file.index == index));
-        chip(index, &dropped.file.name(), read, dispatcher)
+#[derive(Properties, PartialEq)]
+pub(super) struct FilesPanelProps {
+    pub(super) files: Vec<DroppedFile>,
+    pub(super) is_example: bool,
+    pub(super) status: WorkStatus,
+    pub(super) dispatcher: Dispatcher,
+}
+
+#[component]
+pub(super) fn FilesPanel(FilesPanelProps { files, is_example, status, dispatcher }: &FilesPanelProps) -> Html {
+    let chips = files.iter().enumerate().map(|(index, dropped)| {
+        let read = status.view().and_then(|view| view.files.iter().find(|file| file.index == index));
+        file_chip(&dropped.file.name(), read, on_click(dispatcher, PageAction::Remove(index)))
     });
-    let bar = [
-        if state.is_example { words("span", "example", "Example") } else { Html::default() },
-        element("ul", "file-chips", chips),
-        element(
-            "div",
-            "actions",
-            [
-                button("button", if state.is_example { "Use my files" } else { "Add files" }, || dom::click("picker")),
-                action("button", "Clear", || Action::Clear),
-            ],
-        ),
-    ];
+    let below = match status {
+        WorkStatus::Empty => Html::default(),
+        WorkStatus::Working { percent_read } => progress(*percent_read, dispatcher),
+        WorkStatus::Done(view) => view.files.iter().map(remark).collect(),
+        WorkStatus::Cancelled => stopped(CANCELLED, dispatcher),
+        WorkStatus::Crashed => stopped(CRASHED, dispatcher),
+    };
+    let clear = on_click(dispatcher, PageAction::Clear);
     html! {
-        <section id="files" aria-label="Files" tabindex="-1">{ element("div", "file-bar", bar) }{ status }</section>
+        <section id="files" aria-label="Files" tabindex="-1">
+            <div class="file-bar">
+                if *is_example {
+                    <span class="example">{ "Example" }</span>
+                }
+                <ul class="file-chips">{ for chips }</ul>
+                <div class="actions">
+                    <button type="button" class="button" onclick={|_| dom::click("picker")}>
+                        { if *is_example { "Use my files" } else { "Add files" } }
+                    </button>
+                    <button type="button" class="button" onclick={clear}>{ "Clear" }</button>
+                </div>
+            </div>
+            { below }
+        </section>
     }
 }
 
-fn chip(index: usize, name: &str, read: Option<&File>, dispatcher: &Dispatcher) -> Html {
-    let dispatcher = dispatcher.clone();
-    let onclick = Callback::from(move |_| dispatcher.dispatch(Action::Remove(index)));
+/// `read` is what the diagnosis made of the file, once there is one.
+fn file_chip(name: &str, read: Option<&File>, remove: Callback<MouseEvent>) -> Html {
     let (class, kind) = match read {
         Some(File { problem: Some(_), .. }) => ("unused", "not used"),
         Some(file) => ("", file.kind.as_str()),
         None => ("", ""),
     };
-    let remove = html! { <button type="button" aria-label={format!("Remove {name}")} {onclick}>{ "×" }</button> };
-    element("li", class, [words("strong", "", name), " ".into(), words("span", "", kind), remove])
+    html! {
+        <li {class}>
+            <strong>{ visible(name) }</strong>{ " " }<span>{ visible(kind) }</span>
+            <button type="button" aria-label={format!("Remove {name}")} onclick={remove}>{ "×" }</button>
+        </li>
+    }
 }
 
-fn progress(percent: u8, cancel: Html) -> Html {
-    let reading = percent < 100;
-    let label = if reading { "Reading the files…" } else { "Diagnosing…" };
-    let bar = html! { <progress aria-label={label} max="100" value={reading.then(|| percent.to_string())} /> };
-    element("div", "working", [words("p", "", label), bar, cancel])
-}
-
-fn remarks(view: &View) -> Html {
-    let remark = |file: &File| {
-        let name = words("strong", "name", &file.name);
-        match (&file.problem, &file.note) {
-            (Some(problem), _) => element("div", "notice problem", [name, " was not used.".into(), gap(problem)]),
-            (None, Some(note)) => element("p", "file-note", [name, ": ".into(), rich("span", "", note)]),
-            (None, None) => Html::default(),
-        }
+fn progress(percent_read: u8, dispatcher: &Dispatcher) -> Html {
+    // Without a value, the bar shows work of unknown length.
+    let (label, value) = if percent_read < 100 {
+        ("Reading the files…", Some(percent_read.to_string()))
+    } else {
+        ("Diagnosing…", None)
     };
-    view.files.iter().map(remark).collect()
+    let cancel = on_click(dispatcher, PageAction::Cancel);
+    html! {
+        <div class="working">
+            <p>{ label }</p>
+            <progress aria-label={label} max="100" {value} />
+            <button type="button" class="button" onclick={cancel}>{ "Cancel" }</button>
+        </div>
+    }
+}
+
+fn stopped(reason: &'static str, dispatcher: &Dispatcher) -> Html {
+    let retry = on_click(dispatcher, PageAction::Retry);
+    html! {
+        <div class="notice stopped" role="alert">
+            <p>{ reason }</p>
+            <button type="button" class="button" onclick={retry}>{ "Try again" }</button>
+        </div>
+    }
+}
+
+fn remark(file: &File) -> Html {
+    let name = html! { <strong class="name">{ visible(&file.name) }</strong> };
+    html! {
+        if let Some(problem) = &file.problem {
+            <div class="notice problem">{ name }{ " was not used." }<GapNote gap={problem.clone()} /></div>
+        } else if let Some(note) = &file.note {
+            <p class="file-note">{ name }{ ": " }<span>{ rich(note) }</span></p>
+        }
+    }
 }

@@ -1,60 +1,112 @@
 //! A fix with its steps, and the plan that orders all of them.
 
-use whyreplace::report::view::{Clipped, Fix, Rich, Step};
+use whyreplace::report::view::{Fix, Step, View};
 use whyreplace::report::wire::Risk;
 use yew::prelude::*;
 
-use super::fold::{Start, fold};
-use super::text::{badge, element, more, rich, runs, snippet, words};
+use super::by_identity::ByIdentity;
+use super::controls::{Badge, CodeBlock};
+use super::fold::Fold;
+use super::text::{and_more, paragraph, rich};
+
+#[derive(Properties, PartialEq)]
+pub(super) struct RemedyProps {
+    pub(super) fixes: Vec<Fix>,
+}
 
 /// The recommended fix in full, and the others folded.
-pub(super) fn recommended(fixes: &[Fix]) -> Html {
-    let Some((first, others)) = fixes.split_first() else { return Html::default() };
-    let alternative = |fix| fold("alternative", Start::Closed, title("span", fix), body(fix));
-    let others = match others {
-        [] => Html::default(),
-        _ => element(
-            "div",
-            "alternatives",
-            [words("h4", "eyebrow", "Other options")].into_iter().chain(others.iter().map(alternative)),
-        ),
-    };
-    element("div", "remedy", [words("h4", "eyebrow", "Recommended fix"), title("p", first), body(first), others])
+#[component]
+pub(super) fn Remedy(RemedyProps { fixes }: &RemedyProps) -> Html {
+    let Some((recommended, others)) = fixes.split_first() else { return Html::default() };
+    html! {
+        <div class="remedy">
+            <h4 class="eyebrow">{ "Recommended fix" }</h4>
+            <p class="fix-title">{ title(recommended) }</p>
+            { instructions(recommended) }
+            if !others.is_empty() {
+                <div class="alternatives">
+                    <h4 class="eyebrow">{ "Other options" }</h4>
+                    for fix in others {
+                        <Fold class="alternative" summary={html! { <span class="fix-title">{ title(fix) }</span> }}>
+                            { instructions(fix) }
+                        </Fold>
+                    }
+                </div>
+            }
+        </div>
+    }
 }
 
-pub(super) fn plan(plan: &Clipped<Fix>) -> Html {
-    let stages = plan.items.iter().map(|fix| element("li", "", [title("p", fix), body(fix)]));
-    Html::from_iter([element("ol", "plan", stages), more(plan.more)])
+#[derive(Properties, PartialEq)]
+pub(super) struct OrderedPlanProps {
+    pub(super) view: ByIdentity<View>,
 }
 
-fn title(tag: &'static str, fix: &Fix) -> Html {
+#[component]
+pub(super) fn OrderedPlan(OrderedPlanProps { view }: &OrderedPlanProps) -> Html {
+    html! {
+        <>
+            <ol class="plan">
+                for fix in &view.plan.items {
+                    <li>
+                        <p class="fix-title">{ title(fix) }</p>
+                        { instructions(fix) }
+                    </li>
+                }
+            </ol>
+            { and_more(view.plan.more) }
+        </>
+    }
+}
+
+fn title(fix: &Fix) -> Html {
     let tone = match fix.risk {
         Risk::Safe => "good",
         Risk::Care => "warning",
         Risk::Downtime | Risk::Destructive => "error",
     };
-    element(tag, "fix-title", [runs(&fix.title), " ".into(), badge(tone, fix.risk.label())])
+    html! { <>{ rich(&fix.title) }{ " " }<Badge {tone} label={fix.risk.label()} /></> }
 }
 
-fn body(fix: &Fix) -> Html {
-    let steps = match fix.steps.items.as_slice() {
-        [] => Html::default(),
-        [only] => step("div", only),
-        steps => element("ol", "steps", steps.iter().map(|one| step("li", one))),
-    };
-    let caution = rich("p", "caution", &fix.caution);
-    let after = [labelled("To confirm", &fix.expect), labelled("To undo", &fix.undo)];
-    element("div", "fix", [caution, steps, more(fix.steps.more)].into_iter().chain(after))
-}
-
-fn step(tag: &'static str, step: &Step) -> Html {
-    let code = step.snippet.as_ref().map(|given| snippet(&given.code)).unwrap_or_default();
-    element(tag, "step", [rich("p", "", &step.text), code])
-}
-
-fn labelled(label: &str, text: &Rich) -> Html {
-    if text.is_empty() {
-        return Html::default();
+fn instructions(fix: &Fix) -> Html {
+    html! {
+        <div class="fix">
+            if !fix.caution.is_empty() {
+                <p class="caution">{ rich(&fix.caution) }</p>
+            }
+            { steps(&fix.steps.items) }
+            { and_more(fix.steps.more) }
+            if !fix.expect.is_empty() {
+                <p class="after-fix"><strong>{ "To confirm" }</strong>{ " " }{ rich(&fix.expect) }</p>
+            }
+            if !fix.undo.is_empty() {
+                <p class="after-fix"><strong>{ "To undo" }</strong>{ " " }{ rich(&fix.undo) }</p>
+            }
+        </div>
     }
-    element("p", "after-fix", [words("strong", "", label), " ".into(), runs(text)])
+}
+
+fn steps(steps: &[Step]) -> Html {
+    match steps {
+        [] => Html::default(),
+        [only] => html! { <div class="step">{ text_and_code(only) }</div> },
+        several => html! {
+            <ol class="steps">
+                for step in several {
+                    <li class="step">{ text_and_code(step) }</li>
+                }
+            </ol>
+        },
+    }
+}
+
+fn text_and_code(step: &Step) -> Html {
+    html! {
+        <>
+            { paragraph(&step.text) }
+            if let Some(snippet) = &step.snippet {
+                <CodeBlock code={snippet.code.clone()} />
+            }
+        </>
+    }
 }

@@ -3,64 +3,61 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use gloo::events::{EventListener, EventListenerOptions};
+use gloo::events::EventListener;
 use gloo::utils::{body, window};
 use js_sys::Array;
 use wasm_bindgen::JsCast;
 use web_sys::{
-    ClipboardEvent, DataTransfer, DragEvent, Element, Event, EventTarget, File, FileList, HtmlInputElement,
-    UrlSearchParams,
+    ClipboardEvent, DataTransfer, DragEvent, Element, Event, File, FileList, HtmlInputElement, UrlSearchParams,
 };
 use whyreplace::report::Language;
 
+use super::by_identity::ByIdentity;
+use super::dom;
 use super::host::Host;
-use super::state::{Action, Dispatcher};
-use super::{Shared, dom};
+use super::state::{Dispatcher, PageAction};
 
-pub(super) fn listen(target: &EventTarget, name: &'static str, on: impl FnMut(&Event) + 'static) -> EventListener {
-    EventListener::new_with_options(target, name, EventListenerOptions::enable_prevent_default(), on)
-}
-
-struct Page {
-    host: Shared<Host>,
+struct WindowEvents {
+    host: ByIdentity<Host>,
     dispatcher: Dispatcher,
     /// How many nested elements a drag has entered and not yet left.
     drag_depth: Cell<i32>,
     pastes: Cell<u32>,
 }
 
-type Handler = fn(&Page, &Event);
+type EventHandler = fn(&WindowEvents, &Event);
 
 /// Listens for as long as the result is kept, after acting on all that came before.
-pub(super) fn start(host: Shared<Host>, dispatcher: Dispatcher) -> Vec<EventListener> {
-    let page = Rc::new(Page { host, dispatcher, drag_depth: Cell::new(0), pastes: Cell::new(0) });
-    page.follow_address();
-    page.dispatcher.dispatch(Action::Add(page.host.take_held_files()));
-    page.take_chosen_files();
+pub(super) fn start(host: ByIdentity<Host>, dispatcher: Dispatcher) -> Vec<EventListener> {
+    let events = Rc::new(WindowEvents { host, dispatcher, drag_depth: Cell::new(0), pastes: Cell::new(0) });
+    events.follow_address();
+    events.dispatcher.dispatch(PageAction::Add(events.host.take_held_files()));
+    events.take_chosen_files();
 
-    let handlers: [(&str, Handler); 8] = [
-        ("dragenter", |page, event| page.on_drag(event, 1)),
-        ("dragover", |page, event| page.on_drag(event, 0)),
-        ("dragleave", |page, event| page.on_drag(event, -1)),
-        ("drop", Page::on_drop),
-        ("paste", Page::on_paste),
-        ("change", |page, _| page.take_chosen_files()),
-        ("click", Page::on_click),
-        ("hashchange", |page, _| page.follow_address()),
+    let handlers: [(&str, EventHandler); 8] = [
+        ("dragenter", |events, event| events.on_drag(event, 1)),
+        ("dragover", |events, event| events.on_drag(event, 0)),
+        ("dragleave", |events, event| events.on_drag(event, -1)),
+        ("drop", WindowEvents::on_drop),
+        ("paste", WindowEvents::on_paste),
+        ("change", |events, _| events.take_chosen_files()),
+        ("click", WindowEvents::on_click),
+        ("hashchange", |events, _| events.follow_address()),
     ];
-    let attach = |(name, handler): (&'static str, Handler)| {
-        let page = page.clone();
-        listen(&window(), name, move |event| handler(&page, event))
-    };
-    handlers.into_iter().map(attach).collect()
+    let mut listeners = Vec::new();
+    for (name, handler) in handlers {
+        let events = events.clone();
+        listeners.push(dom::listen(&window(), name, move |event| handler(&events, event)));
+    }
+    listeners
 }
 
-impl Page {
-    fn on_drag(&self, event: &Event, step: i32) {
+impl WindowEvents {
+    fn on_drag(&self, event: &Event, depth_change: i32) {
         let data = event.unchecked_ref::<DragEvent>().data_transfer();
         if data.is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
             event.prevent_default();
-            self.set_drag_depth(self.drag_depth.get() + step);
+            self.set_drag_depth(self.drag_depth.get() + depth_change);
         }
     }
 
@@ -74,19 +71,21 @@ impl Page {
         let files = listed(event.unchecked_ref::<DragEvent>().data_transfer().and_then(|data| data.files()));
         if !files.is_empty() {
             event.prevent_default();
-            self.dispatcher.dispatch(Action::Add(files));
+            self.dispatcher.dispatch(PageAction::Add(files));
         }
     }
 
     fn on_paste(&self, event: &Event) {
         let Some(data) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() else { return };
-        if closest(event, "input[type=search]").is_none() {
-            event.prevent_default();
-            let mut files = listed(data.files());
-            if files.is_empty() {
-                files.extend(self.pasted_text(&data));
-            }
-            self.dispatcher.dispatch(Action::Add(files));
+        if closest(event, "input[type=search]").is_some() {
+            return;
+        }
+        event.prevent_default();
+        let files = listed(data.files());
+        if !files.is_empty() {
+            self.dispatcher.dispatch(PageAction::Add(files));
+        } else if let Some(text) = self.pasted_text(&data) {
+            self.dispatcher.dispatch(PageAction::Add(vec![text]));
         }
     }
 
@@ -102,15 +101,13 @@ impl Page {
         if !files.is_empty() {
             // Emptied, so that choosing the same file again is a change.
             picker.set_value("");
-            self.dispatcher.dispatch(Action::Add(files));
+            self.dispatcher.dispatch(PageAction::Add(files));
         }
     }
 
     fn on_click(&self, event: &Event) {
         if let Some(button) = closest(event, "[data-copy]") {
-            let given = button.get_attribute("data-copy").filter(|text| !text.is_empty());
-            let beside = || button.closest(".snippet").ok()??.query_selector("pre").ok()??.text_content();
-            if let Some(text) = given.or_else(beside) {
+            if let Some(text) = text_to_copy(&button) {
                 dom::copy(button, text);
             }
         } else if let Some(link) = closest(event, "a[href^='#']") {
@@ -129,13 +126,23 @@ impl Page {
     fn follow(&self, fragment: &str) {
         let Ok(settings) = UrlSearchParams::new_with_str(fragment.trim_start_matches('#')) else { return };
         if let Some(language) = settings.get("language").and_then(|name| Language::from_name(&name)) {
-            self.dispatcher.dispatch(Action::Language(language));
+            self.dispatcher.dispatch(PageAction::SetLanguage(language));
         }
         if let Some(id) = settings.get("example") {
-            self.dispatcher.dispatch(Action::OpenExample(self.host.example_files(&id)));
+            self.dispatcher.dispatch(PageAction::OpenExample(self.host.example_files(&id)));
         }
-        self.dispatcher.dispatch(Action::Rule(settings.get("rule")));
+        self.dispatcher.dispatch(PageAction::ShowRule(settings.get("rule")));
     }
+}
+
+/// What the button's `data-copy` holds, or else the code of the snippet that it is in.
+fn text_to_copy(button: &Element) -> Option<String> {
+    let given = button.get_attribute("data-copy").unwrap_or_default();
+    if !given.is_empty() {
+        return Some(given);
+    }
+    let snippet = button.closest(".snippet").ok()??;
+    snippet.query_selector("pre").ok()??.text_content()
 }
 
 fn closest(event: &Event, selector: &str) -> Option<Element> {
@@ -143,5 +150,6 @@ fn closest(event: &Event, selector: &str) -> Option<Element> {
 }
 
 fn listed(files: Option<FileList>) -> Vec<File> {
-    files.map_or_else(Vec::new, |files| (0..files.length()).filter_map(|index| files.get(index)).collect())
+    let Some(files) = files else { return Vec::new() };
+    (0..files.length()).filter_map(|index| files.get(index)).collect()
 }

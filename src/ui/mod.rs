@@ -1,17 +1,22 @@
 //! Yew components over one reducer. They draw a [`View`](whyreplace::report::view::View) and decide nothing.
 
 mod app;
+mod by_identity;
 mod card;
+mod change_filters;
 mod changes;
+mod controls;
 mod diagnosis;
 mod diff;
 mod dom;
 mod files;
+mod finding;
 mod fix;
 mod fold;
 mod host;
 mod listeners;
 mod repair;
+mod resource;
 mod rule;
 mod share;
 mod state;
@@ -20,42 +25,13 @@ mod verdict;
 mod versions;
 mod worker;
 
-use std::ops::Deref;
-use std::rc::Rc;
+use app::{App, AppProps};
+use by_identity::ByIdentity;
 
 pub(crate) fn start(host: host::Host) {
     // Yew's own hook would write to the console.
     yew::set_custom_panic_hook(Box::new(|_| ()));
     if let Some(root) = dom::by_id("app") {
-        yew::Renderer::<app::App>::with_root_and_props(root, app::Props { host: Shared::new(host) }).render();
-    }
-}
-
-/// Compared by identity, so that passing one down costs nothing however large it is.
-struct Shared<T>(Rc<T>);
-
-impl<T> Shared<T> {
-    fn new(value: T) -> Self {
-        Self(Rc::new(value))
-    }
-}
-
-impl<T> Clone for Shared<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<T> PartialEq for Shared<T> {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl<T> Deref for Shared<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
+        yew::Renderer::<App>::with_root_and_props(root, AppProps { host: ByIdentity::new(host) }).render();
     }
 }

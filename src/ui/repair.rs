@@ -1,80 +1,109 @@
 //! Chooses edits to the export and saves the result, which holds secrets and is never shown.
 
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
 use whyreplace::report::messages::{Reply, Request};
+use whyreplace::report::view::View;
 use yew::prelude::*;
 
-use super::diagnosis::Source;
+use super::by_identity::ByIdentity;
+use super::controls::{Badge, Checkbox, CodeBlock};
 use super::dom;
-use super::text::{badge, checkbox, element, runs, snippet, words};
+use super::text::rich;
+use super::worker::Worker;
 
 /// The name that the fixes' commands use.
 const FILE_NAME: &str = "repaired.json";
+const ABOUT: &str = "For when you cannot change the program. This saves a copy of your export with the edits that you \
+    choose. Keep the original: importing it again is the way back.";
+const WARNING: &str = "The repaired export holds the same secrets as the original. Do not share it or commit it.";
 
-#[derive(Clone, PartialEq)]
-enum Status {
+#[derive(PartialEq)]
+enum RepairStatus {
     Choosing,
     Working,
     Saved,
     Failed(String),
 }
 
-#[component]
-pub(super) fn Repair(Source { view, worker }: &Source) -> Html {
-    let chosen = use_state(|| view.repairs.iter().map(|repair| repair.lossless).collect::<Vec<_>>());
-    let status = use_state(|| Status::Choosing);
-
-    let edits = view.repairs.iter().zip(chosen.iter()).enumerate().map(|(index, (repair, &checked))| {
-        let (chosen, status) = (chosen.clone(), status.setter());
-        let on_change = Callback::from(move |checked| {
-            chosen.set(chosen.iter().enumerate().map(|(at, &was)| if at == index { checked } else { was }).collect());
-            status.set(Status::Choosing);
-        });
-        let cost = if repair.lossless { badge("good", "loses nothing") } else { badge("warning", "needs care") };
-        checkbox(checked, Html::from_iter([runs(&repair.text), " ".into(), cost]), on_change)
-    });
-
-    let indexes: Vec<_> = chosen.iter().enumerate().filter(|(_, checked)| **checked).map(|(index, _)| index).collect();
-    let disabled = indexes.is_empty() || *status == Status::Working;
-    let onclick = Callback::from({
-        let (worker, status) = (worker.clone(), status.setter());
-        move |_| {
-            let status = status.clone();
-            status.set(Status::Working);
-            let on_reply = move |reply, file| match reply {
-                Reply::NotRepaired(reason) => status.set(Status::Failed(reason)),
-                _ => {
-                    dom::save(FILE_NAME, &file);
-                    status.set(Status::Saved);
-                }
-            };
-            worker.exchange(&Request::Repair(indexes.clone()), &[], Box::new(on_reply));
-        }
-    });
-
-    let about = "For when you cannot change the program. This saves a copy of your export with the edits that you \
-        choose. Keep the original: importing it again is the way back.";
-    let warning = "The repaired export holds the same secrets as the original. Do not share it or commit it.";
-    element(
-        "div",
-        "repair",
-        [
-            words("p", "", about),
-            element("div", "", edits),
-            words("p", "caution", warning),
-            html! { <button type="button" class="button primary" {disabled} {onclick}>{ "Save repaired export" }</button> },
-            outcome(&status),
-        ],
-    )
+#[derive(Properties, PartialEq)]
+pub(super) struct RepairFormProps {
+    pub(super) view: ByIdentity<View>,
+    pub(super) worker: ByIdentity<Worker>,
 }
 
-fn outcome(status: &Status) -> Html {
+#[component]
+pub(super) fn RepairForm(RepairFormProps { view, worker }: &RepairFormProps) -> Html {
+    // Places in the view's repairs.
+    let chosen = use_state(|| view.repairs.iter().positions(|repair| repair.lossless).collect::<BTreeSet<_>>());
+    let status = use_state(|| RepairStatus::Choosing);
+
+    let on_check = |index: usize| {
+        let (chosen, status) = (chosen.clone(), status.setter());
+        Callback::from(move |checked| {
+            let mut edited = (*chosen).clone();
+            if checked {
+                edited.insert(index);
+            } else {
+                edited.remove(&index);
+            }
+            chosen.set(edited);
+            status.set(RepairStatus::Choosing);
+        })
+    };
+    let onclick = Callback::from({
+        let (worker, chosen, status) = (worker.clone(), chosen.clone(), status.setter());
+        move |_| repair_and_save(&worker, &chosen, status.clone())
+    });
+    let disabled = chosen.is_empty() || *status == RepairStatus::Working;
+
+    html! {
+        <div class="repair">
+            <p>{ ABOUT }</p>
+            <div>
+                for (index, repair) in view.repairs.iter().enumerate() {
+                    <Checkbox checked={chosen.contains(&index)} on_change={on_check(index)}>
+                        { rich(&repair.text) }
+                        { " " }
+                        if repair.lossless {
+                            <Badge tone="good" label="loses nothing" />
+                        } else {
+                            <Badge tone="warning" label="needs care" />
+                        }
+                    </Checkbox>
+                }
+            </div>
+            <p class="caution">{ WARNING }</p>
+            <button type="button" class="button primary" {disabled} {onclick}>{ "Save repaired export" }</button>
+            { status_message(&status) }
+        </div>
+    }
+}
+
+fn repair_and_save(worker: &Worker, chosen: &BTreeSet<usize>, status: UseStateSetter<RepairStatus>) {
+    status.set(RepairStatus::Working);
+    let request = Request::Repair(chosen.iter().copied().collect());
+    worker.exchange(&request, &[], move |reply, repaired| {
+        if let Reply::NotRepaired(reason) = reply {
+            status.set(RepairStatus::Failed(reason));
+        } else {
+            dom::save(FILE_NAME, &repaired);
+            status.set(RepairStatus::Saved);
+        }
+    });
+}
+
+fn status_message(status: &RepairStatus) -> Html {
     match status {
-        Status::Choosing => Html::default(),
-        Status::Working => words("p", "hint", "Repairing…"),
-        Status::Saved => Html::from_iter([
-            words("p", "", "Import it, then check the preview before you run anything else."),
-            snippet(&format!("pulumi stack import --file {FILE_NAME}\npulumi preview")),
-        ]),
-        Status::Failed(reason) => html! { <p class="notice problem" role="alert">{ reason.as_str() }</p> },
+        RepairStatus::Choosing => Html::default(),
+        RepairStatus::Working => html! { <p class="hint">{ "Repairing…" }</p> },
+        RepairStatus::Saved => html! {
+            <>
+                <p>{ "Import it, then check the preview before you run anything else." }</p>
+                <CodeBlock code={format!("pulumi stack import --file {FILE_NAME}\npulumi preview")} />
+            </>
+        },
+        RepairStatus::Failed(reason) => html! { <p class="notice problem" role="alert">{ reason }</p> },
     }
 }

@@ -1,41 +1,60 @@
 //! The rules' pages, which the build turns into templates in the document.
 
 use wasm_bindgen::JsCast;
-use web_sys::HtmlTemplateElement;
+use web_sys::{HtmlTemplateElement, Node};
 use yew::prelude::*;
 
 use super::dom;
-use super::fold::{Start, fold};
-use super::state::{Action, Dispatcher};
-use super::text::{button, element, words};
+use super::fold::{Fold, FoldStart};
+use super::state::{Dispatcher, PageAction, on_click};
+use super::text::visible;
 
 #[derive(Properties, PartialEq)]
-struct Props {
-    id: AttrValue,
+pub(super) struct RuleProps {
+    pub(super) id: AttrValue,
+}
+
+/// A rule's page, folded at the foot of a card.
+#[component]
+pub(super) fn AboutRule(RuleProps { id }: &RuleProps) -> Html {
+    let summary = html! { <>{ "About " }<code>{ visible(id) }</code></> };
+    html! {
+        <Fold class="about" start={FoldStart::Aside} {summary}>
+            <RulePage {id} />
+        </Fold>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub(super) struct RulePanelProps {
+    pub(super) id: AttrValue,
+    pub(super) dispatcher: Dispatcher,
+}
+
+/// A rule's page, opened by a link.
+#[component]
+pub(super) fn RulePanel(RulePanelProps { id, dispatcher }: &RulePanelProps) -> Html {
+    let close = on_click(dispatcher, PageAction::ShowRule(None));
+    html! {
+        <section id="rule" class="panel" aria-label="Rule" tabindex="-1">
+            <div class="panel-head">
+                <h2 class="eyebrow">{ "Rule" }</h2>
+                <button type="button" class="button" onclick={close}>{ "Close" }</button>
+            </div>
+            <RulePage {id} />
+        </section>
+    }
 }
 
 #[component]
-fn RulePage(Props { id }: &Props) -> Html {
-    let copy = || {
-        let template: HtmlTemplateElement = dom::by_id(&format!("rule-{id}"))?.dyn_into().ok()?;
-        template.content().first_child()?.clone_node_with_deep(true).ok()
-    };
-    copy().map_or_else(|| words("p", "", "This version of whyreplace has no rule of that name."), Html::VRef)
+fn RulePage(RuleProps { id }: &RuleProps) -> Html {
+    match copy_of_template(id) {
+        Some(page) => Html::VRef(page),
+        None => html! { <p>{ "This version of whyreplace has no rule of that name." }</p> },
+    }
 }
 
-fn page(id: &str) -> Html {
-    html! { <RulePage id={id.to_owned()} /> }
-}
-
-/// For a card.
-pub(super) fn folded(id: &str) -> Html {
-    fold("about", Start::Aside, Html::from_iter(["About ".into(), words("code", "", id)]), page(id))
-}
-
-/// For a link that names the rule.
-pub(super) fn linked(id: &str, dispatcher: &Dispatcher) -> Html {
-    let dispatcher = dispatcher.clone();
-    let close = button("button", "Close", move || dispatcher.dispatch(Action::Rule(None)));
-    let head = element("div", "panel-head", [words("h2", "eyebrow", "Rule"), close]);
-    html! { <section id="rule" class="panel" aria-label="Rule" tabindex="-1">{ head }{ page(id) }</section> }
+fn copy_of_template(id: &str) -> Option<Node> {
+    let template: HtmlTemplateElement = dom::by_id(&format!("rule-{id}"))?.dyn_into().ok()?;
+    template.content().first_child()?.clone_node_with_deep(true).ok()
 }

@@ -5,44 +5,62 @@ use std::rc::Rc;
 use web_sys::File;
 use whyreplace::report::view::View;
 use whyreplace::report::{Language, Options, Shell};
-use yew::{Reducible, UseReducerDispatcher};
+use yew::prelude::*;
 
-use super::Shared;
+use super::by_identity::ByIdentity;
 
-pub(super) type Dispatcher = UseReducerDispatcher<State>;
+pub(super) type Dispatcher = UseReducerDispatcher<PageState>;
+
+/// A button's callback that dispatches the action.
+pub(super) fn on_click(dispatcher: &Dispatcher, action: PageAction) -> Callback<MouseEvent> {
+    let dispatcher = dispatcher.clone();
+    Callback::from(move |_| dispatcher.dispatch(action.clone()))
+}
 
 #[derive(Clone, Default)]
-pub(super) struct State {
-    pub(super) files: Vec<Dropped>,
+pub(super) struct PageState {
+    pub(super) files: Vec<DroppedFile>,
     pub(super) is_example: bool,
-    pub(super) phase: Phase,
+    pub(super) status: WorkStatus,
     pub(super) options: Options,
     /// The rule whose page a link opened.
     pub(super) rule: Option<String>,
     /// Rises whenever the files are to be diagnosed again. It numbers the drops too.
     pub(super) round: u32,
     /// Rises whenever the worker is to be replaced.
-    pub(super) worker: u32,
+    pub(super) worker_number: u32,
 }
 
-#[derive(Clone)]
-pub(super) struct Dropped {
+#[derive(Clone, PartialEq)]
+pub(super) struct DroppedFile {
     pub(super) file: File,
+    /// The round in which it came.
     pub(super) drop: u32,
 }
 
-#[derive(Clone, Default)]
-pub(super) enum Phase {
+#[derive(Clone, Default, PartialEq)]
+pub(super) enum WorkStatus {
     #[default]
     Empty,
-    /// With the percentage read.
-    Working(u8),
-    Done(Shared<View>),
+    Working {
+        percent_read: u8,
+    },
+    Done(ByIdentity<View>),
     Cancelled,
     Crashed,
 }
 
-pub(super) enum Action {
+impl WorkStatus {
+    pub(super) fn view(&self) -> Option<&ByIdentity<View>> {
+        match self {
+            Self::Done(view) => Some(view),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum PageAction {
     Add(Vec<File>),
     OpenExample(Vec<File>),
     Remove(usize),
@@ -52,80 +70,80 @@ pub(super) enum Action {
     Progress(u8),
     Show { round: u32, view: Box<View> },
     Crashed,
-    Language(Language),
-    Shell(Shell),
-    Rule(Option<String>),
+    SetLanguage(Language),
+    SetShell(Shell),
+    ShowRule(Option<String>),
 }
 
-impl Reducible for State {
-    type Action = Action;
+impl Reducible for PageState {
+    type Action = PageAction;
 
-    fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
+    fn reduce(self: Rc<Self>, action: PageAction) -> Rc<Self> {
         let mut state = Rc::unwrap_or_clone(self);
         match action {
-            Action::Add(files) | Action::OpenExample(files) if files.is_empty() => {}
-            Action::Add(files) => {
+            PageAction::Add(files) | PageAction::OpenExample(files) if files.is_empty() => {}
+            PageAction::Add(files) => {
                 if state.is_example {
                     state.clear();
                 }
                 state.add(files);
             }
-            Action::OpenExample(files) => {
+            PageAction::OpenExample(files) => {
                 state.clear();
                 state.add(files);
                 state.is_example = true;
             }
-            Action::Remove(index) if state.files.len() > 1 => {
+            PageAction::Remove(index) if state.files.len() > 1 => {
                 if index < state.files.len() {
                     state.files.remove(index);
                     state.begin();
                 }
             }
-            Action::Remove(_) | Action::Clear => state.clear(),
-            Action::Cancel => state.stop(Phase::Cancelled),
+            PageAction::Remove(_) | PageAction::Clear => state.clear(),
+            PageAction::Cancel => state.stop(WorkStatus::Cancelled),
             // A worker that cannot even start is not replaced until there is work for it.
-            Action::Crashed => state.phase = Phase::Crashed,
-            Action::Retry => state.begin(),
-            Action::Progress(percent) => {
-                if let Phase::Working(read) = &mut state.phase {
-                    *read = percent;
+            PageAction::Crashed => state.status = WorkStatus::Crashed,
+            PageAction::Retry => state.begin(),
+            PageAction::Progress(percent) => {
+                if let WorkStatus::Working { percent_read } = &mut state.status {
+                    *percent_read = percent;
                 }
             }
-            Action::Show { round, view } => {
+            PageAction::Show { round, view } => {
                 if round == state.round {
-                    state.phase = Phase::Done(Shared(view.into()));
+                    state.status = WorkStatus::Done(ByIdentity(view.into()));
                 }
             }
-            Action::Language(language) => state.options.language = Some(language),
-            Action::Shell(shell) => state.options.shell = shell,
-            Action::Rule(rule) => state.rule = rule,
+            PageAction::SetLanguage(language) => state.options.language = Some(language),
+            PageAction::SetShell(shell) => state.options.shell = shell,
+            PageAction::ShowRule(rule) => state.rule = rule,
         }
         state.into()
     }
 }
 
-impl State {
+impl PageState {
     /// A file replaces an earlier one of its name: once that is overwritten on disk, the browser cannot read it.
     fn add(&mut self, files: Vec<File>) {
         let names: Vec<_> = files.iter().map(File::name).collect();
         self.files.retain(|earlier| !names.contains(&earlier.file.name()));
         self.begin();
-        self.files.extend(files.into_iter().map(|file| Dropped { file, drop: self.round }));
+        self.files.extend(files.into_iter().map(|file| DroppedFile { file, drop: self.round }));
     }
 
     fn begin(&mut self) {
-        if matches!(self.phase, Phase::Crashed) {
-            self.worker += 1;
+        if matches!(self.status, WorkStatus::Crashed) {
+            self.worker_number += 1;
         }
-        self.phase = Phase::Working(0);
+        self.status = WorkStatus::Working { percent_read: 0 };
         self.rule = None;
         self.round += 1;
     }
 
-    fn stop(&mut self, phase: Phase) {
-        self.phase = phase;
+    fn stop(&mut self, status: WorkStatus) {
+        self.status = status;
         self.round += 1;
-        self.worker += 1;
+        self.worker_number += 1;
     }
 
     fn clear(&mut self) {
@@ -133,7 +151,7 @@ impl State {
         if !self.files.is_empty() {
             self.files.clear();
             self.is_example = false;
-            self.stop(Phase::Empty);
+            self.stop(WorkStatus::Empty);
         }
     }
 }

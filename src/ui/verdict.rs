@@ -1,13 +1,24 @@
 //! The answer in one sentence, with the first step and what could not be checked.
 
-use whyreplace::report::view::{Clipped, Comparison, Rich, View};
+use whyreplace::report::view::{Clipped, Comparison, Gap, Rich, View};
 use whyreplace::report::wire::Outcome;
 use yew::prelude::*;
 
-use super::text::{badge, bullets, element, gap, number, runs, total, words};
+use super::by_identity::ByIdentity;
+use super::controls::{Badge, CodeBlock};
+use super::text::{action_label, bullets, number, paragraph, rich, total};
 
-/// `on_count` is told the action whose count was pressed; `tools` are the buttons for sharing.
-pub(super) fn verdict(view: &View, on_count: &Callback<String>, tools: Html) -> Html {
+#[derive(Properties, PartialEq)]
+pub(super) struct VerdictPanelProps {
+    pub(super) view: ByIdentity<View>,
+    /// Told the action whose count was pressed.
+    pub(super) on_count: Callback<String>,
+    /// The buttons for sharing.
+    pub(super) children: Html,
+}
+
+#[component]
+pub(super) fn VerdictPanel(VerdictPanelProps { view, on_count, children }: &VerdictPanelProps) -> Html {
     let (tone, label) = match view.outcome {
         Outcome::Destroys => ("error", "Destructive"),
         Outcome::Fails => ("error", "The run fails"),
@@ -16,52 +27,91 @@ pub(super) fn verdict(view: &View, on_count: &Callback<String>, tools: Html) -> 
         Outcome::InPlace => ("good", "Changes in place"),
         Outcome::NoChanges => ("good", "No changes"),
     };
-    let first_step = view.first_step.as_ref().map(|step| {
-        element("p", "first-step", [words("strong", "", "First step"), " ".into(), element("span", "", [runs(step)])])
-    });
-    let counts = view.counts.iter().map(|(action, count)| count_button(action, *count, on_count));
     html! {
         <section class="verdict" aria-label="Verdict" data-tone={tone} data-outcome={view.outcome.name()}>
-            { words("p", "outcome", label) }
-            { element("h2", "", [runs(&view.verdict)]) }
-            { first_step.unwrap_or_default() }
-            { gaps(view) }
-            { element("div", "verdict-foot", [element("div", "counts", counts), tools]) }
+            <p class="outcome">{ label }</p>
+            <h2>{ rich(&view.verdict) }</h2>
+            if let Some(step) = &view.first_step {
+                <p class="first-step"><strong>{ "First step" }</strong>{ " " }<span>{ rich(step) }</span></p>
+            }
+            if !view.gaps.is_empty() {
+                <div class="gaps">
+                    <h3 class="eyebrow">{ "Not checked" }</h3>
+                    for gap in &view.gaps {
+                        <GapNote gap={gap.clone()} />
+                    }
+                </div>
+            }
+            <div class="verdict-foot">
+                <div class="counts">
+                    for (action, count) in &view.counts {
+                        { count_button(action, *count, on_count) }
+                    }
+                </div>
+                <div class="actions">{ children.clone() }</div>
+            </div>
         </section>
     }
 }
 
 fn count_button(action: &str, count: usize, on_count: &Callback<String>) -> Html {
     let chosen = action.to_owned();
+    let onclick = on_count.reform(move |_| chosen.clone());
     html! {
-        <button type="button" data-action={action.to_owned()} title="List these changes"
-            onclick={on_count.reform(move |_| chosen.clone())}>
-            { words("strong", "", &number(count)) }{ " " }{ action_label(action) }
+        <button type="button" data-action={action.to_owned()} title="List these changes" {onclick}>
+            <strong>{ number(count) }</strong>{ " " }{ action_label(action) }
         </button>
     }
 }
 
-pub(super) fn action_label(action: &str) -> String {
-    action.replace('-', " ")
+#[derive(Properties, PartialEq)]
+pub(super) struct GapNoteProps {
+    pub(super) gap: Gap,
 }
 
-fn gaps(view: &View) -> Html {
-    if view.gaps.is_empty() {
-        return Html::default();
+/// What is missing, and the command that makes it.
+#[component]
+pub(super) fn GapNote(GapNoteProps { gap }: &GapNoteProps) -> Html {
+    html! {
+        <>
+            { paragraph(&gap.text) }
+            if let Some(command) = &gap.command {
+                <CodeBlock code={command.clone()} />
+            }
+        </>
     }
-    element("div", "gaps", [words("h3", "eyebrow", "Not checked")].into_iter().chain(view.gaps.iter().map(gap)))
 }
 
-pub(super) fn comparison(comparison: &Comparison) -> Html {
-    let group = |tone, label, headlines: &Clipped<Rich>| {
-        let count = total(headlines);
-        let badge = badge(if count == 0 { "neutral" } else { tone }, &format!("{} {label}", number(count)));
-        element("div", "", [badge, if count == 0 { Html::default() } else { bullets(headlines) }])
-    };
-    let groups = [
-        group("good", "cleared", &comparison.cleared),
-        group("warning", "remaining", &comparison.remaining),
-        group("error", "new", &comparison.new),
-    ];
-    element("section", "panel comparison", [words("h2", "", "Did it work?"), element("div", "groups", groups)])
+#[derive(Properties, PartialEq)]
+pub(super) struct ComparisonPanelProps {
+    pub(super) comparison: Comparison,
+}
+
+#[component]
+pub(super) fn ComparisonPanel(ComparisonPanelProps { comparison }: &ComparisonPanelProps) -> Html {
+    html! {
+        <section class="panel comparison">
+            <h2>{ "Did it work?" }</h2>
+            <div class="groups">
+                { headline_group("good", "cleared", &comparison.cleared) }
+                { headline_group("warning", "remaining", &comparison.remaining) }
+                { headline_group("error", "new", &comparison.new) }
+            </div>
+        </section>
+    }
+}
+
+fn headline_group(tone: &'static str, label: &str, headlines: &Clipped<Rich>) -> Html {
+    let count = total(headlines);
+    let label = format!("{} {label}", number(count));
+    html! {
+        <div>
+            if count == 0 {
+                <Badge tone="neutral" {label} />
+            } else {
+                <Badge {tone} {label} />
+                { bullets(headlines) }
+            }
+        </div>
+    }
 }

@@ -1,25 +1,45 @@
 //! The versions of the CLI and the providers.
 
-use whyreplace::report::view::{VersionRow, View};
+use whyreplace::report::view::VersionRow;
 use yew::prelude::*;
 
-use super::text::{element, number, runs, table, words};
+use super::text::{number, rich, visible};
 
-pub(super) fn versions(view: &View) -> Html {
-    table("versions", &["Name", "Before", "After", "Resources"], view.versions.iter().map(row))
+#[derive(Properties, PartialEq)]
+pub(super) struct VersionTableProps {
+    pub(super) rows: Vec<VersionRow>,
 }
 
-fn row(row: &VersionRow) -> Html {
-    let moved = row.before.is_some() && row.after.is_some() && row.before != row.after;
-    let version = |tag, version: &Option<String>| match version {
-        Some(version) => element("td", "", [words(tag, "", version)]),
-        None => words("td", "kind", "–"),
+#[component]
+pub(super) fn VersionTable(VersionTableProps { rows }: &VersionTableProps) -> Html {
+    html! {
+        <table class="versions">
+            <thead>
+                <tr><th>{ "Name" }</th><th>{ "Before" }</th><th>{ "After" }</th><th>{ "Resources" }</th></tr>
+            </thead>
+            <tbody>{ for rows.iter().map(table_row) }</tbody>
+        </table>
+    }
+}
+
+fn table_row(row: &VersionRow) -> Html {
+    let after = match (&row.before, &row.after) {
+        (Some(before), Some(after)) if before != after => html! { <td><mark>{ visible(after) }</mark></td> },
+        _ => version_cell(row.after.as_deref()),
     };
-    let cells = [
-        element("td", "", [runs(&row.name)]),
-        version("span", &row.before),
-        version(if moved { "mark" } else { "span" }, &row.after),
-        words("td", "", &row.resources.map(number).unwrap_or_default()),
-    ];
-    element("tr", "", cells)
+    html! {
+        <tr>
+            <td>{ rich(&row.name) }</td>
+            { version_cell(row.before.as_deref()) }
+            { after }
+            <td>{ row.resources.map(number).unwrap_or_default() }</td>
+        </tr>
+    }
+}
+
+fn version_cell(version: Option<&str>) -> Html {
+    match version {
+        Some(version) => html! { <td><span>{ visible(version) }</span></td> },
+        None => html! { <td class="kind">{ "–" }</td> },
+    }
 }

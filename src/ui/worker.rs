@@ -10,7 +10,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{File, MessageEvent};
 use whyreplace::report::messages::{Reply, Request};
 
-use super::state::{Action, Dispatcher};
+use super::state::{Dispatcher, PageAction};
 
 type OnReply = Box<dyn FnOnce(Reply, JsValue)>;
 
@@ -27,33 +27,21 @@ impl Worker {
         let waiting = Rc::new(RefCell::new(VecDeque::<OnReply>::new()));
         let on_message = EventListener::new(&worker, "message", {
             let (waiting, dispatcher) = (waiting.clone(), dispatcher.clone());
-            move |event| {
-                let message: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
-                match serde_wasm_bindgen::from_value(message.get(0)) {
-                    Ok(Reply::Progress(percent)) => dispatcher.dispatch(Action::Progress(percent)),
-                    Ok(Reply::Crashed) | Err(_) => dispatcher.dispatch(Action::Crashed),
-                    Ok(reply) => {
-                        let next = waiting.borrow_mut().pop_front();
-                        if let Some(on_reply) = next {
-                            on_reply(reply, message.get(1));
-                        }
-                    }
-                }
-            }
+            move |event| receive(event.unchecked_ref(), &waiting, &dispatcher)
         });
-        let on_error = EventListener::new(&worker, "error", move |_| dispatcher.dispatch(Action::Crashed));
+        let on_error = EventListener::new(&worker, "error", move |_| dispatcher.dispatch(PageAction::Crashed));
         Self { worker, waiting, _listeners: [on_message, on_error] }
     }
 
     pub(super) fn ask(&self, request: &Request, on_reply: impl FnOnce(Reply) + 'static) {
-        self.exchange(request, &[], Box::new(|reply, _| on_reply(reply)));
+        self.exchange(request, &[], |reply, _| on_reply(reply));
     }
 
     /// Like [`Self::ask`], with the files that go out and the blob that comes back.
-    pub(super) fn exchange(&self, request: &Request, files: &[File], on_reply: OnReply) {
+    pub(super) fn exchange(&self, request: &Request, files: &[File], on_reply: impl FnOnce(Reply, JsValue) + 'static) {
         let Ok(request) = serde_wasm_bindgen::to_value(request) else { return };
         if self.worker.post_message(&Array::of2(&request, &files.iter().collect::<Array>())).is_ok() {
-            self.waiting.borrow_mut().push_back(on_reply);
+            self.waiting.borrow_mut().push_back(Box::new(on_reply));
         }
     }
 }
@@ -61,5 +49,21 @@ impl Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         self.worker.terminate();
+    }
+}
+
+fn receive(event: &MessageEvent, waiting: &RefCell<VecDeque<OnReply>>, dispatcher: &Dispatcher) {
+    let message: Array = event.data().unchecked_into();
+    let (reply, attachment) = (message.get(0), message.get(1));
+    match serde_wasm_bindgen::from_value(reply) {
+        Ok(Reply::Progress(percent)) => dispatcher.dispatch(PageAction::Progress(percent)),
+        Ok(Reply::Crashed) | Err(_) => dispatcher.dispatch(PageAction::Crashed),
+        Ok(reply) => {
+            // The borrow ends here, since the callback may ask again.
+            let next = waiting.borrow_mut().pop_front();
+            if let Some(on_reply) = next {
+                on_reply(reply, attachment);
+            }
+        }
     }
 }

@@ -47,16 +47,21 @@ pub fn close_session() {
 #[wasm_bindgen]
 pub fn rehearse() -> Result<(), JsValue> {
     let session = whyreplace::diagnose(INTAKE.take().files, None);
-    to_js(&reply_to(Request::View(Options::default()), &session)?.0).map(drop)
+    let (reply, _) = reply_to(Request::View(Options::default()), &session)?;
+    to_js(&reply)?;
+    Ok(())
 }
 
+/// Posts the reply to the page.
 #[wasm_bindgen]
 pub fn answer(request: JsValue) -> Result<(), JsValue> {
     let request = from_value(request)?;
     let session = match &request {
         Request::Diagnose { drops, .. } => {
             let mut files = INTAKE.take().files;
-            files.iter_mut().zip(drops).for_each(|(file, drop)| file.drop = *drop);
+            for (file, drop) in files.iter_mut().zip(drops) {
+                file.drop = *drop;
+            }
             whyreplace::diagnose(files, BASELINE.take())
         }
         _ => SESSION.take().ok_or(JsValue::NULL)?,
@@ -67,6 +72,7 @@ pub fn answer(request: JsValue) -> Result<(), JsValue> {
     js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>().post_message(&message)
 }
 
+/// The reply, and the file that goes with it.
 fn reply_to(request: Request, session: &Session) -> Result<(Reply, Option<Blob>), JsValue> {
     let reply = match request {
         Request::Diagnose { options, .. } | Request::View(options) => Reply::View(Box::new(session.view(options))),

@@ -1,0 +1,90 @@
+//! The search box and the drop-downs above the list of changes.
+
+use web_sys::HtmlInputElement;
+use whyreplace::report::view::ChangeQuery;
+use whyreplace::report::wire::Severity;
+use yew::prelude::*;
+
+use super::controls::{Select, SelectOption};
+use super::text::counted;
+
+const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Info];
+/// The value of the option that filters nothing out.
+const ANY: &str = "";
+
+#[derive(Properties, PartialEq)]
+pub(super) struct ChangeFiltersProps {
+    pub(super) query: ChangeQuery,
+    pub(super) actions: Vec<String>,
+    pub(super) kinds: Vec<String>,
+    /// How many changes the query finds.
+    pub(super) found: usize,
+    pub(super) on_filter: Callback<ChangeQuery>,
+}
+
+#[component]
+pub(super) fn ChangeFilters(props: &ChangeFiltersProps) -> Html {
+    let query = &props.query;
+    let oninput = props
+        .on_edit(|query, search| query.search = search)
+        .reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
+    html! {
+        <div class="filters">
+            <input
+                type="search"
+                aria-label="Search the changes"
+                placeholder="Search names, types and properties"
+                autocomplete="off"
+                spellcheck="false"
+                {oninput}
+            />
+            <Select
+                label="Action"
+                options={options("Any action", &props.actions)}
+                chosen={query.action.as_deref().unwrap_or(ANY).to_owned()}
+                on_choice={props.on_edit(|query, action| query.action = unless_any(action))}
+            />
+            <Select
+                label="Severity"
+                options={options("Any severity", &SEVERITIES.map(Severity::name))}
+                chosen={query.severity.map_or(ANY, Severity::name)}
+                on_choice={props.on_edit(|query, name| query.severity = severity_named(&name))}
+            />
+            <Select
+                label="Type"
+                options={options("Any type", &props.kinds)}
+                chosen={query.kind.as_deref().unwrap_or(ANY).to_owned()}
+                on_choice={props.on_edit(|query, kind| query.kind = unless_any(kind))}
+            />
+            <span class="hint" role="status">{ counted(props.found, "change", "changes") }</span>
+        </div>
+    }
+}
+
+impl ChangeFiltersProps {
+    /// A callback that puts a control's value into the query, and filters by the result.
+    fn on_edit(&self, edit: fn(&mut ChangeQuery, String)) -> Callback<String> {
+        let query = self.query.clone();
+        self.on_filter.reform(move |value| {
+            let mut edited = query.clone();
+            edit(&mut edited, value);
+            edited
+        })
+    }
+}
+
+fn options(any_label: &'static str, values: &[impl ToString]) -> Vec<SelectOption> {
+    let mut options = vec![SelectOption::new(ANY, any_label)];
+    for value in values {
+        options.push(SelectOption::new(value.to_string(), value.to_string()));
+    }
+    options
+}
+
+fn unless_any(value: String) -> Option<String> {
+    if value == ANY { None } else { Some(value) }
+}
+
+fn severity_named(name: &str) -> Option<Severity> {
+    SEVERITIES.into_iter().find(|severity| severity.name() == name)
+}

@@ -1,0 +1,31 @@
+//! How a resource is named on the page.
+
+use whyreplace::report::view::Resource;
+use yew::prelude::*;
+
+use super::text::visible;
+
+pub(super) fn name_and_kind(resource: &Resource) -> Html {
+    // A Terraform address says its type already.
+    let kind = if resource.name.contains(&resource.kind) { "" } else { &resource.kind };
+    html! {
+        <>
+            <strong class="name">{ visible(&resource.name) }</strong>
+            { " " }
+            <span class="kind">{ visible(kind) }</span>
+        </>
+    }
+}
+
+/// `listeners` handles the button.
+pub(super) fn name_with_copy_button(resource: &Resource) -> Html {
+    let address = &resource.address;
+    let label = if address.starts_with("urn:") { "Copy URN" } else { "Copy address" };
+    html! {
+        <>
+            { name_and_kind(resource) }
+            { " " }
+            <button type="button" class="quiet" title={address.clone()} data-copy={address.clone()}>{ label }</button>
+        </>
+    }
+}
