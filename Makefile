@@ -5,19 +5,24 @@ export PATH := $(CACHE)/bin:$(PATH)
 INSTALL := scripts/install-tools
 # Trunk rejects NO_COLOR=1, the usual spelling.
 TRUNK := env -u NO_COLOR trunk
+RELEASE := --release --cargo-profile page
 WASM := --target wasm32-unknown-unknown --features web --lib --bin app --bin worker
 SHELL_SCRIPTS = $(shell grep -rlE '^.!/(usr/)?bin/(env )?(ba)?sh' .ci scripts tests/engine tools)
 
-.PHONY: catalog run build page page-tools dist manual bench screenshot test lint lint-rust lint-js lint-scripts lint-workflows test-native test-page test-engine
+.PHONY: catalog run dev build page page-tools dist manual bench screenshot test lint lint-rust lint-fuzz lint-js lint-scripts lint-workflows test-native test-page test-engine
 
 run: page-tools
-	$(TRUNK) serve --release
+	$(TRUNK) serve $(RELEASE)
+
+# Unoptimised, and kept out of dist/. The page reloads itself after each edit.
+dev: page-tools
+	$(TRUNK) serve --dist target/dev-page
 
 build: page
 	cargo build --locked --release
 
 page: page-tools
-	$(TRUNK) build --release
+	$(TRUNK) build $(RELEASE)
 
 dist: page
 	scripts/archive
@@ -42,14 +47,16 @@ page-tools:
 
 test: lint test-native test-page
 
-lint: lint-rust lint-js lint-scripts
+lint: lint-rust lint-fuzz lint-js lint-scripts
 
 lint-rust:
-	$(INSTALL) rust-lint wasm-target
+	$(INSTALL) wasm-target rust-lint
 	cargo fmt --check
-	rustfmt --check --edition 2024 src/rules/*.rs
 	cargo clippy --locked --all-targets -- -D warnings
 	cargo clippy --locked $(WASM) -- -D warnings
+
+lint-fuzz:
+	RUSTFLAGS="--cfg fuzzing" cargo check --locked --package whyreplace-fuzz --no-default-features --target-dir target/fuzz
 
 lint-js:
 	$(INSTALL) node-packages

@@ -6,9 +6,10 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   { files: ["scripts/**", "tests/**", "tools/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["web/**"], languageOptions: { globals: globals.browser } },
   {
     files: ["web/**"],
-    languageOptions: { globals: globals.browser },
+    ignores: ["web/reload.js"],
     rules: {
       "no-console": "error",
       "no-restricted-globals": ["error", "fetch", "XMLHttpRequest", "WebSocket", "localStorage", "sessionStorage", "open"],

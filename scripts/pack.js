@@ -1,54 +1,40 @@
 // Trunk's post-build hook: turns what Trunk staged into one self-contained page, and the module beside it.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { buffer } from "node:stream/consumers";
-import xz from "lzma-native";
-import { concatenate } from "../web/parts.js";
-import { join, split } from "../web/streams.js";
+import { gzipSync } from "node:zlib";
 import { bundle, bundleScript } from "./pack/bundle.js";
 import { exampleFiles, exampleLinks, ruleTemplates } from "./pack/content.js";
 
 const staging = process.env.TRUNK_STAGING_DIR;
 if (!staging) throw new Error("Trunk runs this script: use `make page`");
+const isDev = process.env.TRUNK_PROFILE === "debug";
 
 /**
- * Compressed first, because base64 hides repeats from the host's own gzip. On wasm, xz is a fifth smaller than gzip.
- * As one stream, the two modules share what they have of the standard library.
- * @param {Uint8Array[]} parts
+ * Compressed first, because base64 hides repeats from the host's own gzip. web/unpack.js undoes it.
+ * @param {Buffer | string} content
  */
-async function packed(parts) {
-  // The package's types lack its filter chains. This is xz's most thorough search, for data that is not aligned.
-  const options = { mode: 2, mf: 0x14, niceLen: 273, depth: 512, pb: 0 };
-  const chain = /** @type {object} */ ({ filters: [{ id: "LZMA_FILTER_LZMA2", options }] });
-  const compressor = xz.createStream("streamEncoder", chain);
-  return (await buffer(compressor.end(Buffer.from(concatenate(parts))))).toString("base64");
-}
-
-/** @param {string} name */
-function streamsOf(name) {
-  const wasm = readFileSync(`${staging}/${name}_bg.wasm`);
-  const streams = split(wasm);
-  if (!wasm.equals(join(streams))) throw new Error(`the streams of ${name} do not join again`);
-  return streams;
-}
+const pack = (content) => gzipSync(content).toString("base64");
 
 /** @param {string} text */
 const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
-const workerWasm = streamsOf("worker");
+const packed = {
+  app: pack(readFileSync(`${staging}/app_bg.wasm`)),
+  worker: pack(readFileSync(`${staging}/worker_bg.wasm`)),
+  examples: pack(exampleFiles()),
+};
 const workerScript = await bundleScript("web/worker.js", { staging, format: "iife" });
-const script = await bundleScript("web/page.js", { staging, format: "esm", text: workerScript });
-const likeBesideLike = streamsOf("app").flatMap((stream, index) => [stream, workerWasm[index]]);
-const payload = await packed([Buffer.from(exampleFiles()), ...likeBesideLike]);
+const scripts = [await bundleScript("web/page.js", { staging, format: "esm", text: workerScript })];
+if (isDev) scripts.push(await bundle("web/reload.js"));
 const style = await bundle("style/main.css");
 
 const policy = [
   "default-src 'none'",
-  `script-src ${hash(script)} 'wasm-unsafe-eval'`,
+  `script-src ${scripts.map(hash).join(" ")} 'wasm-unsafe-eval'`,
   `style-src ${hash(style)}`,
   "worker-src blob:",
   "img-src data:",
-  "connect-src 'none'",
+  isDev ? "connect-src 'self'" : "connect-src 'none'",
   "form-action 'none'",
   "base-uri 'none'",
 ].join("; ");
@@ -62,14 +48,14 @@ const parts = {
   rules: ruleTemplates(),
   // Last in the file, so that the first screen shows while these still download.
   payload: [
-    `<script type="application/octet-stream" id="packed">${payload}</script>`,
-    `<script type="module">${script}</script>`,
+    ...Object.entries(packed).map(([name, text]) => `<script type="application/octet-stream" id="packed-${name}">${text}</script>`),
+    ...scripts.map((script) => `<script type="module">${script}</script>`),
   ].join("\n"),
 };
 
 const outputs = {
   "index.html": readFileSync("index.html", "utf8")
-    .replace(/^(<!--.*\n)?<link data-trunk.*\n/gm, "")
+    .replace(/^<link data-trunk.*\n/gm, "")
     .replace(/<!-- pack: (\w+) -->/g, (_, name) => {
       const part = parts[name];
       if (part === undefined) throw new Error(`index.html asks for "${name}", which is missing`);
@@ -78,7 +64,7 @@ const outputs = {
   "whyreplace.js": readFileSync("web/module.js", "utf8").replace('"./core.js"', '"./whyreplace-core.js"'),
   "report.schema.json": readFileSync("docs/report.schema.json", "utf8"),
   "whyreplace.d.ts": readFileSync("web/whyreplace.d.ts", "utf8"),
-  "whyreplace-core.js": await bundleScript("web/core.js", { staging, format: "esm", text: await packed(workerWasm) }),
+  "whyreplace-core.js": await bundleScript("web/core.js", { staging, format: "esm", text: packed.worker }),
 };
 
 for (const name of readdirSync(staging)) rmSync(`${staging}/${name}`, { recursive: true });

@@ -1,10 +1,9 @@
 // Becomes whyreplace-core.js, which whyreplace.js loads on the first call of `diagnose`.
 import packedWasm from "packed:text";
 import bindings from "packed:worker-glue";
-import { join } from "./streams.js";
 import { unpack } from "./unpack.js";
 
-const compiled = unpack(packedWasm).then((streams) => WebAssembly.compile(join(streams)));
+const compiled = unpack(packedWasm).then((wasm) => WebAssembly.compile(wasm));
 
 /**
  * Each call has its own instance, so that the files' memory is freed with it.
@@ -15,6 +14,8 @@ const compiled = unpack(packedWasm).then((streams) => WebAssembly.compile(join(s
 export async function diagnose(names, contents, options) {
   const core = bindings();
   await core({ module_or_path: await compiled });
-  contents.forEach((bytes, index) => core.open_file(names[index], bytes.length) && core.append(bytes));
+  for (const [index, bytes] of contents.entries()) {
+    if (core.open_file(names[index], bytes.length)) core.append(bytes);
+  }
   return core.diagnose(options);
 }

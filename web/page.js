@@ -2,7 +2,6 @@
 import bindings from "packed:app-glue";
 import workerScript from "packed:text";
 import { fitFrame } from "./frame.js";
-import { join } from "./streams.js";
 import { unpack } from "./unpack.js";
 
 // Taken first, while the document is still as it was built.
@@ -11,7 +10,7 @@ const offlineCopy = `<!doctype html>\n${document.documentElement.outerHTML}\n`;
 // Only a worker that starts from a blob inherits the page's policy.
 const workerUrl = URL.createObjectURL(new Blob([workerScript], { type: "text/javascript" }));
 
-/** @param {Uint8Array[]} wasm @param {unknown[]} examples */
+/** @param {ArrayBuffer} wasm @param {unknown[]} examples */
 function startWorker(wasm, examples) {
   const worker = new Worker(workerUrl);
   worker.postMessage([wasm, examples]);
@@ -38,16 +37,18 @@ function holdFiles() {
   };
 }
 
+/** @param {string} name */
+const unpackPart = (name) => unpack(document.getElementById(`packed-${name}`)?.textContent ?? "");
+
 async function start() {
   const takeHeldFiles = holdFiles();
   const app = bindings();
-  const [packedExamples, ...streams] = await unpack(document.getElementById("packed")?.textContent ?? "");
-  const [appWasm, workerWasm] = [0, 1].map((side) => streams.filter((_, index) => index % 2 === side));
+  const [appWasm, workerWasm, examplesJson] = await Promise.all(["app", "worker", "examples"].map(unpackPart));
   /** @type {Map<string, [name: string, text: string][]>} */
-  const examples = new Map(JSON.parse(new TextDecoder().decode(packedExamples)));
+  const examples = new Map(JSON.parse(new TextDecoder().decode(examplesJson)));
   /** @param {string} id */
   const exampleFiles = (id) => (examples.get(id) ?? []).map(([name, text]) => new File([text], name));
-  await app({ module_or_path: join(appWasm) });
+  await app({ module_or_path: appWasm });
   app.start({ offlineCopy, startWorker: () => startWorker(workerWasm, [...examples.values()]), takeHeldFiles, exampleFiles });
 }
 

@@ -3,6 +3,8 @@
 /** @import { Core } from "packed:worker-glue" */
 
 const PIECE_BYTES = 1 << 20;
+/** In percent. */
+const PROGRESS_STEP = 10;
 /** Chromium can collect a reader that is only awaited, and its read then never ends. */
 const inUse = new Set();
 
@@ -19,7 +21,8 @@ async function* piecesOf(file) {
   }
   inUse.clear();
   inUse.add(reader);
-  for (let buffer = new ArrayBuffer(PIECE_BYTES); ; ) {
+  let buffer = new ArrayBuffer(PIECE_BYTES);
+  while (true) {
     const { value, done } = await reader.read(new Uint8Array(buffer));
     if (done) return;
     yield value;
@@ -30,15 +33,22 @@ async function* piecesOf(file) {
 /** @param {Core} core @param {File[]} files @param {(percent: number) => void} progress */
 export async function readFiles(core, files, progress) {
   const total = files.reduce((sum, file) => sum + file.size, 0);
-  let [read, told] = [0, 0];
+  let read = 0;
+  let toldPercent = 0;
   for (const file of files) {
     if (!core.open_file(file.name, file.size)) continue;
     const pieces = piecesOf(file);
-    for (let next; (next = await pieces.next().catch(core.fail_file))?.value; ) {
+    while (true) {
+      // Only a failed read is the file's fault. An error in the core must reach the caller.
+      const next = await pieces.next().catch(() => core.fail_file());
+      if (!next?.value) break;
       core.append(next.value);
       read += next.value.length;
-      const tenths = Math.floor((10 * read) / total);
-      if (tenths > told && tenths < 10) progress(10 * (told = tenths));
+      const percent = PROGRESS_STEP * Math.floor((100 * read) / total / PROGRESS_STEP);
+      if (percent > toldPercent && percent < 100) {
+        toldPercent = percent;
+        progress(percent);
+      }
     }
   }
   progress(100);

@@ -1,13 +1,10 @@
-import { XzReadableStream } from "xz-decompress";
-import { separate } from "./parts.js";
-
 /**
- * The parts that scripts/pack.js compressed together and wrote as base64.
+ * The bytes that scripts/pack.js gzipped and wrote as base64.
  * @param {string} packed
  */
-export async function unpack(packed) {
+export function unpack(packed) {
   const binary = atob(packed);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-  return separate(new Uint8Array(await new Response(new XzReadableStream(new Blob([bytes]).stream())).arrayBuffer()));
+  const gzipped = new Uint8Array(binary.length);
+  for (let index = 0; index < binary.length; index++) gzipped[index] = binary.charCodeAt(index);
+  return new Response(new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }

@@ -1,9 +1,8 @@
-// The worker's first message has its wasm, still in streams, and the examples. Each later one is a request, answered in order.
+// The worker's first message has its wasm and the examples. Each later one is a request, answered in order.
 import bindings from "packed:worker-glue";
 import { readFiles } from "./read.js";
-import { join } from "./streams.js";
 
-const ROUNDS = 4;
+const WARM_UP_ROUNDS = 4;
 
 const core = bindings();
 let isAsked = false;
@@ -15,7 +14,7 @@ let isBroken = false;
  * @param {[name: string, text: string][][]} examples
  */
 async function warmUp(examples) {
-  for (const files of Array.from({ length: ROUNDS }, () => examples).flat()) {
+  for (const files of Array.from({ length: WARM_UP_ROUNDS }, () => examples).flat()) {
     await new Promise((resume) => setTimeout(resume));
     if (isAsked) return;
     for (const [name, text] of files) {
@@ -39,7 +38,7 @@ async function answer(request, files) {
 }
 
 onmessage = ({ data: [wasm, examples] }) => {
-  let idle = core({ module_or_path: join(wasm) });
+  let idle = core({ module_or_path: wasm });
   idle.then(() => warmUp(examples)).catch(() => (isBroken = true));
   onmessage = ({ data: [request, files] }) => {
     isAsked = true;

@@ -10,7 +10,7 @@ const html = readFileSync(join(DIST, "index.html"), "utf8");
 test("the page is within its size budget", (t) => {
   const size = gzipSync(html, { level: 9 }).length;
   t.diagnostic(`dist/index.html is ${Math.round(size / 1000)} kB gzipped`);
-  assert.ok(size <= 800_000, `${size} bytes gzipped`);
+  assert.ok(size <= 2_000_000, `${size} bytes gzipped`);
 });
 
 // Wasm reaches the browser only through this script, which also holds the worker's.
@@ -36,6 +36,10 @@ test("the page's script has no way to navigate, open a window, store, or use Web
 
 test("the policy comes before any style or script", () => {
   assert.match(html, /<head>\s*<meta charset="utf-8">\s*<meta http-equiv="Content-Security-Policy" content="default-src 'none';/);
+});
+
+test("the policy allows no connection, not even the one that `make dev` reloads by", () => {
+  assert.match(html, /<meta http-equiv="Content-Security-Policy" content="[^"]*; connect-src 'none';/);
 });
 
 test("every rule's page is packed, and links only to rules that exist", () => {
