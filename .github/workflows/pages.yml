@@ -11,7 +11,7 @@ concurrency:
   group: pages
 
 jobs:
-  build:
+  test:
     runs-on: ubuntu-24.04
     permissions:
       contents: read
@@ -27,13 +27,14 @@ jobs:
           path: ~/.cache/whyreplace
           key: tools-${{ runner.os }}-${{ hashFiles('scripts/install-tools', 'package-lock.json') }}
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - run: make page
+      # It builds dist/ and tests those very files, so nothing may be built between here and the upload.
+      - run: make test
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist
 
   deploy:
-    needs: build
+    needs: test
     runs-on: ubuntu-24.04
     permissions:
       pages: write
