@@ -4,7 +4,6 @@ import { pathToFileURL } from "node:url";
 /** @typedef {import("playwright-core").Browser} Browser */
 /** @typedef {import("playwright-core").Page} Page */
 
-const PAGE = pathToFileURL("dist/index.html").href;
 const TIMEOUT = 300_000;
 
 // Runs before the app. It keeps the worker's wasm memory within reach, and times the drop and every long task.
@@ -54,10 +53,10 @@ export const readAndParse = (browser, files) =>
     });
   });
 
-/** @param {Page} page @param {string[]} files */
-async function dropAndWait(page, files) {
+/** @param {Page} page @param {string} built @param {string[]} files */
+async function dropAndWait(page, built, files) {
   await page.addInitScript(instrument);
-  await page.goto(PAGE);
+  await page.goto(pathToFileURL(built).href);
   // About as long as a person takes to find the files.
   await page.waitForTimeout(1000);
   const session = await page.context().newCDPSession(page);
@@ -67,10 +66,13 @@ async function dropAndWait(page, files) {
   await page.waitForFunction(() => performance.getEntriesByName("verdict").length > 0, null, { polling: 200 });
 }
 
-/** Milliseconds from the drop to the verdict, and the worker's wasm memory. @param {Browser} browser @param {string[]} files */
-export const dropToVerdict = (browser, files) =>
+/**
+ * Milliseconds from the drop to the verdict, and the worker's wasm memory. `built` is the path of a built page.
+ * @param {Browser} browser @param {string} built @param {string[]} files
+ */
+export const dropToVerdict = (browser, built, files) =>
   inFreshPage(browser, async (page) => {
-    await dropAndWait(page, files);
+    await dropAndWait(page, built, files);
     const time = await page.evaluate(() => performance.measure("diagnosis", "drop", "verdict").duration);
     // Wasm memory never shrinks, so its size now is its peak.
     const memory = Number(await page.workers().at(-1)?.evaluate("self.wasmMemory.buffer.byteLength"));
@@ -79,11 +81,11 @@ export const dropToVerdict = (browser, files) =>
 
 /**
  * Milliseconds of the longest task from the drop to the last row of the changes. Chromium reports none under 50.
- * @param {Browser} browser @param {string[]} files
+ * @param {Browser} browser @param {string} built @param {string[]} files
  */
-export const longestTask = (browser, files) =>
+export const longestTask = (browser, built, files) =>
   inFreshPage(browser, async (page) => {
-    await dropAndWait(page, files);
+    await dropAndWait(page, built, files);
     await page.locator("summary", { hasText: "All changes" }).click();
     await page.locator("#changes li").first().waitFor();
     return page.locator("#changes").evaluate(async (list) => {
