@@ -5,7 +5,7 @@ import { text } from "node:stream/consumers";
 /** @typedef {{name: string, content: string, path: string, sub_items: Item[], parent_names: string[]}} Chapter */
 /** @typedef {{Chapter?: Chapter, PartTitle?: string}} Item */
 
-const RULES = new URL("../src/rules/", import.meta.url);
+const RULES = new URL("../src/sealed/rules/", import.meta.url);
 // `make manual` copies dist/ here. Set WHYREPLACE_APP to use a copy that is hosted elsewhere.
 const APP = process.env.WHYREPLACE_APP ?? "./app";
 

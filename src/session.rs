@@ -1,83 +1,39 @@
-//! Runs the stages, and answers questions about the result.
+//! Diagnoses a set of files, and answers questions about the result.
 
 use std::cell::OnceCell;
 
-use crate::analysis::Facts;
-use crate::input::{self, InputFile};
-use crate::model::{Completeness, FileKind, FileText, Gap, Sentence, Stack};
+use crate::diagnosis::FileKind;
 use crate::present::{Baseline, ChangeList, Drops, Presenter};
-use crate::repair::{Repairable, Repaired};
 use crate::report::outline::{Passage, outline};
 use crate::report::view::{ChangePage, ChangeQuery, Diff, HandOver, Repair, View};
 use crate::report::wire::Report;
 use crate::report::{Options, markdown};
-use crate::secret::Masker;
+use crate::sealed::{Examination, FileReport, InputFile, Repairable, Repaired, Sentence, examine};
 use crate::share;
-use crate::triage::{self, Diagnosis};
 
 /// How many changes a written diagnosis lists.
 const LISTED_CHANGES: usize = 100;
 
 /// The diagnosis of one set of files.
 pub struct Session {
-    diagnosis: Diagnosis,
-    masker: Masker,
+    examined: Examination,
     drops: Drops,
-    complete: bool,
     earlier: Option<Baseline>,
     changes: OnceCell<ChangeList>,
-    /// The error says why there is nothing to repair.
-    repairable: Result<Repairable, Sentence>,
-    /// Kept, since freeing a large one would delay the verdict.
-    stack: Stack,
 }
 
 /// `earlier` is what [`Session::into_baseline`] kept of the diagnosis before these files.
 pub fn diagnose(files: Vec<InputFile>, earlier: Option<Baseline>) -> Session {
     let numbers: Vec<_> = files.iter().map(|file| file.drop).collect();
-    let mut input = input::read(files);
-    let opened = input.bundle.as_ref().and_then(|bundle| open_bundle(bundle, &mut input.stack));
-    let stack = &input.stack;
-    let drops = drops_in_use(stack, &numbers);
-    let diagnosis = opened.unwrap_or_else(|| triage::diagnose(&Facts::new(stack, &input.catalog)));
-    Session {
-        repairable: repairable(stack, input.state_text, &diagnosis),
-        diagnosis,
-        masker: input.masker,
-        drops,
-        complete: stack.run.as_ref().is_none_or(|run| run.completeness == Completeness::Complete),
-        earlier: earlier.and_then(|earlier| earlier.for_drops(drops)),
-        changes: OnceCell::new(),
-        stack: input.stack,
-    }
+    let examined = examine(files, share::read);
+    let drops = drops_in_use(&examined.files, &numbers);
+    Session { examined, drops, earlier: earlier.and_then(|earlier| earlier.for_drops(drops)), changes: OnceCell::new() }
 }
 
-/// A bundle that does not open becomes a problem of its file.
-fn open_bundle(text: &FileText, stack: &mut Stack) -> Option<Diagnosis> {
-    match share::read(text) {
-        Ok(diagnosis) => Some(diagnosis),
-        Err(text) => {
-            let file = stack.files.iter_mut().find(|file| file.kind == FileKind::Bundle && file.problem.is_none())?;
-            file.problem = Some(Gap::new(text));
-            None
-        }
-    }
-}
-
-fn repairable(stack: &Stack, text: Option<FileText>, diagnosis: &Diagnosis) -> Result<Repairable, Sentence> {
-    let findings = || diagnosis.cards.iter().flat_map(|card| &card.findings);
-    if findings().any(|finding| finding.rule == "inputs-mismatch") {
-        return Err("The files are from different stacks or moments, and importing an old export would undo later \
-                    changes. Export the stack again."
-            .into());
-    }
-    Repairable::new(stack, text, findings().flat_map(|finding| &finding.fixes))
-}
-
-fn drops_in_use(stack: &Stack, numbers: &[u32]) -> Drops {
+fn drops_in_use(files: &[FileReport], numbers: &[u32]) -> Drops {
     use FileKind::*;
     let latest = |kinds: &[FileKind]| {
-        let used = stack.files.iter().filter(|file| file.problem.is_none() && kinds.contains(&file.kind));
+        let used = files.iter().filter(|file| file.problem.is_none() && kinds.contains(&file.kind));
         used.filter_map(|file| numbers.get(file.index).copied()).max()
     };
     let runs = [
@@ -100,8 +56,8 @@ impl Session {
 
     pub fn view(&self, options: Options) -> View {
         let presenter = self.presenter(options);
-        let comparison = self.earlier.as_ref().map(|earlier| presenter.comparison(earlier, self.complete));
-        let offers = self.repairable.iter().flat_map(Repairable::offers);
+        let comparison = self.earlier.as_ref().map(|earlier| presenter.comparison(earlier, self.examined.is_complete));
+        let offers = self.examined.repairable.iter().flat_map(Repairable::offers);
         let repairs = offers.map(|offer| Repair { text: presenter.closed(&offer.text), lossless: offer.lossless });
         View { comparison, repairs: repairs.collect(), ..presenter.view() }
     }
@@ -124,12 +80,13 @@ impl Session {
     }
 
     pub fn hand_over(&self, keep_names: bool) -> HandOver {
-        share::write(&self.diagnosis, &self.stack.files, &self.masker, keep_names)
+        share::write(&self.examined.diagnosis, &self.examined.files, &self.examined.masker, keep_names)
     }
 
     /// The export with the edits at these places in [`View::repairs`]. The error is whole sentences.
     pub fn repair(&self, chosen: &[usize]) -> Result<Repaired, String> {
-        let repaired = self.repairable.as_ref().map_err(Sentence::clone).and_then(|export| export.repair(chosen));
+        let repaired =
+            self.examined.repairable.as_ref().map_err(Sentence::clone).and_then(|export| export.repair(chosen));
         repaired.map_err(|reason| self.presenter(Options::default()).line(&reason))
     }
 
@@ -140,6 +97,6 @@ impl Session {
     }
 
     fn presenter(&self, options: Options) -> Presenter<'_> {
-        Presenter::new(&self.diagnosis, &self.stack.files, &self.masker, options)
+        Presenter::new(&self.examined.diagnosis, &self.examined.files, &self.examined.masker, options)
     }
 }

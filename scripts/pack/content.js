@@ -50,11 +50,11 @@ const markdown = new Marked({
 });
 
 export function ruleTemplates() {
-  return readdirSync("src/rules")
+  return readdirSync("src/sealed/rules")
     .filter((name) => name.endsWith(".md"))
     .sort()
     .map((name) => {
-      const html = markdown.parse(readFileSync(`src/rules/${name}`, "utf8"), { async: false });
+      const html = markdown.parse(readFileSync(`src/sealed/rules/${name}`, "utf8"), { async: false });
       return `<template id="rule-${ruleId(name)}"><div class="prose">${html}</div></template>`;
     })
     .join("\n");

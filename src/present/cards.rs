@@ -4,11 +4,9 @@ use foldhash::HashMap;
 
 use super::Presenter;
 use crate::diagnosis::Severity;
-use crate::model::{Quote, Sentence, say};
 use crate::report::rich::capitalised;
 use crate::report::view::{CardView, ChainLink, Clipped};
-use crate::rules::{Finding, Link};
-use crate::triage::Card;
+use crate::sealed::{Card, Finding, Link, Quote, Sentence, say};
 
 /// Further findings of one rule are a line each.
 const SHOWN_IN_FULL_PER_RULE: usize = 2;

@@ -8,9 +8,8 @@ use itertools::Itertools;
 
 use super::Presenter;
 use crate::diagnosis::{ReplaceOrder, RowRole, Severity};
-use crate::model::{Sentence, list, say};
 use crate::report::view::{self, ChangePage, ChangeQuery, ChangeRow};
-use crate::triage::ChangeSummary;
+use crate::sealed::{ChangeSummary, Sentence, list, say};
 
 const MAX_KINDS: usize = 100;
 const MAX_ROWS: usize = 500;

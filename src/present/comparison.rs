@@ -3,9 +3,9 @@
 use foldhash::HashSet;
 
 use super::Presenter;
+use crate::diagnosis::Severity;
 use crate::report::rich::capitalised;
 use crate::report::view::{Clipped, Comparison, Rich};
-use crate::rules::Severity;
 
 const MAX_LISTED: usize = 30;
 

@@ -3,10 +3,9 @@
 use super::snippet::{self, Dialect};
 use super::{Presenter, values};
 use crate::diagnosis::{Convert, Limits, QuoteKind, Sides};
-use crate::fix::{Fix, Quoted};
-use crate::model::{Datum, Quote, Sentence};
 use crate::report::rich::Rich;
 use crate::report::view::{Masked, ResourceLabel, SpelledStep};
+use crate::sealed::{Datum, Fix, Quote, Quoted, Sentence};
 
 /// A card shows the merged fixes of its findings, and not each one's own.
 const FOR_PEOPLE: Limits = Limits { resources: 12, items: 40, rows: 40, fixes: 0, steps: 60 };

@@ -16,11 +16,9 @@ pub(crate) use comparison::Drops;
 use snippet::Dialect;
 use wording::Wording;
 
-use crate::model::{FileReport, Sentence};
 use crate::report::Options;
 use crate::report::rich::{Rich, flatten};
-use crate::secret::Masker;
-use crate::triage::Diagnosis;
+use crate::sealed::{Diagnosis, FileReport, Masker, Sentence};
 
 /// A diagnosis, and how it is to be shown.
 #[derive(Clone, Copy)]

@@ -3,13 +3,10 @@
 use super::Presenter;
 use super::snippet;
 use crate::diagnosis::RowRole;
-use crate::fix::{Fix, Step};
-use crate::model::{FileReport, Gap, Quote};
 use crate::report::outline::evidence_lines;
 use crate::report::rich::{capitalised, flatten};
 use crate::report::wire::{self, Report, SCHEMA_VERSION};
-use crate::rules::Finding;
-use crate::triage::ChangeSummary;
+use crate::sealed::{ChangeSummary, FileReport, Finding, Fix, Gap, Quote, Step};
 
 impl Presenter<'_> {
     pub(crate) fn report(self) -> Report {

@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::wording::Wording;
 use crate::diagnosis::Sides;
-use crate::model::{Datum, Path, Value};
 use crate::report::rich::{Rich, Style, TextRun, words};
 use crate::report::{marked, shortened};
+use crate::sealed::{Datum, Path, Value};
 
 pub(super) fn compared(wording: Wording<'_>, Sides { before, after }: &Sides<Datum>) -> Sides<Rich> {
     if chip(before).is_some() || chip(after).is_some() {

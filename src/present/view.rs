@@ -3,10 +3,9 @@
 use itertools::Itertools;
 
 use super::Presenter;
-use crate::catalog::Catalog;
 use crate::diagnosis::{Engine, FileKind};
-use crate::fix;
 use crate::report::view::{Clipped, View};
+use crate::sealed::{Catalog, plan};
 
 const MAX_CARDS: usize = 50;
 const MAX_PLAN_STEPS: usize = 30;
@@ -17,7 +16,7 @@ impl Presenter<'_> {
         let diagnosis = self.diagnosis;
         let masking = &mut self.masking();
         let to_do = diagnosis.to_do();
-        let plan = fix::plan(&Vec::from_iter(&to_do));
+        let plan = plan(&Vec::from_iter(&to_do));
         let counts = diagnosis.changes.iter().map(|change| change.action).counts();
         let cards = diagnosis.cards.iter().take(MAX_CARDS).filter_map(|card| self.card(card));
         let used = || self.files.iter().filter(|file| file.problem.is_none());

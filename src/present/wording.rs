@@ -1,11 +1,9 @@
 //! Turns sentences and quotes into text, masking first and clipping afterwards.
 
-use crate::model::pulumi::Urn;
-use crate::model::terraform::Address;
-use crate::model::{Quote, QuoteKind, Sentence, Span};
+use crate::diagnosis::QuoteKind;
 use crate::report::rich::{Rich, Style, TextRun, capitalised, push};
 use crate::report::view::ResourceLabel;
-use crate::secret::{Masker, Shown};
+use crate::sealed::{Address, Masker, Quote, Sentence, Shown, Span, Urn};
 
 const MAX_QUOTE_CHARS: usize = 200;
 const MAX_MESSAGE_CHARS: usize = 700;

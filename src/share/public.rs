@@ -1,7 +1,6 @@
 //! Tells what a provider published from what the user wrote. When in doubt, it is the user's.
 
-use crate::catalog::{Catalog, Token, is_provider_word};
-use crate::model::pulumi::PROVIDER_TYPE_PREFIX;
+use crate::sealed::{Catalog, PROVIDER_TYPE_PREFIX, Token, is_provider_word};
 
 /// Public Pulumi packages that the catalog lacks, or whose types it lacks.
 const PULUMI_PACKAGES: &[&str] = &[

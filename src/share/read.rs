@@ -8,9 +8,7 @@ use super::text::{self, Piece};
 use super::vet::vet;
 use super::{read_step, trust};
 use crate::diagnosis::{self, Convert, QuoteKind, Sides};
-use crate::fix::{Fix, Quoted, Step};
-use crate::model::{Datum, Gap, Quote, Sentence, Span, count, say};
-use crate::triage::Diagnosis;
+use crate::sealed::{Datum, Diagnosis, Fix, Gap, Quote, Quoted, Sentence, Span, Step, count, say};
 
 /// The error is whole sentences.
 pub(crate) fn read(text: &str) -> Result<Diagnosis, Sentence> {

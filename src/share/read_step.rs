@@ -3,8 +3,8 @@
 use super::format::{BundledStep, ValueSketch};
 use super::read::sentence;
 use super::trust;
-use crate::fix::{Alias, Block, Command, OldParent, ResourceOption, StateEdit, Step, Target};
-use crate::model::{Datum, Quote, QuoteKind, say};
+use crate::diagnosis::QuoteKind;
+use crate::sealed::{Alias, Block, Command, Datum, OldParent, Quote, ResourceOption, StateEdit, Step, Target, say};
 
 pub(super) fn step(written: &BundledStep) -> Step {
     let known = written.option().or_else(|| written.code()).or_else(|| written.edit().map(Step::from));

@@ -4,10 +4,8 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::public;
-use crate::catalog::has_free_keys;
-use crate::model::pulumi::{PROVIDER_TYPE_PREFIX, Urn};
-use crate::model::terraform::{Address, Instance};
-use crate::model::{Engine, Path, Segment};
+use crate::diagnosis::Engine;
+use crate::sealed::{Address, Instance, PROVIDER_TYPE_PREFIX, Path, Segment, Urn, has_free_keys};
 
 /// Names are replaced word by word, so that a child's name still starts with its parent's.
 const SEPARATORS: [char; 4] = ['-', '_', '.', '/'];

@@ -1,7 +1,7 @@
 use super::stand_ins::{PathOwner, StandIns};
 use super::trust;
-use crate::model::Engine;
-use crate::rules::Finding;
+use crate::diagnosis::Engine;
+use crate::sealed::Finding;
 
 #[test]
 fn a_urn_keeps_its_structure() {

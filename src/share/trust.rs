@@ -1,7 +1,8 @@
 //! What may be taken from a bundle, which anyone can have written.
 
 use super::public;
-use crate::model::{Quote, QuoteKind};
+use crate::diagnosis::QuoteKind;
+use crate::sealed::Quote;
 
 const BUG_OWNERS: [&str; 4] = ["pulumi", "hashicorp", "opentofu", "confluentinc"];
 /// All that the commands which make an input file are made of, besides the name of that file.

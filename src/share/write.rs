@@ -4,11 +4,8 @@ use super::format::{Bundle, Bundled, BundledStep, BundledValues, VERSION, ValueR
 use super::stand_ins::{PathOwner, StandIns};
 use super::{public, text};
 use crate::diagnosis::{Convert, QuoteKind, Sides};
-use crate::fix::{Fix, Quoted};
-use crate::model::{Datum, FileReport, Gap, Quote, Sentence, Span, say};
 use crate::report::view::HandOver;
-use crate::secret::{MASK, Masker};
-use crate::triage::Diagnosis;
+use crate::sealed::{Datum, Diagnosis, FileReport, Fix, Gap, MASK, Masker, Quote, Quoted, Sentence, Span, say};
 
 const ABOUT: &str = "A diagnosis made by whyreplace, without property values, ids or log lines.";
 

@@ -4,9 +4,8 @@ use std::slice;
 
 use super::format::BundledStep;
 use super::write::BundleWriter;
-use crate::diagnosis::Convert;
-use crate::fix::{Alias, Block, Command, FixKind, OldParent, ResourceOption, StateEdit, Step, Target};
-use crate::model::{Datum, Quote, QuoteKind};
+use crate::diagnosis::{Convert, FixKind, QuoteKind};
+use crate::sealed::{Alias, Block, Command, Datum, OldParent, Quote, ResourceOption, StateEdit, Step, Target};
 
 impl BundledStep {
     fn set(mut self, key: &str, value: impl ToString) -> Self {

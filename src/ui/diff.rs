@@ -1,7 +1,7 @@
 //! Values before and after.
 
 use whyreplace::diagnosis::Sides;
-use whyreplace::report::view::{Diff, DiffRow, TextRun, Style, plain};
+use whyreplace::report::view::{Diff, DiffRow, Style, TextRun, plain};
 use yew::prelude::*;
 
 use super::text::{counted, number, rich, visible};

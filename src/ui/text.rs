@@ -1,7 +1,7 @@
 //! Words and numbers as the page shows them. Text from a file only ever becomes a text node.
 
 use whyreplace::report::rich::printable_lines;
-use whyreplace::report::view::{Clipped, Rich, TextRun, Style};
+use whyreplace::report::view::{Clipped, Rich, Style, TextRun};
 use yew::prelude::*;
 
 /// With control characters spelled out, so that a file cannot hide or reorder what is read.

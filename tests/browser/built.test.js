@@ -43,7 +43,7 @@ test("the policy allows no connection, not even the one that `make dev` reloads 
 });
 
 test("every rule's page is packed, and links only to rules that exist", () => {
-  const pages = readdirSync(join(ROOT, "src/rules")).filter((name) => name.endsWith(".md"));
+  const pages = readdirSync(join(ROOT, "src/sealed/rules")).filter((name) => name.endsWith(".md"));
   const packed = [...html.matchAll(/<template id="rule-([\w-]+)">/g)].map((match) => match[1]);
   assert.ok(packed.includes("name-collision"));
   assert.equal(packed.length, pages.length);

@@ -191,7 +191,7 @@ test("a crash in the worker is reported, and the page keeps working", async (t) 
 });
 
 test("a link opens a rule's page, and so does a card", async (t) => {
-  const title = readFileSync(join(app.ROOT, "src/rules/name_collision.md"), "utf8").split("\n")[0].replace(/^# |`/g, "");
+  const title = readFileSync(join(app.ROOT, "src/sealed/rules/name_collision.md"), "utf8").split("\n")[0].replace(/^# |`/g, "");
   const page = await open(t, `${app.PAGE_URL}#rule=name-collision`);
   assert.equal(await page.locator("#rule h3").textContent(), title);
   await page.goto(`${app.PAGE_URL}#example=dns-409`);

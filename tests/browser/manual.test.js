@@ -29,7 +29,7 @@ test("the manual, on another origin than the app, shows each example live", asyn
 
 test("the manual has each rule's page, and no link to a page that is missing", (t) => {
   const folder = buildManual(t);
-  const rules = readdirSync(join(app.ROOT, "src/rules")).filter((file) => file.endsWith(".md"));
+  const rules = readdirSync(join(app.ROOT, "src/sealed/rules")).filter((file) => file.endsWith(".md"));
   assert.equal(readdirSync(join(folder, "rules")).length, rules.length);
   assert.match(readFileSync(join(folder, "rules/name-collision.html"), "utf8"), /What to do/);
   const pages = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(".html") && file !== "404.html");

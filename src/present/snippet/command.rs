@@ -4,10 +4,8 @@ use super::Dialect;
 use super::options::template_note;
 use super::shell::Line;
 use super::text::{Part, Text};
-use crate::fix::Command;
-use crate::model::pulumi::Urn;
-use crate::model::{Quote, Sentence, say};
 use crate::report::view;
+use crate::sealed::{Command, Quote, Sentence, Urn, say};
 
 pub(super) fn render(command: &Command, dialect: Dialect<'_>) -> view::SpelledStep {
     let (text, line) = spell(command, dialect);

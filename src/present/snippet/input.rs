@@ -3,10 +3,8 @@
 use super::syntax::Literal;
 use super::text::{Text, hidden_note, is_identifier};
 use super::{Dialect, snippet, yaml};
-use crate::fix::Target;
-use crate::model::{Datum, Quote, Sentence, say};
 use crate::report::{Language, view};
-use crate::secret::MASK;
+use crate::sealed::{Datum, MASK, Quote, Sentence, Target, say};
 
 const SECRET: &str = "SECRET_VALUE";
 const MISSING: &str = "YOUR_VALUE";

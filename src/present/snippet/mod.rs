@@ -20,9 +20,9 @@ mod yaml;
 use self::syntax::Syntax;
 use self::text::Text;
 use super::wording::Wording;
-use crate::fix::{StateEdit, Step, Target};
-use crate::model::{Engine, Quote, Sentence, list, say};
+use crate::diagnosis::Engine;
 use crate::report::{Language, Shell, view};
+use crate::sealed::{Quote, Sentence, StateEdit, Step, Target, list, say};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect<'a> {

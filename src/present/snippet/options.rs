@@ -3,10 +3,8 @@
 use super::syntax::{AliasForm, AliasParts, Parent, Setting};
 use super::text::{Part, Text, hidden_note};
 use super::{Dialect, snippet};
-use crate::fix::{Alias, OldParent, ResourceOption, Target};
-use crate::model::pulumi::{STACK_TYPE, Urn};
-use crate::model::{Quote, Sentence, say};
 use crate::report::{Language, view};
+use crate::sealed::{Alias, OldParent, Quote, ResourceOption, STACK_TYPE, Sentence, Target, Urn, say};
 
 pub(super) fn render(target: &Target, options: &[ResourceOption], dialect: Dialect<'_>) -> view::SpelledStep {
     let mut settings = Vec::new();

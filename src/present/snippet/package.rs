@@ -5,8 +5,8 @@ use semver::Version;
 use super::shell::Line;
 use super::text::{Text, capitalised, joined};
 use super::{Dialect, snippet};
-use crate::model::{Quote, parse_version, say};
 use crate::report::{Language, view};
+use crate::sealed::{Quote, parse_version, say};
 
 /// Packages that Pulumi publishes under predictable names. For any other, a guessed name might be a stranger's.
 const PUBLISHED: &str = "aws aws-native awsx azure azure-native azuread azuredevops cloudflare command datadog \

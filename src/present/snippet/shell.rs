@@ -1,8 +1,8 @@
 //! Command lines, quoted for POSIX shells and for PowerShell.
 
 use super::text::{Part, Text, hidden_note, is_legible, joined};
-use crate::model::Sentence;
 use crate::report::{Shell, view};
+use crate::sealed::Sentence;
 
 /// One command. Our own words are written as they are; the user's are always quoted.
 pub(super) struct Line {

@@ -1,7 +1,5 @@
 use super::*;
-use crate::fix::{Alias, Command, OldParent, ResourceOption};
-use crate::model::Datum;
-use crate::secret::{Gatherer, Masker};
+use crate::sealed::{Alias, Command, Datum, Gatherer, Masker, OldParent, ResourceOption};
 
 const BUCKET: &str = "urn:pulumi:dev::shop::a:b:Site$aws:s3/bucket:Bucket::assets";
 const SITE: &str = "urn:pulumi:dev::shop::a:b:Site::site";

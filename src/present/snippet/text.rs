@@ -1,7 +1,6 @@
 //! A string on its way into code: the user's text, with gaps where something else belongs.
 
-use crate::model::{Sentence, say};
-use crate::secret::MASK;
+use crate::sealed::{MASK, Sentence, say};
 
 /// Stands for the masked part of a string.
 const HIDDEN: &str = "HIDDEN_TEXT";

@@ -1,4 +1,4 @@
-//! Imports in `src/input` go one way: no stage uses a later one, and no two files depend on each other.
+//! Imports in `src/sealed/input` go one way: no stage uses a later one, and no two files depend on each other.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -36,9 +36,11 @@ fn add_sources(folder: &Path, module: &[String], sources: &mut BTreeMap<Module, 
     }
 }
 
-/// Each path in `code` that starts at `crate::input` or `super`, with `a::{b, c}` spelled out.
+/// Each path in `code` that starts at `crate::sealed::input` or `super`, with `a::{b, c}` spelled out.
 fn paths_in(code: &str) -> Vec<String> {
-    let pattern = Regex::new(r"\b((?:crate::input|super)(?:::\w+)+|crate::input|super::)(?::*\{([^}]*)\})?").unwrap();
+    let pattern =
+        Regex::new(r"\b((?:crate::sealed::input|super)(?:::\w+)+|crate::sealed::input|super::)(?::*\{([^}]*)\})?")
+            .unwrap();
     let mut paths = Vec::new();
     for found in pattern.captures_iter(code) {
         let prefix = found[1].trim_end_matches(':');
@@ -56,7 +58,7 @@ fn paths_in(code: &str) -> Vec<String> {
 
 /// The file that `path` leads to from `module`.
 fn resolve(path: &str, module: &Module, sources: &BTreeMap<Module, String>) -> Module {
-    let (mut target, steps) = match path.strip_prefix("crate::input") {
+    let (mut target, steps) = match path.strip_prefix("crate::sealed::input") {
         Some(steps) => (Module::new(), steps),
         None => (module.clone(), path),
     };
@@ -87,7 +89,7 @@ fn imports_of(sources: &BTreeMap<Module, String>) -> Imports {
 
 fn real_imports() -> Imports {
     let mut sources = BTreeMap::new();
-    add_sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/input"), &[], &mut sources);
+    add_sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/sealed/input"), &[], &mut sources);
     imports_of(&sources)
 }
 
@@ -140,7 +142,7 @@ fn no_files_import_each_other_in_a_circle() {
 #[test]
 fn both_checks_notice_a_wrong_import() {
     let files = [
-        ("decode", "use crate::input::{file, join::Joined};"),
+        ("decode", "use crate::sealed::input::{file, join::Joined};"),
         ("file", ""),
         ("join", ""),
         ("join/runs", "use super::{Joined, best};"),

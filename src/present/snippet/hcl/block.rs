@@ -5,9 +5,9 @@ use super::super::options::template_note;
 use super::super::text::{Text, joined};
 use super::spelling::{address, assignments, block, name, parts, placeholder_notes, string};
 use super::{command, program, snippet};
-use crate::fix::{Block, Command};
-use crate::model::{Engine, Quote, Sentence, say};
+use crate::diagnosis::Engine;
 use crate::report::view::{self, Style, TextRun};
+use crate::sealed::{Block, Command, Quote, Sentence, say};
 
 /// `blocks` are all of one kind.
 pub(super) fn render(blocks: &[Block], dialect: Dialect<'_>) -> view::SpelledStep {

@@ -5,9 +5,8 @@ use super::super::options::template_note;
 use super::super::shell::Line;
 use super::super::text::{Text, joined};
 use super::{edit, line, pulumi_only};
-use crate::fix::{Command, ResourceOption, Target};
-use crate::model::{Sentence, say};
 use crate::report::view;
+use crate::sealed::{Command, ResourceOption, Sentence, Target, say};
 
 pub(super) fn render(command: &Command, dialect: Dialect<'_>) -> view::SpelledStep {
     if let Command::Unprotect(resource) = command {

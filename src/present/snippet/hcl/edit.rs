@@ -4,10 +4,8 @@ use super::super::Dialect;
 use super::super::text::{Text, joined};
 use super::spelling::{self, assignments, block, braced, name, placeholder_notes, string, traversal};
 use super::{block as blocks, program, pulumi_only, snippet};
-use crate::fix::{Block, ResourceOption, Target};
-use crate::model::terraform::Address;
-use crate::model::{Datum, Path, Quote, Segment, Sentence, say};
 use crate::report::view;
+use crate::sealed::{Address, Block, Datum, Path, Quote, ResourceOption, Segment, Sentence, Target, say};
 
 /// Says so when the block also declares other instances, or stands in a module.
 fn reach(target: &Target, dialect: Dialect<'_>) -> Option<&'static str> {

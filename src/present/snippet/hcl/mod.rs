@@ -9,9 +9,9 @@ mod tests;
 
 use super::Dialect;
 use super::shell::Line;
-use crate::fix::Step;
-use crate::model::{Engine, say};
+use crate::diagnosis::Engine;
 use crate::report::view;
+use crate::sealed::{Step, say};
 
 pub(super) fn render(step: &Step, dialect: Dialect<'_>) -> view::SpelledStep {
     match step {

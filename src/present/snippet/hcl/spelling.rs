@@ -2,9 +2,7 @@
 
 use super::super::Dialect;
 use super::super::text::{Part, Text, hidden_note, is_legible, joined};
-use crate::model::terraform::{Instance, is_identifier, quoted, split_instance};
-use crate::model::{Datum, Path, Quote, Segment, Sentence};
-use crate::secret::MASK;
+use crate::sealed::{Datum, Instance, MASK, Path, Quote, Segment, Sentence, is_identifier, quoted, split_instance};
 
 const SECRET: &str = "SECRET_VALUE";
 const MISSING: &str = "YOUR_VALUE";

@@ -1,9 +1,8 @@
 use super::super::{Dialect, render};
-use crate::fix::{Block, Command, Fix, FixKind, ResourceOption, Risk, Step, Target};
-use crate::model::{Datum, Engine, Quote};
+use crate::diagnosis::{Engine, FixKind, Risk};
 use crate::present::wording::Wording;
 use crate::report::{Language, Shell, view};
-use crate::secret::Gatherer;
+use crate::sealed::{Block, Command, Datum, Fix, Gatherer, Quote, ResourceOption, Step, Target};
 
 const SECRET: &str = "Zq8-hunter2-Lk4w";
 

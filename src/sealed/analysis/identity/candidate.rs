@@ -1,0 +1,103 @@
+//! A deleted or created resource, with the parts of its address that matching looks at.
+
+use crate::sealed::model::Resource;
+use crate::sealed::model::pulumi::{STACK_TYPE, Urn};
+use crate::sealed::model::terraform::Address;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Place<'a> {
+    pub(super) project: &'a str,
+    /// The parent's URN or the module's address; empty at the top level.
+    pub(super) container: &'a str,
+    /// The ancestors' types or the module's address: the part of the container that is in the address.
+    pub(super) ancestors: &'a str,
+    pub(super) name: &'a str,
+    /// Terraform's instance key.
+    pub(super) key: &'a str,
+}
+
+impl<'a> Place<'a> {
+    pub(super) fn of(resource: &'a Resource) -> Self {
+        if let Some(urn) = resource.urn() {
+            let parent =
+                resource.parent().filter(|parent| Urn::parse(parent).is_some_and(|urn| urn.kind != STACK_TYPE));
+            // Forms without a `parent` field still tell the ancestors' types.
+            let container = parent.map_or(urn.ancestors, |parent| parent.as_str());
+            return Self { project: urn.project, container, ancestors: urn.ancestors, name: urn.name, key: "" };
+        }
+        let Some(address) = Address::parse(&resource.address) else { return Self::default() };
+        let within_module = Address { modules: Vec::new(), ..address }.spell();
+        let module = resource.address.strip_suffix(&within_module).unwrap_or_default();
+        Self {
+            project: "",
+            container: module,
+            ancestors: module,
+            name: address.instance.name,
+            key: address.instance.key,
+        }
+    }
+
+    /// The logical name of the parent; empty at the top level and in Terraform.
+    pub(super) fn parent_name(&self) -> &'a str {
+        Urn::parse(self.container).map_or("", |urn| urn.name)
+    }
+
+    pub(super) fn own_name(&self) -> OwnName<'a> {
+        let parent = self.parent_name();
+        match self.name.split_once(parent) {
+            Some((prefix, suffix)) => OwnName { prefix, suffix },
+            None => OwnName { prefix: "", suffix: self.name },
+        }
+    }
+}
+
+/// What a name has around its parent's name, from which components build their children's names.
+/// A name without the parent's in it is all suffix.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct OwnName<'a> {
+    prefix: &'a str,
+    pub(super) suffix: &'a str,
+}
+
+/// Which half of a pair a candidate would be.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Half {
+    Old,
+    New,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<'a> {
+    pub(super) half: Half,
+    /// Of its change.
+    pub(super) index: usize,
+    pub(super) resource: &'a Resource,
+    pub(super) place: Place<'a>,
+}
+
+impl<'a> Candidate<'a> {
+    pub(super) fn new(half: Half, index: usize, resource: &'a Resource) -> Self {
+        Self { half, index, resource, place: Place::of(resource) }
+    }
+}
+
+/// Whether all words of one name are in the other, as in `assets` and `static-assets`.
+pub(super) fn names_are_related(one: &str, other: &str) -> bool {
+    let (one, other) = (words(one), words(other));
+    let within = |few: &[String], many: &[String]| !few.is_empty() && few.iter().all(|word| many.contains(word));
+    within(&one, &other) || within(&other, &one)
+}
+
+/// In lower case and in the singular.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut after_lower_case = false;
+    for letter in name.chars() {
+        if letter.is_uppercase() && after_lower_case {
+            spaced.push(' ');
+        }
+        after_lower_case = letter.is_lowercase();
+        spaced.push(if letter.is_alphanumeric() { letter.to_ascii_lowercase() } else { ' ' });
+    }
+    spaced.split_whitespace().map(|word| word.strip_suffix('s').unwrap_or(word).to_owned()).collect()
+}

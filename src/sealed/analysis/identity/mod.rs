@@ -1,0 +1,154 @@
+//! Matches deletes with creates that are one object under a new address.
+//!
+//! Each pass sorts the unmatched resources into buckets by one kind of evidence, strongest first, and settles a
+//! pair only on a sole match in both directions. No pass tries every delete against every create.
+
+mod buckets;
+mod candidate;
+mod checks;
+mod comparison;
+mod components;
+mod families;
+mod fingerprint;
+mod inputs;
+mod matcher;
+mod moves;
+mod passes;
+mod proposals;
+mod shift;
+mod sources;
+mod ties;
+mod tree;
+mod wholes;
+
+use foldhash::{HashMap, HashSet};
+
+use candidate::Candidate;
+pub(crate) use comparison::InputComparison;
+pub(crate) use moves::AddressChange;
+pub(crate) use wholes::Whole;
+
+use super::{ChangeDiff, Inventory, Versions};
+use crate::sealed::catalog::{Catalog, Kinship};
+use crate::sealed::model::Resource;
+
+/// What settled a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Basis {
+    /// The same logical name and place, but for the project or the spelling of the type.
+    Declaration,
+    PhysicalName,
+    /// The same logical name and like inputs, in another place.
+    LogicalName,
+    Inputs,
+    /// Most inputs, and nothing against it.
+    SimilarInputs,
+    /// Its place under a parent or module that is matched.
+    Parent,
+    /// A component, by what it holds.
+    Children,
+}
+
+#[derive(Debug)]
+pub(crate) struct Pair<'a> {
+    pub(crate) old: &'a Resource,
+    pub(crate) new: &'a Resource,
+    pub(crate) old_index: usize,
+    pub(crate) new_index: usize,
+    pub(crate) basis: Basis,
+    /// How the types relate, when they differ. With [`Kinship::Different`] it is one declaration but not one object.
+    pub(crate) kinship: Option<Kinship>,
+    /// It slid to an index that another instance holds, so the changes are not a delete and a create.
+    pub(crate) shifted: bool,
+    /// The first rule that applies.
+    pub(crate) kind: AddressChange,
+    /// The pair of its parent, and of its topmost matched ancestor, as positions in [`Identity::pairs`].
+    pub(crate) parent: Option<usize>,
+    pub(crate) top: Option<usize>,
+    /// The Terraform module or block that it moves with. A move of its own beside that one would be an error.
+    pub(crate) whole: Option<Whole<'a>>,
+}
+
+/// Deletes and creates that look alike, with nothing to say which is which.
+#[derive(Debug)]
+pub(crate) struct Tie<'a> {
+    pub(crate) old: Vec<&'a Resource>,
+    pub(crate) new: Vec<&'a Resource>,
+    pub(crate) kind: AddressChange,
+    /// False when the files hold no inputs, so that only the type is alike.
+    pub(crate) compared: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Identity<'a> {
+    /// In the order of their creates.
+    pub(crate) pairs: Vec<Pair<'a>>,
+    pub(crate) ties: Vec<Tie<'a>>,
+    by_old: HashMap<usize, usize>,
+    by_new: HashMap<usize, usize>,
+    tied: HashSet<&'a str>,
+}
+
+impl<'a> Identity<'a> {
+    pub(super) fn find(
+        inventory: &Inventory<'a>,
+        versions: &Versions<'a>,
+        catalog: &Catalog,
+        diffs: &[ChangeDiff<'a>],
+    ) -> Self {
+        let mut pairs = shift::find(inventory.stack.changes(), diffs);
+        let mut matcher = matcher::Matcher::new(inventory, versions, catalog, &pairs);
+        passes::run(&mut matcher);
+        let ties = ties::find(&matcher);
+        pairs.extend(matcher.into_pairs());
+        pairs.sort_by_key(|pair| pair.new_index);
+        let mut identity = Self {
+            by_old: pairs.iter().enumerate().map(|(position, pair)| (pair.old_index, position)).collect(),
+            by_new: pairs.iter().enumerate().map(|(position, pair)| (pair.new_index, position)).collect(),
+            tied: ties.iter().flat_map(|tie| &tie.old).map(|old| old.address.as_str()).collect(),
+            pairs,
+            ties,
+        };
+        moves::classify(&mut identity, inventory);
+        wholes::mark(&mut identity.pairs, inventory);
+        identity
+    }
+
+    /// The pair whose old object is that of change `index`.
+    pub(crate) fn pair_of_old(&self, index: usize) -> Option<&Pair<'a>> {
+        self.pairs.get(*self.by_old.get(&index)?)
+    }
+
+    /// The pair whose new declaration is that of change `index`.
+    pub(crate) fn pair_of_new(&self, index: usize) -> Option<&Pair<'a>> {
+        self.pairs.get(*self.by_new.get(&index)?)
+    }
+
+    /// Whether a deleted resource may be one of several creates.
+    pub(crate) fn is_tied(&self, old_address: &str) -> bool {
+        self.tied.contains(old_address)
+    }
+
+    /// Whether change `index` happens only because instances slid along a list.
+    pub(crate) fn explains_shift(&self, index: usize) -> bool {
+        self.pair_of_new(index).or(self.pair_of_old(index)).is_some_and(|pair| pair.shifted)
+    }
+}
+
+impl<'a> Pair<'a> {
+    fn new(old: &Candidate<'a>, new: &Candidate<'a>, basis: Basis) -> Self {
+        Self {
+            old: old.resource,
+            new: new.resource,
+            old_index: old.index,
+            new_index: new.index,
+            basis,
+            kinship: None,
+            shifted: false,
+            kind: AddressChange::Name,
+            parent: None,
+            top: None,
+            whole: None,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The kinds of evidence that a delete and a create are one object, strongest first.
+
+use super::candidate::{Candidate, Half};
+use super::checks::are_distinct;
+use super::components::{by_children, by_contents};
+use super::fingerprint::{Fingerprint, OwnNames, combine_ordered};
+use super::inputs::{by_inputs, by_inputs_across_types, by_similar_inputs};
+use super::matcher::Matcher;
+use super::sources::{has_same_source, unknowns_agree};
+use super::{Basis, InputComparison, buckets};
+use crate::sealed::analysis::naming::{compare_names, fixed_name};
+use crate::sealed::catalog::{Kinship, physical_name};
+use crate::sealed::model::pulumi::STACK_TYPE;
+use crate::sealed::model::{EngineFacts, Likeness, Resource, Value};
+
+/// A match settles those that hang on it in the next round, so this bounds how long such a chain can be.
+const MAX_ROUNDS: usize = 24;
+
+pub(super) fn run(matcher: &mut Matcher<'_, '_>) {
+    by_physical_name(matcher);
+    by_declaration(matcher);
+    // A weaker pass runs only when the stronger ones have nothing left to settle.
+    for _ in 0..MAX_ROUNDS {
+        let progressed = by_children(matcher) > 0
+            || by_parent(matcher) > 0
+            || by_logical_name(matcher) > 0
+            || by_inputs(matcher) > 0
+            || by_contents(matcher) > 0
+            || by_inputs_across_types(matcher) > 0
+            || by_similar_inputs(matcher) > 0;
+        if !progressed {
+            break;
+        }
+    }
+}
+
+/// The same name in the cloud: first with the same container too, then where that may be unknown.
+fn by_physical_name(matcher: &mut Matcher<'_, '_>) -> usize {
+    let scoped = buckets::by_family_and_key(matcher, |candidate| {
+        let scope = physical_name(&candidate.resource.kind).map(|known| known.scope).unwrap_or_default();
+        hash_name(candidate.resource, &scope)
+    });
+    let settled = matcher.settle(&scoped, Basis::PhysicalName, share_physical_name);
+    let unscoped = buckets::by_family_and_key(matcher, |candidate| hash_name(candidate.resource, &[]));
+    settled + matcher.settle(&unscoped, Basis::PhysicalName, share_physical_name)
+}
+
+/// Of the name that the user chose, and the inputs at the paths in `scope`.
+fn hash_name(resource: &Resource, scope: &[String]) -> Option<u64> {
+    let name = fixed_name(resource)?.into_iter().map(|(_, value)| value);
+    let scope = scope.iter().map(|path| resource.inputs.lookup(path));
+    let fingerprint = Fingerprint::new(resource, OwnNames::Kept);
+    Some(combine_ordered(name.chain(scope).map(|value| fingerprint.of_value(value))))
+}
+
+fn share_physical_name<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>) -> bool {
+    let (old, new) = (old.resource, new.resource);
+    if compare_names(old, new) != Likeness::Same || are_distinct(matcher, old, new) {
+        return false;
+    }
+    match physical_name(&new.kind) {
+        Some(known) => !known.scope.iter().any(|path| is_new_container(matcher, old, new, path)),
+        // What names this type is a guess, so the inputs must bear it out.
+        None => InputComparison::of(old, new).mostly_matches(),
+    }
+}
+
+/// In a container that is itself new, the same name is another object, unless that container is matched too.
+fn is_new_container<'a>(matcher: &Matcher<'a, '_>, old: &'a Resource, new: &'a Resource, path: &str) -> bool {
+    new.inputs.lookup(path).is_some_and(Value::has_unknown)
+        && new.is_configured(path) != Some(false)
+        && !has_same_source(matcher, old, new, path, old.inputs.lookup(path))
+}
+
+/// The same name in the same place, where only the project or the spelling of the type differs.
+fn by_declaration(matcher: &mut Matcher<'_, '_>) -> usize {
+    let buckets = buckets::by_family_and_key(matcher, |Candidate { place, resource, .. }| {
+        // The root stack is named after the project, and there is only one.
+        Some(if resource.kind == STACK_TYPE { ("", "", "") } else { (place.ancestors, place.name, place.key) })
+    });
+    matcher.settle(&buckets, Basis::Declaration, |matcher, old, new| {
+        old.resource.kind == new.resource.kind
+            || compare_names(old.resource, new.resource) != Likeness::Different
+            || matcher.kinship(old.resource, new.resource) == Some(Kinship::Aliased)
+    })
+}
+
+/// Children of matched parents.
+fn by_parent(matcher: &mut Matcher<'_, '_>) -> usize {
+    let mut total = 0;
+    // One level of nesting at a time. Going on here spares the other passes as many rounds.
+    loop {
+        let settled = by_name_under_parent(matcher) + by_type_under_parent(matcher);
+        if settled == 0 {
+            return total;
+        }
+        total += settled;
+    }
+}
+
+/// By their own part of the name.
+fn by_name_under_parent(matcher: &mut Matcher<'_, '_>) -> usize {
+    let buckets = buckets::by_family_and_key(matcher, |candidate| {
+        Some((matched_container(matcher, candidate)?, candidate.place.own_name(), candidate.place.key))
+    });
+    matcher.settle(&buckets, Basis::Parent, |matcher, old, new| match old.resource.engine {
+        EngineFacts::Pulumi(_) => true,
+        EngineFacts::Terraform(_) => !are_distinct(matcher, old.resource, new.resource),
+    })
+}
+
+/// As the only one of their type.
+fn by_type_under_parent(matcher: &mut Matcher<'_, '_>) -> usize {
+    let mut buckets = buckets::by_family_and_key(matcher, |candidate| matched_container(matcher, candidate));
+    buckets.retain(|bucket| bucket.is_one_to_one());
+    matcher.settle(&buckets, Basis::Parent, |matcher, old, new| {
+        !are_distinct(matcher, old.resource, new.resource)
+            && InputComparison::of(old.resource, new.resource).different.is_empty()
+    })
+}
+
+/// `None` for an old candidate whose parent or module is not matched.
+fn matched_container<'a>(matcher: &Matcher<'a, '_>, candidate: &Candidate<'a>) -> Option<&'a str> {
+    if candidate.half == Half::Old && !matcher.has_moved(candidate.place.container) {
+        return None;
+    }
+    Some(matcher.container_after(candidate))
+}
+
+/// The same logical name under another parent or module.
+fn by_logical_name(matcher: &mut Matcher<'_, '_>) -> usize {
+    // Names in a container that was unknown may be settled by now.
+    let settled = by_physical_name(matcher);
+    let buckets = buckets::by_family_and_key(matcher, |candidate| Some((candidate.place.name, candidate.place.key)));
+    settled + matcher.settle(&buckets, Basis::LogicalName, inputs_bear_out_name)
+}
+
+fn inputs_bear_out_name<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>) -> bool {
+    let (old, new) = (old.resource, new.resource);
+    let comparison = InputComparison::of(old, new);
+    let inputs_agree = match old.engine {
+        EngineFacts::Pulumi(_) => comparison.mostly_matches(),
+        // Modules reuse names such as `this`, so the name says little.
+        EngineFacts::Terraform(_) => comparison.different.is_empty() && unknowns_agree(matcher, old, new, &comparison),
+    };
+    inputs_agree && !are_distinct(matcher, old, new)
+}

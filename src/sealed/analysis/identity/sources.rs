@@ -1,0 +1,75 @@
+//! Whether an input that has turned unknown comes from the same objects as it did before.
+
+use super::InputComparison;
+use super::matcher::Matcher;
+use crate::sealed::analysis::references::declared_sources;
+use crate::sealed::analysis::values::find_in_texts;
+use crate::sealed::model::terraform::Address;
+use crate::sealed::model::{Action, EngineFacts, FileText, Resource, Value};
+
+pub(super) fn unknowns_agree<'a>(
+    matcher: &Matcher<'a, '_>,
+    old: &'a Resource,
+    new: &'a Resource,
+    comparison: &InputComparison<'a>,
+) -> bool {
+    comparison.unknown.iter().all(|(key, before, _)| has_same_source(matcher, old, new, key, *before))
+}
+
+/// `before` is the old value of the input `key`.
+pub(super) fn has_same_source<'a>(
+    matcher: &Matcher<'a, '_>,
+    old: &'a Resource,
+    new: &'a Resource,
+    key: &str,
+    before: Option<&Value>,
+) -> bool {
+    let Some(before) = before else { return false };
+    let sources = declared_sources(new, key).unwrap_or(&new.dependencies);
+    let owner =
+        find_in_texts(before, &|text| matcher.deleted_known_as(text).filter(|owner| owner.address != old.address));
+    let Some(owner) = owner else {
+        // With nothing to trace the old value by, any source that was there already may have given it.
+        return keeps_dependencies(matcher, old, sources, |source| !is_new_to_state(matcher, source));
+    };
+    if matcher.has_moved(&owner.address) && may_be_among(matcher.address_after(&owner.address), sources) {
+        return true;
+    }
+    match old.engine {
+        EngineFacts::Pulumi(_) => keeps_dependencies(matcher, old, sources, |_| false),
+        // Its dependencies name whole blocks, which cannot outweigh a value that names one instance.
+        EngineFacts::Terraform(_) => false,
+    }
+}
+
+/// Whether `old` depended on each source, or `is_excused` from it. With no sources, whether its dependencies all stay.
+fn keeps_dependencies<'a>(
+    matcher: &Matcher<'a, '_>,
+    old: &'a Resource,
+    sources: &[FileText],
+    is_excused: impl Fn(&str) -> bool,
+) -> bool {
+    let recorded = &matcher.inventory.stored(old).dependencies;
+    let dependencies: Vec<_> = recorded.iter().map(|address| matcher.address_after(address)).collect();
+    if sources.is_empty() {
+        return !dependencies.is_empty() && !dependencies.iter().any(|address| is_deleted(matcher, address));
+    }
+    sources.iter().all(|source| dependencies.contains(&source.as_str()) || is_excused(source))
+}
+
+/// An empty list rules nothing out.
+fn may_be_among(address: &str, sources: &[FileText]) -> bool {
+    if sources.is_empty() || sources.iter().any(|source| source == address) {
+        return true;
+    }
+    let spellings = Address::parse(address).map(Address::spellings).unwrap_or_default();
+    spellings.iter().any(|spelling| sources.iter().any(|source| source == spelling.as_str()))
+}
+
+fn is_new_to_state(matcher: &Matcher<'_, '_>, address: &str) -> bool {
+    matcher.inventory.change(address).is_some_and(|change| change.action != Action::Update && change.old.is_none())
+}
+
+fn is_deleted(matcher: &Matcher<'_, '_>, address: &str) -> bool {
+    matcher.inventory.change(address).is_some_and(|change| change.action == Action::Delete)
+}

@@ -1,0 +1,39 @@
+//! Which candidates are inside which, among the old ones or among the new.
+
+use foldhash::HashMap;
+
+use super::candidate::Candidate;
+use crate::sealed::model::Role;
+use crate::sealed::model::pulumi::Urn;
+
+/// Positions in one list of candidates, by URN.
+#[derive(Default)]
+pub(super) struct ComponentTree<'a> {
+    children: HashMap<&'a str, Vec<usize>>,
+    components: HashMap<&'a str, usize>,
+}
+
+impl<'a> ComponentTree<'a> {
+    pub(super) fn new(candidates: &[Candidate<'a>]) -> Self {
+        let mut tree = Self::default();
+        for (position, Candidate { place, resource, .. }) in candidates.iter().enumerate() {
+            // A child has more ancestors than its parent, so a hand-made circle of parents is cut here.
+            if Urn::parse(place.container).is_some_and(|parent| parent.ancestors.len() < place.ancestors.len()) {
+                tree.children.entry(place.container).or_default().push(position);
+            }
+            if resource.role == Role::Component {
+                tree.components.insert(&resource.address, position);
+            }
+        }
+        tree
+    }
+
+    pub(super) fn children(&self, parent: &Candidate<'a>) -> &[usize] {
+        self.children.get(parent.resource.address.as_str()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The component that holds `child`, when that is a candidate too.
+    pub(super) fn parent(&self, child: &Candidate<'a>) -> Option<usize> {
+        self.components.get(child.place.container).copied()
+    }
+}

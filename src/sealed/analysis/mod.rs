@@ -1,0 +1,70 @@
+//! Works out, once, the facts that rules share. A change is named by its index in [`Stack::changes`].
+
+mod causes;
+mod cosmetic;
+mod diff;
+mod engine_reason;
+pub(crate) mod hazards;
+mod identifiers;
+mod identity;
+mod inventory;
+pub(crate) mod naming;
+mod references;
+mod upstream;
+mod values;
+pub(crate) mod versions;
+
+pub(crate) use causes::{Cause, ReplaceRequest};
+pub(crate) use cosmetic::Cosmetic;
+pub(crate) use diff::{ChangeDiff, ChangedProperty, RowRole};
+use hazards::Hazards;
+pub(crate) use identity::{AddressChange, Basis, Identity, InputComparison, Pair, Tie, Whole};
+pub(crate) use inventory::Inventory;
+pub(crate) use upstream::Feed;
+use versions::Versions;
+
+use crate::sealed::catalog::{Catalog, KnownError, classify_error};
+use crate::sealed::model::{Action, Change, Failure, Stack};
+
+pub(crate) struct Facts<'a> {
+    pub(crate) stack: &'a Stack,
+    pub(crate) catalog: &'a Catalog,
+    pub(crate) inventory: Inventory<'a>,
+    pub(crate) versions: Versions<'a>,
+    /// Deletes and creates that are one object.
+    pub(crate) identity: Identity<'a>,
+    /// One per change; empty for all but updates and replaces.
+    pub(crate) diffs: Vec<ChangeDiff<'a>>,
+    /// One list per change; empty for all but replaces, and for those that `identity` explains.
+    pub(crate) causes: Vec<Vec<Cause>>,
+    /// Each failure, and what it means when the table of errors knows it.
+    pub(crate) errors: Vec<(&'a Failure, Option<KnownError>)>,
+    pub(crate) hazards: Hazards<'a>,
+}
+
+impl<'a> Facts<'a> {
+    pub(crate) fn new(stack: &'a Stack, catalog: &'a Catalog) -> Self {
+        let inventory = Inventory::new(stack);
+        let versions = Versions::new(stack);
+        let mut diffs: Vec<_> = stack.changes().iter().map(ChangeDiff::of).collect();
+        let identity = Identity::find(&inventory, &versions, catalog, &diffs);
+        let causes = causes::explain(&inventory, &identity, &mut diffs);
+        let errors = stack.failures.iter().map(|failure| (failure, classify_error(&failure.message))).collect();
+        let hazards = Hazards::default();
+        let facts = Self { stack, catalog, inventory, versions, identity, diffs, causes, errors, hazards };
+        Self { hazards: Hazards::find(&facts), ..facts }
+    }
+
+    pub(crate) fn change(&self, index: usize) -> &'a Change {
+        self.inventory.change_at(index)
+    }
+
+    pub(crate) fn changes(&self, action: Action) -> impl Iterator<Item = (usize, &'a Change)> + use<'a> {
+        self.stack.changes().iter().enumerate().filter(move |(_, change)| change.action == action)
+    }
+
+    /// Each replace with each of its causes.
+    pub(crate) fn replaces(&self) -> impl Iterator<Item = (usize, &Cause)> {
+        self.causes.iter().enumerate().flat_map(|(index, causes)| causes.iter().map(move |cause| (index, cause)))
+    }
+}

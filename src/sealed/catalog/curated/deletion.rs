@@ -1,0 +1,75 @@
+//! Settings that change what deleting an object does.
+
+use std::sync::LazyLock;
+
+use super::condition::all_hold;
+use super::table::{Piece, TypeTable, pieces, spell, spell_all};
+use crate::sealed::model::{Path, Quote, Resource, Sentence, Span};
+
+pub(super) const TEXT: &str = include_str!("../../../../data/curated/deletion-settings.tsv");
+static TABLE: LazyLock<TypeTable<6>> = LazyLock::new(|| TypeTable::new(TEXT));
+pub(super) const BLOCKED_TEXT: &str = include_str!("../../../../data/curated/blocked-deletes.tsv");
+static BLOCKED: LazyLock<TypeTable<3>> = LazyLock::new(|| TypeTable::new(BLOCKED_TEXT));
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DeletionEffect {
+    /// The delete fails.
+    Guard,
+    /// The provider lifts any guard itself.
+    Unguarded,
+    /// The delete fails unless the object is empty.
+    EmptyOnly,
+    /// The provider only forgets the object.
+    Stays,
+    /// This object holds no data of its own, although its type can.
+    NoData,
+    Copy,
+    NoCopy,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct DeletionSetting {
+    pub(crate) effect: DeletionEffect,
+    /// The input and value that lift a guard, or that would keep a copy.
+    pub(crate) remedy: Option<(Path, &'static str)>,
+    pub(crate) sentence: Sentence,
+    /// The row is for this very type, not for any type that has such a property.
+    pub(crate) is_specific: bool,
+}
+
+/// The property names through which another object keeps one of this type from being deleted.
+pub(crate) fn blocking_properties(kind: &str) -> Vec<String> {
+    BLOCKED.find(kind).flat_map(|[_, _, properties]| spell_all(properties, kind)).collect()
+}
+
+/// The settings that are in force on `old`.
+pub(crate) fn deletion_settings(old: &Resource) -> Vec<DeletionSetting> {
+    let in_force = TABLE.find(&old.kind).filter(|[_, _, when, ..]| all_hold(when, old));
+    in_force.filter_map(|row| setting(row, &old.kind)).collect()
+}
+
+pub(super) fn setting(
+    [types, _, _, effect, remedy, sentence]: [&'static str; 6],
+    kind: &str,
+) -> Option<DeletionSetting> {
+    let effect = match effect {
+        "guard" => DeletionEffect::Guard,
+        "unguarded" => DeletionEffect::Unguarded,
+        "empty-only" => DeletionEffect::EmptyOnly,
+        "stays" => DeletionEffect::Stays,
+        "no-data" => DeletionEffect::NoData,
+        "copy" => DeletionEffect::Copy,
+        "no-copy" => DeletionEffect::NoCopy,
+        _ => return None,
+    };
+    let spans = pieces(sentence).map(|piece| match piece {
+        Piece::Text(words) => Span::Words(words),
+        Piece::Property(property) => Span::Quote(Quote::path(spell(property, kind))),
+    });
+    Some(DeletionSetting {
+        effect,
+        remedy: remedy.split_once('=').map(|(property, value)| (Path::parse(spell(property, kind)), value)),
+        sentence: Sentence(spans.collect()),
+        is_specific: types != "*",
+    })
+}

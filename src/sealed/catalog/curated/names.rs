@@ -1,0 +1,106 @@
+//! What names an object in the cloud.
+
+use std::sync::LazyLock;
+
+use semver::Version;
+
+use super::table::{Piece, TypeTable, pieces, spell, spell_all};
+use crate::sealed::model::{Resource, Value, parse_version};
+
+pub(super) const TEXT: &str = include_str!("../../../../data/curated/physical-names.tsv");
+static TABLE: LazyLock<TypeTable<7>> = LazyLock::new(|| TypeTable::new(TEXT));
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct PhysicalName {
+    /// Input paths that together name the object, main one first. Some may be unset. Empty when the object has no name.
+    pub(crate) parts: Vec<String>,
+    /// Input paths of the container that the name is unique in.
+    pub(crate) scope: Vec<String>,
+    /// The same name is free in another region.
+    pub(crate) regional: bool,
+    /// The name is taken in every account, as a bucket's is.
+    pub(crate) global: bool,
+    pub(crate) on_duplicate: Duplicate,
+    /// An input that, when true, turns [`Duplicate::Fails`] into [`Duplicate::TakesOver`].
+    overwrite_switch: Option<String>,
+    /// The releases in which a create that otherwise takes over fails, and a property that only they replace for.
+    failing: (&'static str, &'static str),
+    /// False for an entry that stands for no object of its own, such as a random string or a patch.
+    pub(crate) is_object: bool,
+}
+
+impl PhysicalName {
+    /// What creating `new` does to an object of its name, given the provider's release and what forces the replace.
+    pub(crate) fn duplicate(
+        &self,
+        new: &Resource,
+        release: Option<&Version>,
+        forces: impl Fn(&str) -> bool,
+    ) -> Duplicate {
+        let (releases, sign) = self.failing;
+        let is_failing_release = || {
+            let (first, last) = releases.split_once('-')?;
+            Some((parse_version(first)?..=parse_version(last)?).contains(release?))
+        };
+        let is_on = |switch: &String| new.inputs.lookup(switch).and_then(Value::as_bool) == Some(true);
+        if self.overwrite_switch.as_ref().is_some_and(is_on) {
+            Duplicate::TakesOver
+        } else if is_failing_release() == Some(true) || !sign.is_empty() && forces(sign) {
+            Duplicate::Fails
+        } else {
+            self.on_duplicate
+        }
+    }
+}
+
+/// What a create does when an object of that name exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Duplicate {
+    Fails,
+    Allowed,
+    TakesOver,
+}
+
+pub(crate) fn physical_name(kind: &str) -> Option<PhysicalName> {
+    let [_, _, parts, scope, reach, duplicate, _] = TABLE.find(kind).next()?;
+    let (duplicate, failing) = duplicate.split_once('@').unwrap_or((duplicate, ""));
+    let (duplicate, switch) = duplicate.split_once(':').unwrap_or((duplicate, ""));
+    Some(PhysicalName {
+        parts: spell_all(parts, kind),
+        scope: spell_all(scope, kind),
+        regional: reach == "region",
+        global: reach == "global",
+        on_duplicate: match duplicate {
+            "fails" => Duplicate::Fails,
+            "allowed" => Duplicate::Allowed,
+            "takes-over" => Duplicate::TakesOver,
+            _ => return None,
+        },
+        overwrite_switch: spell_all(switch, kind).pop(),
+        failing: failing.split_once('@').unwrap_or((failing, "")),
+        is_object: reach != "none",
+    })
+}
+
+/// The id under which an object of this type is imported, filled in by `input`.
+/// What `input` does not know, and what only the cloud knows, is left as a `<placeholder>`.
+pub(crate) fn import_id(kind: &str, input: impl Fn(&str) -> Option<String>) -> Option<String> {
+    let [.., form] = TABLE.find(kind).next().filter(|[.., form]| !form.is_empty())?;
+    let mut id = String::new();
+    for piece in pieces(form) {
+        match piece {
+            Piece::Text(text) => id.push_str(text),
+            Piece::Property(property) => {
+                let (name, around) = property.split_once('?').unwrap_or((property, ""));
+                let (before, after) = around.split_once('%').unwrap_or_default();
+                let path = spell(name, kind);
+                match input(&path) {
+                    Some(value) => id.extend([before, &value, after]),
+                    None if name != property => {}
+                    None => id.extend(["<", &path, ">"]),
+                }
+            }
+        }
+    }
+    Some(id)
+}

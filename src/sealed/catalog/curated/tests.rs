@@ -1,0 +1,165 @@
+use super::table::{rows, type_keys};
+use super::*;
+use crate::sealed::catalog::package::{BLOCKS, Package};
+
+/// Each table with its number of columns, and the columns that hold Pulumi types.
+const TABLES: [(&str, usize, &[usize]); 9] = [
+    (names::TEXT, 7, &[0]),
+    (stored_data::TEXT, 6, &[0]),
+    (deletion::TEXT, 6, &[0]),
+    (deletion::BLOCKED_TEXT, 3, &[0]),
+    (children::CHILDREN_TEXT, 8, &[0, 2]),
+    (children::SIBLINGS_TEXT, 6, &[0, 2]),
+    (immutable::TEXT, 4, &[0]),
+    (successors::TEXT, 5, &[]),
+    (errors::TEXT, 4, &[]),
+];
+
+fn cells(text: &str) -> impl Iterator<Item = Vec<&str>> {
+    text.lines().filter(|line| !line.starts_with('#')).map(|line| line.split('\t').collect())
+}
+
+#[test]
+fn every_row_fills_every_column() {
+    for (text, columns, _) in TABLES {
+        for row in cells(text) {
+            assert!(row.len() == columns && row.iter().all(|cell| !cell.is_empty()), "{row:?}");
+        }
+    }
+}
+
+#[test]
+fn every_pulumi_type_is_in_a_release_of_its_provider() {
+    let packages = BLOCKS.iter().map(|(name, _)| Package::named(name).unwrap());
+    let known: std::collections::HashSet<_> =
+        packages.flat_map(Package::plain_tokens).map(|token| table::type_key(&token.to_string())).collect();
+    let mut checked = 0;
+    for (text, _, columns) in TABLES {
+        for row in cells(text) {
+            for key in columns.iter().flat_map(|&at| type_keys(row[at])).filter(|key| key != "-" && !key.contains('*'))
+            {
+                let is_unbundled = ["mongodbatlas:", "github:", "gitlab:"].iter().any(|start| key.starts_with(start));
+                assert!(known.contains(&key) || is_unbundled, "{key}");
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 900, "{checked}");
+}
+
+#[test]
+fn no_type_has_two_names_or_two_kinds_of_data() {
+    for text in [names::TEXT, stored_data::TEXT] {
+        let mut seen = std::collections::HashSet::new();
+        for row in cells(text) {
+            for key in row[..2].iter().flat_map(|cell| type_keys(cell)).filter(|key| key != "-") {
+                assert!(seen.insert(key.clone()), "{key}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_keyword_is_one_that_the_readers_know() {
+    for [pulumi, terraform, _, _, reach, ..] in rows::<7>(names::TEXT) {
+        let kind = type_keys(pulumi).chain(type_keys(terraform)).next().unwrap();
+        assert!(physical_name(&kind).is_some() && ["region", "account", "global", "none"].contains(&reach), "{kind}");
+    }
+    assert!(rows::<6>(stored_data::TEXT).all(|row| ["high", "low", "slight"].contains(&row[4])));
+    assert!(rows::<6>(deletion::TEXT).all(|row| deletion::setting(row, "").is_some()));
+    assert!(rows::<8>(children::CHILDREN_TEXT).all(|row| ["keeps", "clears", "resends"].contains(&row[7])));
+}
+
+#[test]
+fn one_row_serves_every_spelling_of_a_type() {
+    let main_part = |kind| physical_name(kind).unwrap().parts.remove(0);
+    assert_eq!(main_part("aws:rds/cluster:Cluster"), "clusterIdentifier");
+    assert_eq!(main_part("aws:rds:Cluster"), "clusterIdentifier");
+    assert_eq!(main_part("aws_rds_cluster"), "cluster_identifier");
+    assert_eq!(main_part("aws_lambda_function"), "function_name");
+    assert_eq!(main_part("azure-native:documentdb/v20230315:DatabaseAccount"), "accountName");
+    assert_eq!(main_part("azure-native_storage_v20240101:storage:StorageAccount"), "accountName");
+    assert_eq!(main_part("gcp:serviceAccount/account:Account"), "accountId");
+    assert_eq!(main_part("kubernetes:cert-manager.io/v1:Certificate"), "metadata.name");
+    assert_eq!(main_part("kubernetes:helm.sh/v3:Release"), "name");
+    assert_eq!(physical_name("acme:index:Widget"), None);
+}
+
+#[test]
+fn import_ids_are_filled_from_inputs() {
+    let id = |kind, inputs: &[(&str, &str)]| {
+        import_id(kind, |path| inputs.iter().find(|(key, _)| *key == path).map(|(_, value)| value.to_string()))
+    };
+    let record = [("zone_id", "Z1"), ("name", "a.example.com"), ("type", "A"), ("set_identifier", "blue")];
+    assert_eq!(id("aws_route53_record", &record).unwrap(), "Z1_a.example.com_A_blue");
+    assert_eq!(id("aws_route53_record", &record[..3]).unwrap(), "Z1_a.example.com_A");
+    assert_eq!(id("aws_route53_record", &record[1..3]).unwrap(), "<zone_id>_a.example.com_A");
+    assert_eq!(id("kubernetes:core/v1:Namespace", &[("metadata.name", "web")]).unwrap(), "web");
+    assert_eq!(id("aws:iam/policy:Policy", &[("name", "x")]).unwrap(), "<policy ARN>");
+    assert_eq!(id("azurerm_resource_group", &[]), None);
+}
+
+#[test]
+fn successors_go_one_way() {
+    let found = successor("null_resource", "terraform_data").unwrap();
+    assert_eq!((found.movable, found.renamed), (true, vec![("triggers", "triggers_replace")]));
+    assert_eq!(successor("terraform_data", "null_resource"), None);
+    let object = successor("aws_s3_bucket_object", "aws_s3_object").unwrap();
+    assert_eq!(object.import_id(|name| (name == "bucket").then(|| "site".to_owned())), "site/<key>");
+    assert_eq!(predecessors("aws_s3_object"), ["aws_s3_bucket_object"]);
+}
+
+#[test]
+fn each_error_pattern_can_match_as_its_own_kind() {
+    for [kind, pattern, ..] in rows::<4>(errors::TEXT) {
+        let message =
+            pattern.trim_start_matches('^').replace('*', " x ").replace("{id}", "x").replace("{name}", "x") + " end";
+        assert_eq!(
+            classify_error(&message).map(|known| format!("{:?}", known.kind)).as_deref(),
+            Some(kind),
+            "{pattern}"
+        );
+    }
+}
+
+#[test]
+fn errors_give_up_what_they_quote() {
+    let read = |message| {
+        classify_error(message).map(|known| (known.kind, known.subject.unwrap_or_default(), known.subject_is_id))
+    };
+    let cases = [
+        (
+            "cannot create already existing subresource '/subscriptions/É/x'",
+            ErrorKind::AlreadyExists,
+            "/subscriptions/É/x",
+            true,
+        ),
+        ("A resource with the ID \"/a/B\" already\n   exists - to be managed", ErrorKind::AlreadyExists, "/a/B", true),
+        (
+            "Error 409: The resource 'entity.rrset' named 'a.example.com. (A)' already exists",
+            ErrorKind::AlreadyExists,
+            "a.example.com. (A)",
+            false,
+        ),
+        ("ResourceInUseException: Table already exists: carts", ErrorKind::AlreadyExists, "", false),
+        (
+            "unrecognized resource type (Read): aws:s3/bucketV2:BucketV2.",
+            ErrorKind::TypeNotFound,
+            "aws:s3/bucketV2:BucketV2",
+            false,
+        ),
+        ("Resource a.b[0] has lifecycle.prevent_destroy set", ErrorKind::Protected, "a.b[0]", false),
+        ("a secret with this name is already scheduled for deletion", ErrorKind::SoftDeleted, "", false),
+        ("BucketAlreadyExists: The requested bucket name is not available", ErrorKind::NameTaken, "", false),
+    ];
+    for (message, kind, subject, is_id) in cases {
+        assert_eq!(read(message), Some((kind, subject.to_owned(), is_id)));
+    }
+    assert_eq!(read("update failed"), None);
+    assert_eq!(read("invalid lifecycle: no rule"), None);
+}
+
+#[test]
+fn a_row_without_advice_takes_that_of_its_kind() {
+    assert!(classify_error("passphrase must be set").unwrap().advice.contains("PULUMI_CONFIG_PASSPHRASE"));
+}

@@ -1,0 +1,64 @@
+//! The engine commands that a fix can ask for. Each is spelled for the engine in use, with the release it needs.
+
+use crate::sealed::model::Quote;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Command {
+    /// `stack export`, or `state pull`, into a backup file.
+    BackUpState,
+    /// A preview or plan for a person to read.
+    Preview,
+    /// Writes the preview or plan file that shows the most.
+    SavePreview,
+    /// Writes the export or state file.
+    SaveState,
+    /// `up` or `apply`, without a refresh.
+    Update,
+    /// The same for one resource.
+    UpdateTarget(Quote),
+    Refresh,
+    /// A refresh that writes nothing and shows output-only drift too.
+    ShowDrift,
+    RefreshRunProgram,
+    /// The same through `PULUMI_RUN_PROGRAM=true`, for wrappers that hide flags.
+    RefreshRunProgramByEnvironment,
+    ClearPendingCreates,
+    ImportPendingCreate {
+        resource: Quote,
+        id: Quote,
+    },
+    /// `parent` and `provider` are URNs, for Pulumi only. `id` may hold `<placeholders>`.
+    Import {
+        resource: Quote,
+        id: Quote,
+        parent: Option<Quote>,
+        provider: Option<Quote>,
+    },
+    /// `state delete` or `state rm`: the object stays. `force` is for a protected entry.
+    StateRemove {
+        resource: Quote,
+        force: bool,
+    },
+    /// Terraform's `state mv`. Pulumi can change only the name.
+    StateMove {
+        from: Quote,
+        to: Quote,
+    },
+    StateRepair,
+    Unprotect(Quote),
+    Untaint(Quote),
+    RenameStack {
+        project: Quote,
+        stack: Quote,
+    },
+    /// `pulumi config set`; `key` may be a path such as `azure:features.x.y`.
+    SetConfig {
+        key: Quote,
+        value: Quote,
+    },
+    /// Writes the schema of a provider release, to be dropped.
+    SaveSchema {
+        package: Quote,
+        version: Quote,
+    },
+}

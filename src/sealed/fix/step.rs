@@ -1,0 +1,174 @@
+//! The things that a fix can ask for.
+
+use super::{Command, StateEdit};
+use crate::sealed::model::terraform::Address;
+use crate::sealed::model::{Datum, Quote, Resource, Role, Sentence};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Step {
+    /// Pulumi resource options, or lines of a Terraform `lifecycle` block. Build it with [`Step::option`].
+    SetOptions {
+        target: Target,
+        options: Vec<ResourceOption>,
+    },
+    /// Give the input at `path` this value. [`Datum::Absent`] removes it; a secret becomes a placeholder.
+    SetInput {
+        target: Target,
+        path: Quote,
+        value: Datum,
+    },
+    /// Top-level Terraform blocks of one kind.
+    AddBlocks(Vec<Block>),
+    /// Use exactly this release of a provider's package, or with `or_later` at least it.
+    UsePackage {
+        package: Quote,
+        version: Quote,
+        or_later: bool,
+    },
+    Run(Command),
+    /// Edits that the repair can make to a Pulumi export, which is then imported.
+    EditState(Vec<StateEdit>),
+    /// Something to do by hand.
+    Manual(Sentence),
+}
+
+/// The declaration that a step edits.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Target {
+    pub(crate) resource: Quote,
+    pub(crate) is_component: bool,
+    /// Pulumi's `sourcePosition`, as the state has it.
+    pub(crate) position: Option<Quote>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ResourceOption {
+    Alias(Alias),
+    DeleteBeforeReplace,
+    CreateBeforeDestroy(bool),
+    IgnoreChanges(Vec<Quote>),
+    /// Pulumi's import option, with the id.
+    Import(Quote),
+    /// Pulumi's `protect`, or `prevent_destroy`.
+    Protect(bool),
+}
+
+/// One alias with every part that changed, since Pulumi never combines two.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Alias {
+    /// With no other part set, the alias is written as this URN.
+    pub(crate) old_urn: Quote,
+    pub(crate) name: Option<Quote>,
+    pub(crate) kind: Option<Quote>,
+    pub(crate) parent: Option<OldParent>,
+    pub(crate) project: Option<Quote>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum OldParent {
+    /// It was at the top level.
+    None,
+    /// The old parent's old URN.
+    Resource(Quote),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Block {
+    /// Whole addresses, for the root module. `across_types` needs a later release.
+    Moved {
+        from: Quote,
+        to: Quote,
+        across_types: bool,
+    },
+    Import {
+        to: Quote,
+        id: Quote,
+    },
+    /// Forgets the resource and keeps the object.
+    Removed {
+        from: Quote,
+    },
+    /// A setting below nested blocks of a provider: `path` is like `features.template_deployment.x`.
+    ProviderSetting {
+        provider: Quote,
+        path: Quote,
+        value: bool,
+    },
+}
+
+impl Block {
+    /// Forgets the whole block of `old` when that has left the configuration, and otherwise this instance.
+    pub(crate) fn forget(old: &Resource) -> Self {
+        let declared = old.terraform().and_then(|facts| facts.declared_steps);
+        let gone = Address::parse(&old.address).filter(|at| declared.is_some_and(|steps| steps <= at.modules.len()));
+        Self::Removed { from: gone.map_or_else(|| old.quote(), |at| Quote::resource(at.without_keys().spell())) }
+    }
+
+    /// Whether the two lists can be pasted as one, with the same instructions.
+    fn are_alike(some: &[Self], others: &[Self]) -> bool {
+        match (some.first(), others.first()) {
+            (Some(Self::Moved { across_types, .. }), Some(Self::Moved { across_types: too, .. })) => {
+                across_types == too
+            }
+            (Some(Self::Import { .. }), Some(Self::Import { .. })) => true,
+            (Some(Self::Removed { .. }), Some(Self::Removed { .. })) => true,
+            _ => false,
+        }
+    }
+}
+
+impl From<&Resource> for Target {
+    fn from(resource: &Resource) -> Self {
+        let position = resource.pulumi().and_then(|facts| facts.source_position.as_ref());
+        Self {
+            resource: resource.quote(),
+            is_component: resource.role == Role::Component,
+            position: position.map(Quote::file),
+        }
+    }
+}
+
+impl Step {
+    pub(crate) fn option(resource: &Resource, option: ResourceOption) -> Self {
+        Self::SetOptions { target: resource.into(), options: vec![option] }
+    }
+
+    /// Takes in the step that follows when the two are one edit, and otherwise hands it back.
+    pub(super) fn absorb(&mut self, next: Self) -> Option<Self> {
+        match (self, next) {
+            (Self::EditState(edits), Self::EditState(more)) => edits.extend(more),
+            (Self::SetOptions { target, options }, Self::SetOptions { target: same, options: more })
+                if *target == same =>
+            {
+                options.extend(more);
+            }
+            (Self::AddBlocks(blocks), Self::AddBlocks(more)) if Block::are_alike(blocks, &more) => blocks.extend(more),
+            (_, next) => return Some(next),
+        }
+        None
+    }
+}
+
+impl From<Command> for Step {
+    fn from(command: Command) -> Self {
+        Self::Run(command)
+    }
+}
+
+impl From<Block> for Step {
+    fn from(block: Block) -> Self {
+        Self::AddBlocks(vec![block])
+    }
+}
+
+impl From<StateEdit> for Step {
+    fn from(edit: StateEdit) -> Self {
+        Self::EditState(vec![edit])
+    }
+}
+
+impl From<Sentence> for Step {
+    fn from(text: Sentence) -> Self {
+        Self::Manual(text)
+    }
+}

@@ -1,0 +1,141 @@
+//! The first stage, from bytes to text: archives, encodings, and what terminals and CI systems add.
+
+mod archive;
+mod clean;
+mod colours;
+mod prefixes;
+mod refusals;
+
+pub(super) use clean::clean;
+pub(super) use colours::without_colours;
+
+use std::borrow::Cow;
+
+use encoding_rs::UTF_8;
+
+use crate::sealed::input::file::{Content, MAX_FILE_BYTES, MAX_TOTAL_BYTES};
+use crate::sealed::model::{FileText, Gap};
+
+/// A compressed checkpoint that was compressed again for the ticket has two.
+const MAX_ARCHIVE_LAYERS: usize = 3;
+/// Terraform's binary plan is a zip archive.
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+const BYTE_ORDER_MARK: char = '\u{feff}';
+/// How much of a file is looked at to tell text from binary data.
+const SAMPLE_BYTES: usize = 4096;
+/// A terminal's recording has a stray control character now and then; binary data is full of them.
+const MAX_CONTROL_PERCENT: usize = 2;
+
+pub(super) struct Decoded {
+    pub(super) text: FileText,
+    /// Some bytes were not text, and were replaced.
+    pub(super) lossy: bool,
+}
+
+/// Decodes one file after another, within the limit on all files together.
+pub(super) struct Decoder {
+    bytes_left: u64,
+}
+
+impl Default for Decoder {
+    fn default() -> Self {
+        Self::with_limit(MAX_TOTAL_BYTES)
+    }
+}
+
+impl Decoder {
+    pub(super) fn with_limit(bytes: u64) -> Self {
+        Self { bytes_left: bytes }
+    }
+
+    pub(super) fn decode(&mut self, content: Content) -> Result<Decoded, Gap> {
+        let bytes = match content {
+            Content::Bytes(bytes) => self.unpack(bytes)?,
+            Content::TooLarge => return Err(refusals::too_large()),
+            Content::OverTotal => return Err(refusals::over_total()),
+            Content::Unreadable(reason) => return Err(refusals::unreadable(reason)),
+        };
+        if bytes.starts_with(ZIP_MAGIC) {
+            return Err(refusals::binary_plan());
+        }
+        if is_binary(&bytes) {
+            return Err(refusals::not_text());
+        }
+        let decoded = into_text(bytes);
+        if decoded.text.trim_start().is_empty() {
+            return Err(refusals::empty());
+        }
+        self.bytes_left = self.bytes_left.saturating_sub(decoded.text.len() as u64);
+        Ok(decoded)
+    }
+
+    fn unpack(&self, mut bytes: Vec<u8>) -> Result<Vec<u8>, Gap> {
+        self.check_size(bytes.len() as u64)?;
+        for _ in 0..MAX_ARCHIVE_LAYERS {
+            if !archive::is_archive(&bytes) {
+                break;
+            }
+            // Measured first, so that a file which inflates without end costs no memory.
+            let size = archive::unpack(&bytes, &mut std::io::sink())?;
+            self.check_size(size)?;
+            let mut unpacked = Vec::with_capacity(size as usize);
+            archive::unpack(&bytes, &mut unpacked)?;
+            bytes = unpacked;
+        }
+        Ok(bytes)
+    }
+
+    fn check_size(&self, size: u64) -> Result<(), Gap> {
+        if size > MAX_FILE_BYTES {
+            return Err(refusals::too_large());
+        }
+        if size > self.bytes_left {
+            return Err(refusals::over_total());
+        }
+        Ok(())
+    }
+}
+
+/// UTF-8, or the UTF-16 that a byte order mark announces.
+fn into_text(bytes: Vec<u8>) -> Decoded {
+    let (text, _, lossy) = UTF_8.decode(&bytes);
+    let text = FileText::from(match text {
+        Cow::Owned(converted) => converted,
+        // The bytes are the text already, so they are kept instead of copied.
+        Cow::Borrowed(_) => String::from_utf8(bytes).unwrap_or_default(),
+    });
+    Decoded { text: text.share(text.trim_start_matches(BYTE_ORDER_MARK)), lossy }
+}
+
+/// Looks only at the start, since binary data that is decoded whole takes up to three times its size.
+fn is_binary(bytes: &[u8]) -> bool {
+    let (sample, ..) = UTF_8.decode(&bytes[..bytes.len().min(SAMPLE_BYTES)]);
+    let controls = sample.chars().filter(|&letter| is_foreign_to_terminals(letter)).count();
+    controls * 100 > sample.chars().count() * MAX_CONTROL_PERCENT
+}
+
+/// The control characters other than bell, backspace, white space and escape.
+fn is_foreign_to_terminals(letter: char) -> bool {
+    matches!(letter, '\0'..='\x06' | '\x0e'..='\x1a' | '\x1c'..='\x1f')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn valid_utf8_is_not_copied() {
+        for mark in ["", "\u{feff}"] {
+            let bytes = format!("{mark}café").into_bytes();
+            let start = bytes[mark.len()..].as_ptr();
+            let decoded = into_text(bytes);
+            assert_eq!((decoded.text.as_str(), decoded.text.as_ptr(), decoded.lossy), ("café", start, false));
+        }
+    }
+
+    #[test]
+    fn a_byte_that_is_not_text_is_replaced_and_noted() {
+        let decoded = into_text(b"caf\xe9".to_vec());
+        assert_eq!((decoded.text.as_str(), decoded.lossy), ("caf\u{fffd}", true));
+    }
+}

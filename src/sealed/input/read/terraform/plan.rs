@@ -1,0 +1,310 @@
+//! A plan, as `show -json` prints it.
+
+use foldhash::{HashMap, HashSet};
+use semver::Version;
+
+use super::actions::{has_new, has_old, reason_of, run_of};
+use super::config::Configuration;
+use super::entry::{self, edit_facts};
+use super::reader::DocumentReader;
+use super::secrets::gather_marked;
+use super::trace::Tracer;
+use super::values::{Attributes, members};
+use super::wire::{Delta, Misshapen, ResourceChange, section};
+use super::{gaps, shown};
+use crate::sealed::input::read::sides::OldAndNew;
+use crate::sealed::input::reading::Reading;
+use crate::sealed::input::recognise::TopLevel;
+use crate::sealed::model::{
+    Action, Change, Completeness, Detail, Drift, Engine, FileText, Gap, Path, Reason, Refresh, ReplaceOrder, Resource,
+    Role, Run, Segment, Value, parse_version,
+};
+
+/// The first release whose plans have `replace_paths`, and marks for secrets.
+const NAMES_FORCING_PATHS: Version = Version::new(0, 15, 4);
+/// From this release on, only Terraform writes `complete`.
+const ENGINES_DIFFER: Version = Version::new(1, 8, 0);
+
+/// How much of the configuration a plan speaks for.
+#[derive(Clone, Copy)]
+enum Coverage {
+    Whole,
+    Errored,
+    CutOff,
+    HasUnknownActions,
+    LacksChangeList,
+    RefreshOnly,
+    Targeted,
+}
+
+impl Coverage {
+    /// `None` when the plan holds no run.
+    fn completeness(self) -> Option<Completeness> {
+        match self {
+            Self::Whole => Some(Completeness::Complete),
+            Self::Errored => Some(Completeness::Failed),
+            Self::CutOff | Self::HasUnknownActions | Self::LacksChangeList | Self::Targeted => {
+                Some(Completeness::Partial)
+            }
+            Self::RefreshOnly => None,
+        }
+    }
+
+    fn gap(self) -> Option<Gap> {
+        match self {
+            Self::Whole | Self::Errored | Self::CutOff => None,
+            Self::HasUnknownActions => Some(gaps::unknown_action()),
+            Self::LacksChangeList => Some(gaps::no_change_list()),
+            Self::RefreshOnly => Some(gaps::refresh_only()),
+            Self::Targeted => Some(gaps::targeted()),
+        }
+    }
+}
+
+pub(super) fn read(reader: &mut DocumentReader, document: &TopLevel) -> Result<Reading, Misshapen> {
+    let prior: TopLevel = section("prior_state", document.prior_state)?;
+    let mut resources = shown::resources(reader, prior.values).map_err(|_| Misshapen("prior_state"))?;
+    let planned: Vec<ResourceChange> = section("resource_changes", document.resource_changes)?;
+    let drifted: Vec<ResourceChange> = section("resource_drift", document.resource_drift)?;
+    let mut changes: Vec<Change> = planned.iter().filter_map(|planned| change(reader, planned)).collect();
+    let mut drifts: Vec<Drift> = drifted.iter().filter_map(|drifted| drift(reader, drifted)).collect();
+    share_with_state(&mut changes, &mut resources);
+
+    let json = reader.parse(document.configuration);
+    let mut configuration = Configuration::new(&json);
+    configuration.gather_secrets(&reader.parse(document.variables), reader.gatherer);
+    gather_output_changes(reader, document);
+    if reader.cut_off {
+        // Half a configuration would make the rest look removed.
+        configuration = Configuration::new(&Value::Null);
+    }
+    trace(&configuration, &mut resources, &mut drifts, &mut changes);
+
+    let coverage = if document.errored == Some(true) {
+        Coverage::Errored
+    } else if reader.cut_off {
+        Coverage::CutOff
+    } else if changes.len() < planned.len() {
+        Coverage::HasUnknownActions
+    } else {
+        coverage_of(&changes, &resources, document)
+    };
+    let version = document.terraform_version.as_deref().and_then(parse_version);
+    let mut reading = Reading { engine: Some(engine(reader, document, version.as_ref())), ..Reading::default() };
+    if let Some(gap) = coverage.gap() {
+        reading.gaps.push(gap);
+    }
+    if version.as_ref().is_some_and(|used| *used < NAMES_FORCING_PATHS) {
+        reading.gaps.push(gaps::old_plan());
+    }
+    if !drifts.is_empty() {
+        let completeness = if reader.cut_off { Completeness::Partial } else { Completeness::Complete };
+        reading.refresh = Some(Refresh { drifts, completeness, ..Refresh::default() });
+    }
+    if let Some(completeness) = coverage.completeness() {
+        let provider_configs = configuration.provider_configs();
+        reading.run = Some(Run { completeness, provider_configs, ..run_of(changes, Detail::Full) });
+    }
+    let state_is_lost = reader.cut_off && resources.is_empty();
+    if !state_is_lost {
+        reading.state = Some(reader.state(&prior, resources));
+    }
+    reading.running_cli = version;
+    Ok(reading)
+}
+
+/// A whole plan lists every managed object, changed or not.
+fn coverage_of(changes: &[Change], resources: &[Resource], document: &TopLevel) -> Coverage {
+    let listed: HashSet<&str> = changes.iter().map(|change| change.address.as_str()).collect();
+    let leaves_some_out =
+        resources.iter().any(|entry| entry.role == Role::Managed && !listed.contains(entry.address.as_str()));
+    if !changes.is_empty() {
+        let is_targeted = leaves_some_out || document.complete == Some(false);
+        return if is_targeted { Coverage::Targeted } else { Coverage::Whole };
+    }
+    if leaves_some_out {
+        return Coverage::RefreshOnly;
+    }
+    let plans_objects = document.planned_values.is_some_and(|values| values.get().contains("\"managed\""));
+    if plans_objects { Coverage::LacksChangeList } else { Coverage::Whole }
+}
+
+/// Adds what the configuration says of each resource.
+fn trace(configuration: &Configuration<'_>, resources: &mut [Resource], drifts: &mut [Drift], changes: &mut [Change]) {
+    let mut tracer = Tracer::new(configuration);
+    for resource in resources {
+        tracer.describe(resource);
+    }
+    for drift in drifts {
+        tracer.describe(&mut drift.stored);
+        if let Some(found) = &mut drift.found {
+            tracer.describe(found);
+        }
+    }
+    for change in changes {
+        if let Some(old) = &mut change.old {
+            tracer.describe(old);
+        }
+        if let Some(new) = &mut change.new {
+            tracer.describe(new);
+            tracer.connect(new);
+        }
+    }
+}
+
+fn engine(reader: &DocumentReader, document: &TopLevel, version: Option<&Version>) -> Engine {
+    if document.complete.is_some() {
+        Engine::Terraform
+    } else if document.errored.is_some() && version.is_some_and(|used| *used >= ENGINES_DIFFER) {
+        Engine::OpenTofu
+    } else {
+        reader.providers.engine()
+    }
+}
+
+/// Either mask hides both values.
+fn gather_output_changes(reader: &mut DocumentReader, document: &TopLevel) {
+    for (name, output) in members(Some(&reader.parse(document.output_changes))) {
+        for side in ["before", "after"] {
+            for mask in ["before_sensitive", "after_sensitive"] {
+                if let (Some(value), Some(mask)) = (output.get(side), output.get(mask)) {
+                    gather_marked(name, value, mask, reader.gatherer);
+                }
+            }
+        }
+    }
+}
+
+/// The object before and after, whether or not the action has both.
+fn sides(reader: &mut DocumentReader, planned: &ResourceChange) -> OldAndNew<Resource> {
+    let delta = &planned.change;
+    let address = if planned.address.is_empty() {
+        // Terraform 1.0.0 left the address out of its drift entries.
+        entry::address(&planned.module_address, &planned.mode, &planned.kind, &planned.name, planned.index)
+    } else {
+        reader.text.share(&planned.address)
+    };
+    let old_address = planned.previous_address.as_deref().map_or(address.clone(), |old| reader.text.share(old));
+    let sensitive = reader.masks(&[delta.before_sensitive, delta.after_sensitive]);
+    let before = Attributes { values: reader.share(delta.before), unknown: None, sensitive: sensitive.clone() };
+    let after = Attributes { values: reader.share(delta.after), unknown: reader.mask(delta.after_unknown), sensitive };
+    let old = reader.resource(old_address, &planned.kind, &planned.mode, before);
+    let new = reader.resource(address, &planned.kind, &planned.mode, after);
+    let provider = reader.provider(planned.provider_name.as_deref());
+    OldAndNew { old, new }.map(|side| Resource {
+        provider: provider.clone(),
+        leftover: planned.deposed.is_some(),
+        ..side
+    })
+}
+
+/// `None` for an action that is newer than this reader.
+fn change(reader: &mut DocumentReader, planned: &ResourceChange) -> Option<Change> {
+    let OldAndNew { old, mut new } = sides(reader, planned);
+    let delta = &planned.change;
+    let is_imported = delta.importing.is_some();
+    let action = match (action_of(delta), old.role) {
+        (Some(Action::Keep), Role::External) => Action::Keep,
+        (_, Role::External) => Action::Read,
+        (Some(Action::Keep), _) if is_imported => Action::Import,
+        (Some(Action::Delete), _) if old.leftover => Action::DeleteLeftover,
+        (action, _) => action?,
+    };
+    let mut change = Change::new(new.address.clone(), action);
+    change.keeps_old_object = delta.actions.iter().any(|step| &**step == "forget");
+    change.replace_keys = reader.parse(delta.replace_paths).items().iter().map(path_of).collect();
+    change.reason = planned.action_reason.as_deref().and_then(reason_of);
+    if action == Action::Replace {
+        change.order = Some(replace_order(delta));
+        if is_imported {
+            change.reason = Some(Reason::Imported);
+        }
+    }
+    let import_id = reader.parse(delta.importing).get("id").and_then(Value::as_text).cloned();
+    edit_facts(&mut new, |facts| facts.import_id = import_id);
+    let is_read_again = action == Action::Read && delta.before.is_some();
+    if has_old(action) || is_read_again {
+        change.old = Some(Box::new(old));
+    }
+    if has_new(action) {
+        change.new = Some(Box::new(new));
+    }
+    Some(change)
+}
+
+fn drift(reader: &mut DocumentReader, drifted: &ResourceChange) -> Option<Drift> {
+    let OldAndNew { old, new } = sides(reader, drifted);
+    if old.role != Role::Managed {
+        return None;
+    }
+    // The rest of the plan knows a moved object by its new address.
+    let stored = Resource { address: new.address.clone(), ..old };
+    let found = match action_of(&drifted.change)? {
+        Action::Update => Some(new),
+        Action::Delete => None,
+        _ => return None,
+    };
+    Some(Drift { stored, found, paths: Vec::new() })
+}
+
+fn action_of(delta: &Delta) -> Option<Action> {
+    let steps: Vec<&str> = delta.actions.iter().map(|step| &**step).collect();
+    Some(match steps[..] {
+        ["no-op"] => Action::Keep,
+        ["create"] => Action::Create,
+        ["read"] => Action::Read,
+        ["update"] => Action::Update,
+        ["delete"] => Action::Delete,
+        ["forget"] => Action::Forget,
+        ["delete" | "forget", "create"] | ["create", "delete" | "forget"] => Action::Replace,
+        _ => return None,
+    })
+}
+
+/// A forgotten object is still there when the new one is created, whichever step is listed first.
+fn replace_order(delta: &Delta) -> ReplaceOrder {
+    let deletes_first = delta.actions.first().is_some_and(|step| &**step == "delete");
+    if deletes_first { ReplaceOrder::DeleteFirst } else { ReplaceOrder::CreateFirst }
+}
+
+fn path_of(steps: &Value) -> Path {
+    let segment = |step: &Value| match step {
+        Value::Text(key) => Some(Segment::Key(key.clone())),
+        Value::Number(index) => Some(Segment::Index(index.as_u64()?.try_into().ok()?)),
+        _ => None,
+    };
+    steps.items().iter().map_while(segment).collect()
+}
+
+/// One object of a state. Deposed copies share their address, so their ids tell them apart.
+#[derive(PartialEq, Eq, Hash)]
+enum ObjectKey {
+    Live(FileText),
+    Deposed { address: FileText, id: Option<FileText> },
+}
+
+impl ObjectKey {
+    fn new(address: &FileText, object: &Resource) -> Self {
+        let address = address.clone();
+        if object.leftover { Self::Deposed { address, id: object.id.clone() } } else { Self::Live(address) }
+    }
+}
+
+/// Only the state has taints and recorded dependencies. Only the change has every mark, in older releases.
+fn share_with_state(changes: &mut [Change], resources: &mut [Resource]) {
+    let mut stored: HashMap<ObjectKey, &mut Resource> =
+        resources.iter_mut().map(|entry| (ObjectKey::new(&entry.address, entry), entry)).collect();
+    for change in changes {
+        let Some(old) = &mut change.old else { continue };
+        let Some(entry) = stored.get_mut(&ObjectKey::new(&change.address, old)) else { continue };
+        old.tainted = entry.tainted;
+        old.dependencies.clone_from(&entry.dependencies);
+        if let Some(new) = &mut change.new {
+            new.dependencies.clone_from(&entry.dependencies);
+        }
+        if old.inputs.is_known() {
+            entry.inputs = old.inputs.clone();
+            entry.outputs = old.outputs.clone();
+        }
+    }
+}

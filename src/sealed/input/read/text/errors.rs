@@ -1,0 +1,207 @@
+//! The errors in a log, each with the resource under which it was printed.
+
+use foldhash::HashSet;
+
+use super::header::is_type;
+use crate::sealed::catalog::classify_error;
+use crate::sealed::input::read::lines::indentation;
+use crate::sealed::input::read::message;
+use crate::sealed::model::pulumi::Urn;
+use crate::sealed::model::{Failure, FileText};
+
+/// Nothing marks the end of the last error of a log.
+const MAX_LINES: usize = 200;
+/// How much prose is searched for a known error. More than this is a document, not a ticket.
+const MAX_PROSE_BYTES: usize = 16_000;
+
+/// The resource under which an error is printed.
+#[derive(Clone)]
+struct ErrorOwner {
+    /// Shortened.
+    kind: FileText,
+    name: FileText,
+}
+
+/// A line such as `aws:s3:Bucket (logs):` in `Diagnostics:`.
+struct OwnerHeading {
+    owner: ErrorOwner,
+    indentation: usize,
+}
+
+#[derive(Default)]
+pub(super) struct ErrorLog {
+    /// The heading that the lines stand under.
+    heading: Option<OwnerHeading>,
+    open: Option<OpenError>,
+    found: Vec<Failure>,
+    /// A row has only the first line of an error, so these stand in when the diagnostics are missing.
+    from_rows: Vec<Failure>,
+    prose: String,
+}
+
+/// An error whose next line may still come.
+struct OpenError {
+    owner: Option<ErrorOwner>,
+    text: String,
+    lines: usize,
+    is_from_row: bool,
+    follows_blank: bool,
+}
+
+impl OpenError {
+    fn add_line(&mut self, text: &str) {
+        self.lines += 1;
+        self.follows_blank = false;
+        if self.lines < MAX_LINES {
+            self.text.push(' ');
+            self.text.push_str(text);
+        }
+    }
+}
+
+impl ErrorLog {
+    /// Takes a line that is neither a step nor a landmark.
+    pub(super) fn add_line(&mut self, line: &str) {
+        let text = line.trim();
+        if !text.is_empty() {
+            self.add_text(text, indentation(line));
+        } else if let Some(open) = &mut self.open {
+            open.follows_blank = true;
+        }
+        if self.prose.len() <= MAX_PROSE_BYTES {
+            self.prose.push_str(text);
+            self.prose.push('\n');
+        }
+    }
+
+    fn add_text(&mut self, text: &str, indentation: usize) {
+        let is_under_heading = self.heading.as_ref().is_some_and(|heading| indentation > heading.indentation);
+        let follows_blank = self.open.as_ref().is_some_and(|open| open.follows_blank);
+        let has_left_heading = follows_blank && !is_under_heading;
+        // Inside an error, the capitalised word is a provider's and starts no new one.
+        let is_inside_error = self.open.is_some() && !follows_blank;
+        let starts_error = text.starts_with("error:") || (text.starts_with("Error: ") && !is_inside_error);
+
+        if let Some(owner) = parse_owner(text) {
+            self.close();
+            self.heading = Some(OwnerHeading { owner, indentation });
+        } else if text.starts_with("warning:") && message::is_forecast(text) {
+            self.start(text);
+        } else if is_aside(text) {
+            self.close();
+        } else if starts_error {
+            if has_left_heading {
+                self.heading = None;
+            }
+            self.start(text);
+        } else if has_left_heading {
+            self.interrupt();
+        } else if let Some(open) = &mut self.open {
+            open.add_line(text);
+        }
+    }
+
+    pub(super) fn add_from_row(&mut self, kind: &str, name: &str, text: &str) {
+        let owner = Some(ErrorOwner { kind: kind.into(), name: name.into() });
+        self.open = Some(OpenError { owner, text: text.to_owned(), lines: 1, is_from_row: true, follows_blank: false });
+    }
+
+    /// A step or a landmark ends both the error and the heading that it stood under.
+    pub(super) fn interrupt(&mut self) {
+        self.close();
+        self.heading = None;
+    }
+
+    fn start(&mut self, text: &str) {
+        self.close();
+        let owner = self.heading.as_ref().map(|heading| heading.owner.clone());
+        self.open =
+            Some(OpenError { owner, text: text.to_owned(), lines: 1, is_from_row: false, follows_blank: false });
+    }
+
+    fn close(&mut self) {
+        let Some(open) = self.open.take() else { return };
+        let list = if open.is_from_row { &mut self.from_rows } else { &mut self.found };
+        list.push(failure(open.owner, &open.text));
+    }
+
+    /// People also quote an error in a sentence, without the word that Pulumi puts before it.
+    pub(super) fn fall_back_on_prose(&mut self) {
+        self.close();
+        let says_something = |failure: &Failure| !message::says_nothing(&failure.message);
+        if self.found.iter().chain(&self.from_rows).any(says_something) || self.prose.len() > MAX_PROSE_BYTES {
+            return;
+        }
+        for paragraph in self.prose.split("\n\n") {
+            if paragraph.trim_start().starts_with("warning:") {
+                continue;
+            }
+            let Some(known) = classify_error(paragraph) else { continue };
+            let telling_line = paragraph.lines().find(|line| classify_error(line).as_ref() == Some(&known));
+            let owner = paragraph.lines().find_map(parse_owner);
+            self.found.push(failure(owner, telling_line.unwrap_or(paragraph)));
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Vec<Failure> {
+        self.close();
+        let owner_of = |failure: &Failure| (failure.kind.clone(), failure.name.clone());
+        let in_diagnostics: HashSet<_> = self.found.iter().map(owner_of).collect();
+        self.from_rows.retain(|failure| !in_diagnostics.contains(&owner_of(failure)));
+        self.found.append(&mut self.from_rows);
+        self.found.retain(|failure| !message::is_only_a_check(&failure.message));
+        self.found
+    }
+}
+
+fn failure(owner: Option<ErrorOwner>, text: &str) -> Failure {
+    let mut failure = Failure { message: message::tidy(text), ..Failure::default() };
+    if let Some(subject) = subject(&failure.message)
+        && let Some(urn) = Urn::parse(subject)
+        && owner.as_ref().is_none_or(|owner| owner.name == urn.name)
+    {
+        failure.resource = Some(failure.message.share(subject));
+    }
+    if let Some(owner) = owner {
+        failure.kind = Some(owner.kind);
+        failure.name = Some(owner.name);
+    }
+    failure
+}
+
+/// The URN with which the engine, or a provider, says whose error this is.
+fn subject(message: &str) -> Option<&str> {
+    let before_quoted = ["resource \"", "unable to replace resource \"", "unable to delete resource \""];
+    if let Some(quoted) = before_quoted.iter().find_map(|words| message.strip_prefix(words)) {
+        return quoted.split('"').next();
+    }
+    let verbs = ["creating ", "updating ", "deleting ", "refreshing ", "reading ", "diffing "];
+    let rest = verbs.iter().find_map(|verb| message.strip_prefix(verb))?;
+    rest.split_once(": ").map(|(urn, _)| urn)
+}
+
+/// `aws:s3:Bucket (logs):`
+fn parse_owner(text: &str) -> Option<ErrorOwner> {
+    let (kind, name) = text.strip_suffix("):")?.split_once(" (")?;
+    if !is_type(kind) {
+        return None;
+    }
+    Some(ErrorOwner { kind: kind.into(), name: name.into() })
+}
+
+/// Lines of another severity, and those that a CI system adds at the end.
+fn is_aside(text: &str) -> bool {
+    let starts = [
+        "warning:",
+        "info:",
+        "debug:",
+        "##[",
+        "exit status ",
+        "code: ",
+        "stderr:",
+        "err?:",
+        "View in Browser",
+        "View Live",
+    ];
+    starts.iter().any(|start| text.starts_with(start)) || text.contains("Process completed with exit code")
+}

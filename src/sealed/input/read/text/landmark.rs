@@ -1,0 +1,88 @@
+//! The lines around the steps: headings, table headers and the closing counts.
+
+use crate::sealed::input::read::lines::PeekableLines;
+use crate::sealed::input::read::pulumi::{Op, OpCount};
+
+pub(super) enum Landmark<'a> {
+    /// Such as `Previewing update (dev):`.
+    Heading {
+        stack: &'a str,
+        applied: bool,
+        is_refresh: bool,
+    },
+    /// `Type  Name  Plan`, which a terminal draws again with each frame of the table.
+    TableHeader {
+        applied: bool,
+    },
+    /// The command as typed, or the question after its preview.
+    RefreshHint,
+    Counts,
+    Outputs,
+    /// Ends whatever came before it.
+    Other,
+}
+
+impl<'a> Landmark<'a> {
+    pub(super) fn parse(line: &'a str) -> Option<Self> {
+        let line = line.trim();
+        if let Some(command) = line.strip_prefix("Do you want to perform this ") {
+            return Some(if command.starts_with("refresh?") { Self::RefreshHint } else { Self::Other });
+        }
+        let mut words = line.split_whitespace();
+        Some(match (words.next()?, words.next(), words.next()) {
+            ("Type", Some("Name"), Some(status @ ("Plan" | "Status"))) => {
+                Self::TableHeader { applied: status == "Status" }
+            }
+            ("Resources:", None, _) => Self::Counts,
+            ("Outputs:", None, _) => Self::Outputs,
+            ("Diagnostics:" | "Policies:", None, _) | ("Duration:" | "Permalink:", _, None) => Self::Other,
+            ("@", ..) if line.ends_with("...") => Self::Other,
+            ("$" | "%" | "❯", Some("pulumi"), Some("refresh")) | ("pulumi", Some("refresh"), None) => {
+                Self::RefreshHint
+            }
+            _ => return heading(line),
+        })
+    }
+}
+
+fn heading(line: &str) -> Option<Landmark<'_>> {
+    let (command, stack) = line.trim_end_matches(':').strip_suffix(')')?.split_once(" (")?;
+    let applied = match command {
+        "Previewing update" | "Previewing destroy" | "Previewing import" | "Previewing refresh" => false,
+        "Updating" | "Destroying" | "Importing" | "Refreshing" => true,
+        _ => return None,
+    };
+    let is_refresh = matches!(command, "Previewing refresh" | "Refreshing");
+    // The name may come with its organisation and project.
+    let stack = stack.rsplit('/').next().filter(|stack| !stack.is_empty() && !stack.contains([' ', ':']))?;
+    Some(Landmark::Heading { stack, applied, is_refresh })
+}
+
+/// Reads the lines after `Resources:`, such as `+-2 to replace`.
+pub(super) fn read_counts(lines: &mut PeekableLines<'_>) -> Vec<OpCount> {
+    let mut counts = Vec::new();
+    while let Some(count) = lines.peek().and_then(|line| count(line)) {
+        counts.push(count);
+        lines.next();
+    }
+    counts
+}
+
+fn count(line: &str) -> Option<OpCount> {
+    let (number, words) = line.trim_start_matches([' ', '\t', '+', '-', '~', '=', '<', '>']).split_once(' ')?;
+    let op = match words.trim_start_matches("to ").trim_end() {
+        "create" | "created" => Op::Create,
+        "update" | "updated" => Op::Update,
+        "delete" | "deleted" => Op::Delete,
+        "replace" | "replaced" => Op::Replace,
+        "import" | "imported" => Op::Import,
+        _ => Op::Same,
+    };
+    Some(OpCount { op, steps: number.parse().ok()? })
+}
+
+/// Skips the stack's outputs, whose values could look like anything.
+pub(super) fn skip_outputs(lines: &mut PeekableLines<'_>) {
+    let is_output = |line: &&str| line.starts_with("  ") && !line.trim().is_empty() && Landmark::parse(line).is_none();
+    while lines.next_if(is_output).is_some() {}
+}

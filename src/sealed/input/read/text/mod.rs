@@ -1,0 +1,87 @@
+//! What Pulumi prints for people, whole or as an excerpt with prose around it, and error logs.
+
+mod block;
+mod errors;
+mod header;
+mod landmark;
+mod phase;
+mod properties;
+mod row;
+mod table;
+
+use std::borrow::Cow;
+
+use crate::sealed::input::decode::without_colours;
+use crate::sealed::input::reading::{Reading, Record};
+use crate::sealed::model::{Engine, Failure, FileKind, FileText, parse_version};
+use block::DiffBlock;
+use errors::ErrorLog;
+use landmark::Landmark;
+use phase::PrintedPhase;
+use row::ProgressRow;
+
+/// One record for each phase, and none when the text has neither a step nor an error.
+pub(crate) fn read(text: &FileText) -> Vec<Record> {
+    let text = without_colours(&unescaped(text));
+    let mut records = Vec::new();
+    let mut phase = PrintedPhase::default();
+    let mut lines = text.lines().peekable();
+    while let Some(line) = lines.next() {
+        let line = without_label(line);
+        if let Some(landmark) = Landmark::parse(line) {
+            if phase.ends_at(&landmark) {
+                phase.finish_into(&mut records);
+            }
+            phase.add_landmark(landmark, &mut lines);
+        } else if let Some(block) = DiffBlock::read(line, &mut lines) {
+            phase.add_block(block);
+        } else if let Some(row) = ProgressRow::parse(line) {
+            if phase.has_counts() {
+                phase.finish_into(&mut records);
+            }
+            phase.add_row(&row);
+        } else {
+            phase.errors.add_line(line);
+        }
+    }
+    if records.is_empty() && !phase.has_counts() {
+        phase.errors.fall_back_on_prose();
+    }
+    phase.finish_into(&mut records);
+    if let Some(version) = cli_version(&text) {
+        let reading = Reading { engine: Some(Engine::Pulumi), running_cli: Some(version), ..Reading::default() };
+        records.push(Record::new(FileKind::PulumiText, reading));
+    }
+    records
+}
+
+/// The errors that standard error left beside JSON.
+pub(crate) fn failures(text: &FileText) -> Vec<Failure> {
+    let mut errors = ErrorLog::default();
+    for line in text.lines() {
+        errors.add_line(without_label(line));
+    }
+    errors.finish()
+}
+
+/// From the first table of `pulumi about`.
+fn cli_version(text: &str) -> Option<semver::Version> {
+    let mut lines = text.lines().map(str::trim);
+    lines.find(|&line| line == "CLI")?;
+    let first_row = lines.find(|line| !line.is_empty())?;
+    parse_version(first_row.strip_prefix("Version ")?)
+}
+
+/// A structured logger writes the whole output as one string.
+fn unescaped(text: &str) -> Cow<'_, str> {
+    if !text.contains("\\nDiagnostics:\\n") {
+        return text.into();
+    }
+    text.replace("\\n", "\n").replace("\\t", "\t").replace("\\\"", "\"").into()
+}
+
+/// Without the label that the Automation API, or a program built on it, puts before Pulumi's output.
+fn without_label(line: &str) -> &str {
+    let labels = ["stdout: ", "stderr: ", "err?: ", "Pulumi error: "];
+    labels.iter().find_map(|label| line.trim_start().strip_prefix(label)).unwrap_or(line)
+}

@@ -1,0 +1,256 @@
+//! The rows, blocks and errors of one phase, gathered into the steps that the JSON forms would hold.
+
+use std::mem::take;
+
+use foldhash::HashSet;
+
+use super::block::DiffBlock;
+use super::errors::ErrorLog;
+use super::landmark::{self, Landmark};
+use super::row::ProgressRow;
+use super::table::{ProgressTable, RowStep};
+use crate::sealed::catalog::{ErrorKind, classify_error};
+use crate::sealed::input::read::lines::PeekableLines;
+use crate::sealed::input::read::pulumi::{CommandPhase, EngineStep, Op, OpCount, gaps};
+use crate::sealed::input::read::urns::{SOME_NAME, SOME_PROJECT, SOME_STACK, bare_resource, facts_mut, short_type};
+use crate::sealed::input::reading::{Reading, Record};
+use crate::sealed::model::pulumi::{STACK_TYPE, Urn};
+use crate::sealed::model::{Detail, Failure, FileKind, FileText, Progress};
+
+#[derive(Default)]
+pub(super) struct PrintedPhase<'a> {
+    pub(super) errors: ErrorLog,
+    stack: Option<String>,
+    project: Option<String>,
+    has_heading: bool,
+    /// `None` until something shows whether the command was `refresh`.
+    is_refresh: Option<bool>,
+    applied: bool,
+    counts: Option<Vec<OpCount>>,
+    blocks: Vec<DiffBlock<'a>>,
+    table: ProgressTable,
+}
+
+impl<'a> PrintedPhase<'a> {
+    pub(super) fn has_counts(&self) -> bool {
+        self.counts.is_some()
+    }
+
+    pub(super) fn ends_at(&self, landmark: &Landmark<'_>) -> bool {
+        match landmark {
+            Landmark::Heading { .. } => true,
+            Landmark::TableHeader { .. } => self.has_counts(),
+            _ => false,
+        }
+    }
+
+    pub(super) fn add_landmark(&mut self, landmark: Landmark<'_>, lines: &mut PeekableLines<'_>) {
+        self.errors.interrupt();
+        match landmark {
+            Landmark::Heading { stack, applied, is_refresh } => {
+                if self.stack.as_deref() != Some(stack) {
+                    self.stack = Some(stack.to_owned());
+                    self.project = None;
+                }
+                self.has_heading = true;
+                self.applied = applied;
+                self.is_refresh = Some(is_refresh);
+            }
+            Landmark::TableHeader { applied } => {
+                self.applied = applied;
+                self.table.redraw();
+            }
+            Landmark::RefreshHint => self.is_refresh = self.is_refresh.or(Some(true)),
+            Landmark::Counts => {
+                let counts = landmark::read_counts(lines);
+                if !counts.is_empty() {
+                    self.counts = Some(counts);
+                }
+            }
+            Landmark::Outputs => landmark::skip_outputs(lines),
+            Landmark::Other => {}
+        }
+    }
+
+    pub(super) fn add_block(&mut self, block: DiffBlock<'a>) {
+        self.errors.interrupt();
+        if self.blocks.is_empty()
+            && let Some(urn) = block.urn.and_then(Urn::parse)
+        {
+            self.stack = Some(urn.stack.to_owned());
+            self.project = Some(urn.project.to_owned());
+        }
+        if !block.header.kind.is_empty() {
+            self.blocks.push(block);
+        }
+    }
+
+    pub(super) fn add_row(&mut self, row: &ProgressRow<'_>) {
+        self.errors.interrupt();
+        if let Some(error) = row.error() {
+            self.errors.add_from_row(row.kind, row.name, error);
+        }
+        // The root resource is named `<project>-<stack>`.
+        if row.kind == STACK_TYPE
+            && self.project.is_none()
+            && let Some(stack) = &self.stack
+        {
+            self.project = row.name.strip_suffix(stack).and_then(|rest| rest.strip_suffix('-')).map(str::to_owned);
+        }
+        if !self.has_heading && row.progress != Progress::Planned && runs_only_in_an_update(row.op) {
+            self.applied = true;
+        }
+        self.table.add(row);
+    }
+
+    /// Ends the phase and starts the next, of the same stack. A phase that held nothing adds no record.
+    pub(super) fn finish_into(&mut self, records: &mut Vec<Record>) {
+        let next = Self { stack: self.stack.clone(), project: self.project.clone(), ..Self::default() };
+        let mut ended = std::mem::replace(self, next);
+        let failures = take(&mut ended.errors).finish();
+        let has_end = ended.has_counts() || !failures.is_empty();
+        if ended.has_steps() || (ended.has_heading && has_end) {
+            records.push(ended.into_record(failures));
+            return;
+        }
+        // The command's line comes before its heading.
+        self.is_refresh = ended.is_refresh;
+        if !failures.is_empty() {
+            records.push(Record::new(FileKind::Log, Reading { failures, ..Reading::default() }));
+        }
+    }
+
+    /// Prose can look like the row of an unchanged resource, but hardly like that of the stack.
+    fn has_steps(&self) -> bool {
+        let is_telling = |row: &RowStep| row.step.op != Op::Same || row.identity.kind == STACK_TYPE;
+        !self.blocks.is_empty() || self.table.steps.iter().any(is_telling)
+    }
+
+    fn into_record(mut self, failures: Vec<Failure>) -> Record {
+        let kind = if failures.is_empty() { FileKind::PulumiText } else { FileKind::Log };
+        let is_refresh = self.is_refresh.unwrap_or_else(|| self.looks_like_refresh());
+        let has_blocks = !self.blocks.is_empty();
+        let mut phase = CommandPhase {
+            failures,
+            is_refresh,
+            applied: self.applied,
+            counts: self.counts.take(),
+            detail: Detail::Text,
+            may_hide_drift: !is_refresh,
+            ..CommandPhase::default()
+        };
+        let mut guesser = UrnGuesser {
+            stack: self.stack.as_deref().unwrap_or(SOME_STACK),
+            project: self.project.as_deref().unwrap_or(SOME_PROJECT),
+            guessed: HashSet::default(),
+        };
+        add_rows(self.table.steps, &self.blocks, &mut guesser, &mut phase);
+        add_blocks(self.blocks, &mut guesser, &mut phase);
+        if has_blocks && phase.applied {
+            place_errors(&mut phase, &guesser.guessed);
+        }
+        let is_unfinished = |step: &EngineStep| step.progress == Progress::Started && runs_only_in_an_update(step.op);
+        phase.whole = self.has_heading && phase.counts.is_some() && !phase.steps.iter().any(is_unfinished);
+        if phase.steps.iter().any(|step| step.op == Op::Replace) {
+            phase.gaps.push(gaps::text_is_thin());
+        }
+        Record::new(kind, Reading { guessed_urns: guesser.guessed, ..phase.into_reading() })
+    }
+
+    /// For an excerpt that has lost its heading.
+    fn looks_like_refresh(&self) -> bool {
+        let is_quiet = |op| matches!(op, Op::Same | Op::Refresh);
+        let rows = &self.table.steps;
+        let has_refresh_row = rows.iter().any(|row| row.step.op == Op::Refresh);
+        if self.blocks.is_empty() {
+            return has_refresh_row && rows.iter().all(|row| row.is_verdict || is_quiet(row.step.op));
+        }
+        let changed: Vec<_> = self.blocks.iter().filter(|block| !is_quiet(block.header.op)).collect();
+        let has_sign = has_refresh_row || !changed.is_empty();
+        let all_are_drift =
+            changed.iter().all(|block| block.header.op.is_drift_verdict() && block.shows_only_outputs());
+        let has_deleted = self.applied && changed.iter().any(|block| block.header.op == Op::Delete);
+        has_sign && all_are_drift && !has_deleted
+    }
+}
+
+/// A preview also says "running", "refreshing" and "reading".
+fn runs_only_in_an_update(op: Op) -> bool {
+    !matches!(op, Op::Same | Op::Refresh | Op::Read)
+}
+
+/// Makes URNs from what the text shows of them, and remembers that they are guesses.
+struct UrnGuesser<'a> {
+    stack: &'a str,
+    project: &'a str,
+    guessed: HashSet<FileText>,
+}
+
+impl UrnGuesser<'_> {
+    fn guess(&mut self, ancestors: &str, kind: &str, name: &str) -> FileText {
+        let urn = FileText::from(Urn { stack: self.stack, project: self.project, ancestors, kind, name }.spell());
+        self.guessed.insert(urn.clone());
+        urn
+    }
+}
+
+/// A block says more than a row, so a resource that has one keeps none of its rows.
+fn add_rows(rows: Vec<RowStep>, blocks: &[DiffBlock<'_>], guesser: &mut UrnGuesser<'_>, phase: &mut CommandPhase) {
+    let urns = blocks.iter().filter_map(|block| Urn::parse(block.urn?));
+    let in_blocks: HashSet<_> = urns.map(|urn| (short_type(urn.kind), urn.name.to_owned())).collect();
+    for RowStep { identity, mut step, retains, is_verdict } in rows {
+        step.urn = guesser.guess(&identity.ancestors, &identity.kind, &identity.name);
+        if in_blocks.contains(&(identity.kind, identity.name)) {
+            continue;
+        }
+        if retains && let Some(facts) = facts_mut(step.old.insert(bare_resource(&step.urn))) {
+            facts.retain_on_delete = true;
+        }
+        if is_verdict || (phase.is_refresh && step.op.is_drift_verdict()) {
+            phase.verdicts.push(step);
+        } else {
+            phase.steps.push(step);
+        }
+    }
+}
+
+fn add_blocks(blocks: Vec<DiffBlock<'_>>, guesser: &mut UrnGuesser<'_>, phase: &mut CommandPhase) {
+    let progress = if !phase.applied {
+        Progress::Planned
+    } else if phase.failures.is_empty() && phase.counts.is_some() {
+        Progress::Done
+    } else {
+        Progress::Started
+    };
+    for block in blocks {
+        let urn = match block.urn {
+            Some(urn) => urn.into(),
+            None => guesser.guess("", block.header.kind, block.id.unwrap_or(SOME_NAME)),
+        };
+        let is_refreshed = phase.is_refresh || block.header.op == Op::Refresh;
+        let mut step = if is_refreshed { block.into_verdict(urn) } else { block.into_step(urn) };
+        step.progress = progress;
+        if is_refreshed && step.op.is_drift_verdict() {
+            phase.verdicts.push(step);
+        } else {
+            phase.steps.push(step);
+        }
+    }
+}
+
+/// `--diff` prints an error without its resource. Only a create finds its object there already, so one create settles it.
+fn place_errors(phase: &mut CommandPhase, guessed: &HashSet<FileText>) {
+    let creates_object = |op| matches!(op, Op::Create | Op::CreateReplacement | Op::Replace);
+    let mut creates = phase.steps.iter_mut().filter(|step| creates_object(step.op));
+    let Some(create) = creates.next() else { return };
+    if guessed.contains(&create.urn) || creates.any(|other| other.urn != create.urn) {
+        return;
+    }
+    for failure in &mut phase.failures {
+        let is_unplaced = failure.resource.is_none() && failure.name.is_none();
+        if is_unplaced && classify_error(&failure.message).is_some_and(|known| known.kind == ErrorKind::AlreadyExists) {
+            failure.resource = Some(create.urn.clone());
+            create.progress = Progress::Failed;
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The rows of the progress display, gathered into steps. A step is printed again whenever its status changes.
+
+use foldhash::HashMap;
+
+use super::row::ProgressRow;
+use crate::sealed::input::read::pulumi::{EngineStep, Op};
+use crate::sealed::model::pulumi::STACK_TYPE;
+use crate::sealed::model::{FileText, Path, Progress};
+
+/// How far a tree indents each level.
+const LEVEL_WIDTH: usize = 3;
+/// Options that the display lists among the properties.
+const LISTED_OPTIONS: [&str; 2] = ["provider", "protect"];
+
+#[derive(Default)]
+pub(super) struct ProgressTable {
+    pub(super) steps: Vec<RowStep>,
+    /// Where in `steps` each resource's are.
+    places: HashMap<RowIdentity, Vec<usize>>,
+    /// The rows above the latest one in the tree.
+    ancestors: Vec<AncestorRow>,
+}
+
+/// The parts of a URN that a row shows. Types are shortened.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct RowIdentity {
+    pub(super) ancestors: String,
+    pub(super) kind: String,
+    pub(super) name: String,
+}
+
+pub(super) struct RowStep {
+    pub(super) identity: RowIdentity,
+    /// Its URN is empty.
+    pub(super) step: EngineStep,
+    pub(super) retains: bool,
+    /// It says what a refresh found.
+    pub(super) is_verdict: bool,
+}
+
+struct AncestorRow {
+    column: usize,
+    kind: String,
+}
+
+impl ProgressTable {
+    /// A terminal draws the whole table again with each frame.
+    pub(super) fn redraw(&mut self) {
+        self.steps.clear();
+        self.places = HashMap::default();
+    }
+
+    pub(super) fn add(&mut self, row: &ProgressRow<'_>) {
+        let ancestors = self.enter_tree(row);
+        let identity = RowIdentity { ancestors, kind: row.kind.to_owned(), name: row.name.to_owned() };
+        let places = self.places.entry(identity.clone()).or_default();
+        let latest = places.last().map(|&at| &self.steps[at].step);
+        let is_refreshing = latest.is_some_and(|step| step.op == Op::Refresh && step.progress == Progress::Started);
+        let is_verdict = is_refreshing && row.op.is_drift_verdict() && row.progress != Progress::Started;
+        for &at in places.iter() {
+            let known = &mut self.steps[at];
+            if known.step.op == row.op && known.is_verdict == is_verdict {
+                update(&mut known.step, row);
+                return;
+            }
+        }
+        let mut step = EngineStep::new(row.op, FileText::default());
+        update(&mut step, row);
+        places.push(self.steps.len());
+        self.steps.push(RowStep { identity, step, retains: row.retains, is_verdict });
+    }
+
+    /// Gives the types of the row's ancestors, as a URN joins them.
+    fn enter_tree(&mut self, row: &ProgressRow<'_>) -> String {
+        while self.ancestors.last().is_some_and(|above| above.column + LEVEL_WIDTH > row.column) {
+            self.ancestors.pop();
+        }
+        let is_parent_missing = self.ancestors.last().is_some_and(|above| above.column + LEVEL_WIDTH != row.column);
+        if is_parent_missing {
+            self.ancestors.clear();
+        }
+        let kinds = self.ancestors.iter().map(|above| above.kind.as_str()).filter(|&kind| kind != STACK_TYPE);
+        let chain = kinds.collect::<Vec<_>>().join("$");
+        self.ancestors.push(AncestorRow { column: row.column, kind: row.kind.to_owned() });
+        chain
+    }
+}
+
+fn update(step: &mut EngineStep, row: &ProgressRow<'_>) {
+    if step.progress != Progress::Failed {
+        step.progress = row.progress;
+    }
+    let keys = row.changed_keys();
+    if keys == ["provider"] && step.op != Op::Update {
+        step.replace_keys = vec![Path::key("provider")];
+    } else if !keys.is_empty() {
+        step.diff_keys = keys.into_iter().filter(|key| !LISTED_OPTIONS.contains(key)).map(Path::key).collect();
+    }
+}

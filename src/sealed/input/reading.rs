@@ -1,0 +1,90 @@
+//! What the read stage hands to the join: for each file, its runs, states and logs, or why it has none.
+
+use foldhash::HashSet;
+use semver::Version;
+
+use crate::sealed::model::{
+    Completeness, Engine, Failure, FileKind, FileText, Gap, Quote, Refresh, Run, Sentence, State,
+};
+
+pub(crate) struct ReadFile {
+    /// The file's place among those given.
+    pub(crate) index: usize,
+    pub(crate) name: Quote,
+    pub(crate) drop: u32,
+    pub(crate) contents: FileContents,
+}
+
+pub(crate) struct FileContents {
+    /// What the file was taken for.
+    pub(crate) kind: FileKind,
+    /// A file can hold several, as the output of `up --json` does. A provider schema holds none.
+    pub(crate) records: Result<Vec<Record>, Gap>,
+}
+
+impl FileContents {
+    pub(crate) fn of(kind: FileKind, records: Vec<Record>) -> Self {
+        Self { kind, records: Ok(records) }
+    }
+
+    pub(crate) fn refused(kind: FileKind, problem: Gap) -> Self {
+        Self { kind, records: Err(problem) }
+    }
+}
+
+/// One document, or one phase of a command's output.
+pub(crate) struct Record {
+    pub(crate) kind: FileKind,
+    pub(crate) reading: Reading,
+}
+
+impl Record {
+    pub(crate) fn new(kind: FileKind, reading: Reading) -> Self {
+        Self { kind, reading }
+    }
+}
+
+/// What a record says.
+#[derive(Default)]
+pub(crate) struct Reading {
+    /// `None` for a log that could be either engine's.
+    pub(crate) engine: Option<Engine>,
+    pub(crate) state: Option<State>,
+    pub(crate) run: Option<Run>,
+    pub(crate) refresh: Option<Refresh>,
+    pub(crate) failures: Vec<Failure>,
+    /// Any URN of a Pulumi run, which tells its stack even when nothing changes.
+    pub(crate) any_urn: Option<FileText>,
+    /// URNs put together from a shortened type and a name, which another file may know better.
+    pub(crate) guessed_urns: HashSet<FileText>,
+    /// The JSON of a whole Pulumi state, or of a bundle.
+    pub(crate) json: Option<FileText>,
+    pub(crate) running_cli: Option<Version>,
+    pub(crate) note: Option<Sentence>,
+    pub(crate) gaps: Vec<Gap>,
+}
+
+impl Reading {
+    pub(crate) fn has_run_or_refresh(&self) -> bool {
+        self.run.is_some() || self.refresh.is_some()
+    }
+
+    /// As from `pulumi about`.
+    pub(crate) fn is_only_a_version(&self) -> bool {
+        self.running_cli.is_some() && self.state.is_none() && !self.has_run_or_refresh()
+    }
+
+    /// Errors printed beside a run are its own, so it did not end well.
+    pub(crate) fn add_failures(&mut self, failures: Vec<Failure>) {
+        if failures.is_empty() {
+            return;
+        }
+        if let Some(run) = &mut self.run {
+            run.completeness = Completeness::Failed;
+        }
+        if let Some(refresh) = &mut self.refresh {
+            refresh.completeness = Completeness::Failed;
+        }
+        self.failures.extend(failures);
+    }
+}

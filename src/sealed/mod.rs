@@ -1,0 +1,38 @@
+//! All code that can read the text of a file.
+//!
+//! Its modules are private, and nothing that is listed below gives that text out. So the rest of the crate can get it
+//! only from a [`Masker`], and the compiler sees to that. Never list `FileText`, `Stack`, `Resource` or `Facts` here.
+
+mod analysis;
+mod catalog;
+mod examine;
+mod fix;
+mod input;
+mod model;
+mod repair;
+mod rules;
+mod secret;
+mod triage;
+
+// Files go in, and a diagnosis comes out. The repaired export is the one output that keeps secrets.
+pub(crate) use examine::{Examination, examine};
+#[cfg(fuzzing)]
+pub use input::fuzzing;
+pub use input::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES};
+pub(crate) use repair::Repairable;
+pub use repair::Repaired;
+
+// The parts of a diagnosis, which hold file text only as quotes.
+pub(crate) use fix::{Alias, Block, Command, Fix, OldParent, Quoted, ResourceOption, StateEdit, Step, Target, plan};
+pub(crate) use model::{Datum, FileReport, Gap, Sentence, Span, count, list, say};
+pub(crate) use rules::{Finding, Link, pages as rule_pages};
+#[cfg(test)]
+pub(crate) use secret::Gatherer;
+pub(crate) use secret::{MASK, Masker, Quote, Shown};
+pub(crate) use triage::{Card, ChangeSummary, Diagnosis};
+
+// Syntax and provider knowledge, for text that is masked already.
+pub(crate) use catalog::{Catalog, Token, has_free_keys, is_provider_word};
+pub(crate) use model::pulumi::{PROVIDER_TYPE_PREFIX, STACK_TYPE, Urn};
+pub(crate) use model::terraform::{Address, Instance, is_identifier, quoted, split_instance};
+pub(crate) use model::{Path, Segment, Value, parse_version};

@@ -1,0 +1,29 @@
+//! What the files say, in terms that both engines share. No format and no judgement lives here.
+
+mod bag;
+mod change;
+mod datum;
+mod files;
+pub(crate) mod integrity;
+mod json;
+mod path;
+pub(crate) mod pulumi;
+mod resource;
+mod sentence;
+mod stack;
+pub(crate) mod terraform;
+mod value;
+
+pub(crate) use crate::diagnosis::{Action, Engine, FileKind, QuoteKind, ReplaceOrder};
+pub(crate) use crate::sealed::secret::{FileText, Likeness, Quote, Secret};
+pub(crate) use bag::{Bag, is_never_escaped};
+pub(crate) use change::{Change, PathDiff, Progress, Reason};
+pub(crate) use datum::Datum;
+pub(crate) use files::{FileReport, Gap};
+pub(crate) use path::{Path, Segment};
+pub(crate) use resource::{EngineFacts, PropertyDependency, Resource, Role};
+pub(crate) use sentence::{Pronoun, Sentence, Span, count, list, say};
+pub(crate) use stack::{
+    Completeness, Detail, Drift, Failure, Mismatch, Refresh, Run, Stack, State, StateFacts, parse_version,
+};
+pub(crate) use value::{Map, Value};

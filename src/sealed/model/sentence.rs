@@ -1,0 +1,155 @@
+//! Wording that keeps our own words apart from the user's text, so that the latter is always masked.
+
+use super::{Path, Quote};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Span {
+    /// Backticks within one span mark code.
+    Words(&'static str),
+    Number(usize),
+    Quote(Quote),
+    Subject(Pronoun),
+}
+
+/// Opens a clause about a finding's first resource. Where the sentence began with another, the name takes its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Pronoun {
+    It,
+    Its,
+}
+
+impl Pronoun {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::It => "it",
+            Self::Its => "its",
+        }
+    }
+}
+
+/// Built with [`say!`]. A `String` cannot enter one except as a [`Quote`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Sentence(pub(crate) Vec<Span>);
+
+/// `say!("{} is replaced because {} changed", resource.quote(), &path)`.
+///
+/// Each `{}` takes a `Quote`, `&Path`, `&'static str`, `usize`, `Pronoun` or `Sentence`. Quotes are drawn as code,
+/// so they need no backticks.
+macro_rules! say {
+    ($template:literal $(, $part:expr)* $(,)?) => {{
+        // Has the compiler count the holes.
+        let _ = || { let _ = format_args!($template $(, { let _ = stringify!($part); "" })*); };
+        $crate::sealed::Sentence::fill($template, &mut [$($crate::sealed::Sentence::from($part)),*])
+    }};
+}
+pub(crate) use say;
+
+impl Sentence {
+    pub(crate) fn fill(template: &'static str, parts: &mut [Self]) -> Self {
+        let mut spans = Vec::with_capacity(1 + parts.iter().map(|part| part.0.len() + 1).sum::<usize>());
+        let mut parts = parts.iter_mut();
+        for words in template.split("{}") {
+            if !words.is_empty() {
+                spans.push(Span::Words(words));
+            }
+            if let Some(part) = parts.next() {
+                spans.append(&mut part.0);
+            }
+        }
+        Self(spans)
+    }
+
+    /// This sentence, a space, then the next.
+    pub(crate) fn then(mut self, next: impl Into<Self>) -> Self {
+        let mut next = next.into();
+        if !self.is_empty() && !next.is_empty() {
+            self.0.push(Span::Words(" "));
+        }
+        self.0.append(&mut next.0);
+        self
+    }
+
+    /// The clause with `subject` in place of the pronoun that opens it, if one does.
+    pub(crate) fn with_subject(&self, subject: impl Into<Self>) -> Option<Self> {
+        let (Span::Subject(pronoun), rest) = self.0.split_first()? else { return None };
+        let (subject, rest) = (subject.into(), Self(rest.into()));
+        match pronoun {
+            Pronoun::It => Some(say!("{}{}", subject, rest)),
+            Pronoun::Its => Some(say!("{}'s{}", subject, rest)),
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// "1 resource", "3 resources".
+pub(crate) fn count(number: usize, one: &'static str, many: &'static str) -> Sentence {
+    say!("{} {}", number, if number == 1 { one } else { many })
+}
+
+/// "a", "a and b", "a, b and c", "a, b, c and 4 more".
+pub(crate) fn list<T: Into<Sentence>>(items: impl IntoIterator<Item = T>) -> Sentence {
+    const NAMED: usize = 3;
+    let mut items = items.into_iter();
+    let mut parts: Vec<Sentence> = items.by_ref().take(NAMED + 1).map(Into::into).collect();
+    if let more @ 1.. = items.count() {
+        parts.truncate(NAMED);
+        parts.push(say!("{} more", more + 1));
+    }
+    let last = parts.pop().unwrap_or_default();
+    match parts.into_iter().reduce(|head, next| say!("{}, {}", head, next)) {
+        Some(head) => say!("{} and {}", head, last),
+        None => last,
+    }
+}
+
+impl From<&'static str> for Sentence {
+    fn from(words: &'static str) -> Self {
+        Self(if words.is_empty() { Vec::new() } else { vec![Span::Words(words)] })
+    }
+}
+
+impl From<usize> for Sentence {
+    fn from(number: usize) -> Self {
+        Self(vec![Span::Number(number)])
+    }
+}
+
+impl From<Pronoun> for Sentence {
+    fn from(pronoun: Pronoun) -> Self {
+        Self(vec![Span::Subject(pronoun)])
+    }
+}
+
+impl From<Quote> for Sentence {
+    fn from(quote: Quote) -> Self {
+        Self(vec![Span::Quote(quote)])
+    }
+}
+
+impl From<&Quote> for Sentence {
+    fn from(quote: &Quote) -> Self {
+        quote.clone().into()
+    }
+}
+
+impl From<&Path> for Sentence {
+    fn from(path: &Path) -> Self {
+        path.quote().into()
+    }
+}
+
+impl From<&Sentence> for Sentence {
+    fn from(sentence: &Sentence) -> Self {
+        sentence.clone()
+    }
+}
+
+/// `None` says nothing.
+impl<T: Into<Sentence>> From<Option<T>> for Sentence {
+    fn from(part: Option<T>) -> Self {
+        part.map(Into::into).unwrap_or_default()
+    }
+}

@@ -1,0 +1,132 @@
+//! The fix that imports the existing object, with its id where the files show that.
+
+use crate::sealed::analysis::Facts;
+use crate::sealed::analysis::hazards::Unowned;
+use crate::sealed::analysis::naming::name_paths;
+use crate::sealed::catalog::{import_id, physical_name};
+use crate::sealed::fix::{Block, Command, Fix, FixKind, ResourceOption, Risk, Step};
+use crate::sealed::model::pulumi::{ProviderReference, STACK_TYPE, Urn};
+use crate::sealed::model::terraform::Address;
+use crate::sealed::model::{Action, Engine, Failure, FileText, Quote, Resource, Value, say};
+use crate::sealed::rules::logged::who;
+
+pub(super) fn fix(facts: &Facts, unowned: &Unowned) -> Fix {
+    let failure = unowned.failure;
+    let new = unowned.change.and_then(|change| change.new.as_deref());
+    let kind = new.map(|new| new.kind.as_str()).or_else(|| logged_type(failure));
+    let known_id = quoted_id(unowned).or_else(|| filled_id(facts, unowned, kind?, new));
+    let id = Quote::value(known_id.as_deref().unwrap_or("<id of the object>"));
+    let step = match (facts.stack.engine, &failure.resource, new) {
+        (Engine::Terraform | Engine::OpenTofu, Some(address), _) => {
+            Block::Import { to: Quote::resource(address), id }.into()
+        }
+        (_, _, Some(new)) => pulumi_step(facts, new, id),
+        _ => say!("Import it with the id {}, through the `import` option or an `import` block.", id).into(),
+    };
+    let mut fix = Fix::new(FixKind::Import, Risk::Care, say!("Import the existing object as {}", who(failure)))
+        .step(step)
+        .caution(
+            "Import it only if nothing else manages it: this stack will overwrite its settings, and can delete it.",
+        )
+        .expect(say!(
+            "The {} no longer creates it. If it shows a replace, your code differs from the object in a property that \
+             cannot be updated: do not deploy until that is settled.",
+            facts.stack.engine.preview_word()
+        ));
+    if unowned.change.is_some_and(|change| change.action == Action::Replace) {
+        fix = fix.caution("The address still holds the old object, which has to leave the state first.");
+    }
+    if known_id.is_none()
+        && let Some(form) = kind.and_then(|kind| facts.catalog.import_form(kind))
+    {
+        fix = fix.caution(say!("The provider's documentation gives the id's form as {}.", Quote::value(form)));
+    }
+    fix
+}
+
+/// The command needs the parent and the provider to be in the state already; the option does not.
+fn pulumi_step(facts: &Facts, new: &Resource, id: Quote) -> Step {
+    let parent =
+        new.parent().map(FileText::as_str).filter(|urn| Urn::parse(urn).is_some_and(|urn| urn.kind != STACK_TYPE));
+    let provider = new.provider.as_deref().and_then(ProviderReference::parse).map(|reference| reference.urn);
+    let provider = provider.filter(|urn| Urn::parse(urn).is_some_and(|urn| !urn.is_default_provider()));
+
+    let is_parent_unknown = parent.is_none() && new.urn().is_some_and(|urn| !urn.ancestors.is_empty());
+    let needs_new_entry =
+        parent.is_some_and(|urn| is_new(facts, urn)) || provider.is_some_and(|urn| is_new(facts, urn));
+    let is_address_taken = facts.inventory.before(&new.address).is_some();
+    if is_parent_unknown || needs_new_entry || is_address_taken {
+        return Step::option(new, ResourceOption::Import(id));
+    }
+    let (parent, provider) = (parent.map(Quote::resource), provider.map(Quote::resource));
+    Command::Import { resource: new.quote(), id, parent, provider }.into()
+}
+
+/// Whether the files show that the state has no such entry yet.
+fn is_new(facts: &Facts, urn: &str) -> bool {
+    let would_show = facts.stack.state.is_some() || facts.inventory.change(urn).is_some();
+    would_show && facts.inventory.before(urn).is_none()
+}
+
+fn logged_type(failure: &Failure) -> Option<&str> {
+    if let Some(resource) = &failure.resource {
+        if let Some(urn) = Urn::parse(resource) {
+            return Some(urn.kind);
+        }
+        if let Some(address) = Address::parse(resource) {
+            return Some(address.kind);
+        }
+    }
+    failure.kind.as_deref()
+}
+
+fn quoted_id(unowned: &Unowned) -> Option<String> {
+    if !unowned.error.subject_is_id {
+        return None;
+    }
+    Some(unowned.error.subject.as_ref()?.replace("***", "<masked>"))
+}
+
+/// The id in the type's own form, filled in from the inputs, or else from the name that the error quotes.
+fn filled_id(facts: &Facts, unowned: &Unowned, kind: &str, new: Option<&Resource>) -> Option<String> {
+    let paths = match new {
+        Some(new) if new.inputs.is_known() => name_paths(new),
+        _ => physical_name(kind)?.parts,
+    };
+    let logged = logged_name(unowned);
+    import_id(kind, |path| {
+        if let Some(text) = new.and_then(|new| input_text(facts, new, path)) {
+            return Some(text);
+        }
+        let place = paths.iter().position(|name_path| name_path == path)?;
+        logged.get(place).map(|part| part.to_string())
+    })
+}
+
+/// An input, or the provider's setting of that name when the input is unset.
+fn input_text(facts: &Facts, new: &Resource, path: &str) -> Option<String> {
+    match new.inputs.lookup(path).filter(|value| !value.is_empty()) {
+        Some(Value::Number(number)) => Some(number.to_string()),
+        Some(Value::Bool(flag)) => Some(flag.to_string()),
+        Some(value) => value.as_text().map(|text| text.to_string()),
+        None => facts.inventory.setting_after(new, path).map(|text| text.to_string()),
+    }
+}
+
+/// The parts of the name that the error quotes, as in `'www.example.com. (A)'`.
+fn logged_name<'a>(unowned: &'a Unowned) -> Vec<&'a str> {
+    let name =
+        unowned.error.subject.as_deref().or_else(|| bracketed_name(&unowned.failure.message)).unwrap_or_default();
+    name.split([' ', '(', ')']).filter(|part| !part.is_empty()).collect()
+}
+
+/// The `deployer` of `creating IAM Role (deployer):`.
+fn bracketed_name(message: &str) -> Option<&str> {
+    let (_, rest) = message.split_once("creating ")?;
+    let (object, _) = rest.split_once("):")?;
+    let (_, name) = object.split_once('(')?;
+    if name.contains([' ', '(']) {
+        return None;
+    }
+    Some(name)
+}

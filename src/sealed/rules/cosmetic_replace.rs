@@ -1,0 +1,50 @@
+//! Old and new differ only in case, order, JSON spelling, or null against empty.
+
+use super::replace::{self, Replace, named};
+use super::{Confidence, Finding};
+use crate::sealed::analysis::{Cause, Cosmetic, Facts};
+use crate::sealed::model::{Likeness, Path, Value, say};
+
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (index, cause) in facts.replaces() {
+        if let Cause::Cosmetic { paths, kind } = cause
+            && let Some(change) = Replace::at(facts, index)
+        {
+            findings.push(report(facts, change, paths, *kind));
+        }
+    }
+    findings
+}
+
+fn report(facts: &Facts, change: Replace, paths: &[Path], kind: Cosmetic) -> Finding {
+    let (difference, doubt) = match kind {
+        Cosmetic::Emptiness => ("as unset against empty", None),
+        Cosmetic::JsonSpelling => ("in how its JSON is spelled", None),
+        Cosmetic::Order => (
+            "in the order of its items",
+            Some("If the order matters here, as it does for a command line, the change is real."),
+        ),
+        Cosmetic::Case if paths.iter().all(|path| path.as_str() == "location") => {
+            ("in how the region is spelled", None)
+        }
+        Cosmetic::Case => ("in upper and lower case", Some("If case matters to this service, the change is real.")),
+    };
+    let confidence = if doubt.is_some() { Confidence::Likely } else { Confidence::Certain };
+    let mut finding = replace::finding(facts, change.index)
+        .paths(paths)
+        .because(say!("{} differs only {}", named(paths), difference))
+        .confidence(confidence, "both values are in the files")
+        .why("The provider compares the two spellings literally, and cannot update this property in place.");
+
+    let Replace { old, new, .. } = change;
+    let is_edited = paths.iter().any(|path| Value::compare(old.inputs.at(path), new.inputs.at(path)) != Likeness::Same);
+    if !is_edited {
+        finding = finding.why("Your code did not change: the cloud reports the value in its own spelling.");
+    }
+    let source = if is_edited { &old.inputs } else { &old.outputs };
+    finding
+        .why(doubt)
+        .fix(change.restore(say!("Write {} as the state has it", named(paths)), paths, source))
+        .fix(change.ignore(paths))
+}

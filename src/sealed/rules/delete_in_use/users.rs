@@ -1,0 +1,137 @@
+//! Finds the resources that use an object in a way that blocks its delete.
+
+use std::cell::OnceCell;
+
+use foldhash::HashMap;
+
+use crate::sealed::analysis::Facts;
+use crate::sealed::catalog::blocking_properties;
+use crate::sealed::model::terraform::Address;
+use crate::sealed::model::{FileText, ReplaceOrder, Resource, Role, Value};
+use crate::sealed::rules::evidence::MAX_NAMED;
+
+/// Outputs by which another object can refer to this one, beside its id.
+const HANDLES: [&str; 4] = ["arn", "selfLink", "self_link", "name"];
+
+/// What a blocking reference to one object looks like.
+struct Reference<'r> {
+    /// The inputs that can hold it.
+    properties: Vec<String>,
+    /// The texts that can stand for the object.
+    handles: Vec<&'r FileText>,
+}
+
+impl<'r> Reference<'r> {
+    /// `None` for a type that the cloud deletes even while it is used.
+    fn to(old: &'r Resource) -> Option<Self> {
+        let properties = blocking_properties(&old.kind);
+        if properties.is_empty() {
+            return None;
+        }
+        let outputs = HANDLES.into_iter().filter_map(|key| old.outputs.get(key)?.as_text());
+        let handles = outputs.chain(&old.id).filter(|handle| !handle.is_empty()).collect();
+        Some(Self { properties, handles })
+    }
+
+    fn is_in(&self, user: &Resource) -> bool {
+        user.inputs.any(&mut |value| {
+            let mut members = self.properties.iter().filter_map(|property| value.get(property));
+            members.any(|member| member.any(&mut |part| self.is_handle(part)))
+        })
+    }
+
+    fn is_handle(&self, value: &Value) -> bool {
+        value.as_text().is_some_and(|text| self.handles.iter().any(|handle| handle.eq_ignore_ascii_case(text)))
+    }
+}
+
+/// The entries that refer to `old` in the state, and that the run keeps.
+pub(super) fn staying<'a>(facts: &Facts<'a>, old: &Resource) -> Vec<&'a Resource> {
+    let Some(reference) = Reference::to(old) else { return Vec::new() };
+    facts
+        .inventory
+        .dependents(block_of(old).as_deref().unwrap_or(&old.address))
+        .iter()
+        .copied()
+        .filter(|user| user.role == Role::Managed && reference.is_in(user))
+        .take(MAX_NAMED)
+        .filter(|user| facts.inventory.after(&user.address).is_some())
+        .collect()
+}
+
+/// Terraform records a dependency on a whole block, not on one of its instances.
+fn block_of(old: &Resource) -> Option<String> {
+    old.terraform()?;
+    Some(Address::parse(&old.address)?.without_keys().spell())
+}
+
+/// For searches about many objects.
+pub(super) struct UserSearch<'f, 'a> {
+    facts: &'f Facts<'a>,
+    /// The entries that hold each text, in lower case.
+    mentions: OnceCell<HashMap<String, Vec<&'a Resource>>>,
+}
+
+impl<'f, 'a> UserSearch<'f, 'a> {
+    pub(super) fn new(facts: &'f Facts<'a>) -> Self {
+        Self { facts, mentions: OnceCell::new() }
+    }
+
+    /// The entries that still refer to `old` when the run comes to delete it.
+    pub(super) fn at_delete(&self, old: &Resource, order: Option<ReplaceOrder>) -> Vec<&'a Resource> {
+        let Some(reference) = Reference::to(old) else { return Vec::new() };
+        let inventory = &self.facts.inventory;
+        let mut users = Vec::new();
+        for user in self.candidates(old, &reference) {
+            let is_removed = inventory.change(&user.address).is_some_and(|change| change.action.removes());
+            if user.role != Role::Managed || is_removed {
+                continue;
+            }
+            let still_refers = match order {
+                // Deleted first, it is still in use by what is only updated afterwards.
+                Some(ReplaceOrder::DeleteFirst) => reference.is_in(user),
+                _ => inventory.after(&user.address).is_some_and(|updated| reference.is_in(updated)),
+            };
+            if still_refers {
+                users.push(user);
+            }
+            if users.len() == MAX_NAMED {
+                break;
+            }
+        }
+        users
+    }
+
+    fn candidates(&self, old: &Resource, reference: &Reference) -> Vec<&'a Resource> {
+        let Some(block) = block_of(old) else { return self.facts.inventory.dependents(&old.address).to_vec() };
+        let dependents = self.facts.inventory.dependents(&block);
+        if dependents.len() <= MAX_NAMED {
+            return dependents.to_vec();
+        }
+        // Trying each dependent of a block for each of its instances would be quadratic.
+        let mentions = self.mentions.get_or_init(|| index_mentions(self.facts));
+        let mut found = Vec::new();
+        for handle in &reference.handles {
+            if let Some(holders) = mentions.get(&handle.to_ascii_lowercase()) {
+                found.extend(holders.iter().copied().filter(|holder| holder.address != old.address));
+            }
+        }
+        found.sort_by_key(|user| &user.address);
+        found.dedup_by_key(|user| &user.address);
+        found
+    }
+}
+
+fn index_mentions<'a>(facts: &Facts<'a>) -> HashMap<String, Vec<&'a Resource>> {
+    let mut mentions = HashMap::<_, Vec<_>>::default();
+    for &entry in facts.inventory.entries().iter().filter(|entry| !entry.dependencies.is_empty()) {
+        // A search that never succeeds visits every value.
+        entry.inputs.any(&mut |value| {
+            if let Some(text) = value.as_text() {
+                mentions.entry(text.to_ascii_lowercase()).or_default().push(entry);
+            }
+            false
+        });
+    }
+    mentions
+}

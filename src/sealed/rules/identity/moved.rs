@@ -1,0 +1,47 @@
+//! Terraform's ways of keeping an object whose address changes.
+
+use super::outlook::Outlook;
+use crate::sealed::analysis::{Basis, Facts, Pair, Whole};
+use crate::sealed::catalog::curated::{Successor, successor};
+use crate::sealed::fix::{Block, Fix, FixKind, Risk};
+use crate::sealed::model::{Quote, Reason, say};
+
+pub(super) fn fix(facts: &Facts, pair: &Pair, outlook: &Outlook) -> Fix {
+    let across_types = pair.old.kind != pair.new.kind;
+    if let Some(successor) = successor(&pair.old.kind, &pair.new.kind).filter(|successor| !successor.movable) {
+        return hand_over(pair, &successor);
+    }
+    let (from, to, expect) = match pair.whole {
+        Some(Whole { from, to, pairs, .. }) => {
+            let to = Quote::resource(to);
+            (Quote::resource(from), to.clone(), say!("The {} objects move to {} instead of being deleted.", pairs, to))
+        }
+        None => (pair.old.quote(), pair.new.quote(), outlook.expect.clone()),
+    };
+    // Two blocks that move one address to different places are an error.
+    let delete = facts.change(pair.old_index);
+    let has_stray_block = delete.reason == Some(Reason::NoMoveTarget);
+    let mut fix = if has_stray_block {
+        Fix::new(FixKind::MovedBlock, Risk::Safe, say!("Correct the `moved` block for {}", &to)).step(say!(
+            "Delete the `moved` block that sends it to {}, which the configuration does not have.",
+            delete.quote()
+        ))
+    } else {
+        Fix::new(FixKind::MovedBlock, Risk::Safe, say!("Add a `moved` block for {}", &to))
+    };
+    if !matches!(pair.basis, Basis::PhysicalName | Basis::Declaration) {
+        fix = fix.caution(say!("This is right only if {} is meant to be what was {}.", &to, &from));
+    }
+    fix.caution(&outlook.warning).step(Block::Moved { from, to, across_types }).expect(expect)
+}
+
+fn hand_over(pair: &Pair, successor: &Successor) -> Fix {
+    let input = |path: &str| Some(pair.old.property(path)?.as_text().filter(|text| !text.is_empty())?.to_string());
+    Fix::new(FixKind::Import, Risk::Care, "Forget the old entry and import the object as the new type")
+        .caution(
+            "A `moved` block works across types only where the provider supports it. This way works with any provider.",
+        )
+        .step(Block::forget(pair.old))
+        .step(Block::Import { to: pair.new.quote(), id: Quote::value(successor.import_id(input)) })
+        .expect(say!("{} is imported, and nothing is destroyed.", pair.new.quote()))
+}

@@ -1,0 +1,95 @@
+//! Fixes that keep an object which a run would delete.
+
+use super::identity;
+use super::replace::{Replace, named};
+use super::steps::state_remove;
+use crate::sealed::analysis::{Cause, Facts, Pair};
+use crate::sealed::fix::{Block, Command, Fix, FixKind, Risk};
+use crate::sealed::model::{Action, Engine, Resource, say};
+
+/// With more pairs than this, a hazard points at its pair's fix instead of working it out a second time.
+const MAX_SPELLED_PAIRS: usize = 500;
+
+/// The way to keep change `index` from deleting anything.
+pub(super) fn avoid(facts: &Facts, index: usize) -> Option<Fix> {
+    if facts.identity.explains_shift(index) {
+        let fix = Fix::new(FixKind::MovedBlock, Risk::Safe, "Keep each instance under a key of its own")
+            .step(say!("Use `for_each` in place of `count`, with a `moved` block for each instance that stays."));
+        return Some(fix);
+    }
+    if let Some(pair) = facts.identity.pair_of_old(index) {
+        return rejoin(facts, pair);
+    }
+    match facts.change(index).action {
+        Action::Delete => Some(avoid_delete(facts, index)),
+        Action::Replace => Some(avoid_replace(facts, index)),
+        _ => None,
+    }
+}
+
+fn avoid_delete(facts: &Facts, index: usize) -> Fix {
+    let change = facts.change(index);
+    if facts.identity.is_tied(&change.address) {
+        let title = say!("If {} was renamed, say so", change.quote());
+        return Fix::new(identity::fix_kind(facts.stack.engine), Risk::Safe, title)
+            .step(say!("Find its new name in the commit, and give that resource its old address."));
+    }
+    Fix::new(FixKind::RevertInput, Risk::Safe, say!("If you did not mean to remove {}, keep it", change.quote()))
+        .step(say!("Put its declaration back as it was, and do not run a destroy."))
+}
+
+fn avoid_replace(facts: &Facts, index: usize) -> Fix {
+    let resource = facts.change(index).quote();
+    if let Some(Cause::Provider { .. }) = first_cause(facts, index) {
+        return Fix::new(FixKind::KeepProvider, Risk::Safe, say!("Keep {} on the provider that it has", resource))
+            .step(say!("Restore its provider, with the same settings."));
+    }
+    if let Some(fix) = revert(facts, index) {
+        return fix;
+    }
+    Fix::new(FixKind::RevertInput, Risk::Safe, say!("Avoid replacing {}", resource))
+        .step(say!("Undo what causes the replace, such as a changed input, a flag or a taint."))
+}
+
+fn first_cause<'f>(facts: &'f Facts, index: usize) -> Option<&'f Cause> {
+    facts.causes.get(index)?.first()
+}
+
+/// Undoes the first cause of a replace, if that is a property or a new address.
+fn revert(facts: &Facts, index: usize) -> Option<Fix> {
+    let root = match first_cause(facts, index)? {
+        Cause::Cascade { roots, .. } => *roots.first()?,
+        _ => index,
+    };
+    if let Some(pair) = facts.identity.pair_of_new(root) {
+        return rejoin(facts, pair);
+    }
+    let replace = Replace::at(facts, root)?;
+    let (paths, source) = match first_cause(facts, root)? {
+        Cause::Edited { paths, .. } | Cause::Unknown { paths, .. } | Cause::Cosmetic { paths, .. } => {
+            (paths, &replace.old.inputs)
+        }
+        Cause::CloudFilled { paths } => (paths, &replace.old.outputs),
+        _ => return None,
+    };
+    Some(replace.restore(say!("Keep {} of {} as it is deployed", named(paths), replace.new.quote()), paths, source))
+}
+
+fn rejoin(facts: &Facts, pair: &Pair) -> Option<Fix> {
+    let is_plain_alias = pair.new.pulumi().is_some() && pair.kinship.is_none();
+    if is_plain_alias && facts.identity.pairs.len() > MAX_SPELLED_PAIRS {
+        let title = say!("Apply the fix for the new address of {}", pair.new.quote());
+        return Some(Fix::new(FixKind::Alias, Risk::Safe, title));
+    }
+    identity::rejoin(facts, pair)
+}
+
+/// Lets an entry leave the state while its object stays.
+pub(super) fn abandon(facts: &Facts, old: &Resource) -> Fix {
+    let fix = Fix::new(FixKind::RetainOnDelete, Risk::Care, say!("Stop managing {} without deleting it", old.quote()))
+        .caution("The object stays, unmanaged, and is still billed if it costs anything.");
+    match facts.stack.engine {
+        Engine::Pulumi => fix.steps([Command::BackUpState, state_remove(old)]),
+        Engine::Terraform | Engine::OpenTofu => fix.step(Block::forget(old)),
+    }
+}

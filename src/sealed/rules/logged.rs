@@ -1,0 +1,50 @@
+//! Finds and quotes the errors that the logs show.
+
+use super::{Evidence, Finding};
+use crate::sealed::analysis::Facts;
+use crate::sealed::catalog::{ErrorKind, KnownError};
+use crate::sealed::model::pulumi::Urn;
+use crate::sealed::model::terraform::Address;
+use crate::sealed::model::{Failure, FileText, Quote, Sentence, say};
+
+impl Finding {
+    pub(super) fn quoting(self, failure: &Failure) -> Self {
+        self.evidence(Evidence::message(Quote::message(&failure.message)))
+    }
+
+    /// About the resource that failed, and quoting its error.
+    pub(super) fn about_failure(self, failure: &Failure) -> Self {
+        self.about(failure.resource.as_ref().map(Quote::resource)).quoting(failure)
+    }
+}
+
+/// Each failure of one of these kinds.
+pub(super) fn errors_of<'a, 'b>(
+    facts: &'b Facts<'a>,
+    kinds: &'b [ErrorKind],
+) -> impl Iterator<Item = (&'a Failure, &'b KnownError)> {
+    let known = facts.errors.iter().filter_map(|(failure, error)| Some((*failure, error.as_ref()?)));
+    known.filter(|(_, error)| kinds.contains(&error.kind))
+}
+
+/// The resource that failed, as far as the log names it.
+pub(super) fn who(failure: &Failure) -> Sentence {
+    match (&failure.resource, &failure.name) {
+        (Some(address), _) => Quote::resource(address).into(),
+        (None, Some(name)) => Quote::name(name).into(),
+        (None, None) => say!("a resource"),
+    }
+}
+
+/// The resource that an error about protection is about.
+/// It can be a dependent of the one that the error is reported on.
+pub(super) fn protected_address(failure: &Failure, error: &KnownError) -> Option<FileText> {
+    let quoted = error.subject.as_deref().filter(|text| Urn::parse(text).is_some() || Address::parse(text).is_some());
+    quoted.map(FileText::from).or(failure.resource.clone())
+}
+
+/// Whether a provider refuses state because a later release wrote it, not because its own conversion failed.
+pub(super) fn state_is_newer(failure: &Failure) -> bool {
+    let message = failure.message.to_ascii_lowercase();
+    message.contains("managed by newer provider version") || message.contains("is greater than schema version")
+}

@@ -1,0 +1,216 @@
+//! Facts to findings. Rules never see or silence each other.
+
+// What the rules share.
+mod adopt;
+mod delete_first;
+mod evidence;
+mod finding;
+mod identity;
+mod keep;
+mod logged;
+mod more_files;
+mod past;
+mod rejected_types;
+mod removal;
+mod replace;
+mod steps;
+mod version_advice;
+mod version_move;
+
+// The rules.
+mod already_exists;
+mod broken_state;
+mod cli_downgrade;
+mod cloud_filled_value;
+mod cosmetic_replace;
+mod data_loss;
+mod delete_in_use;
+mod deletion_guard;
+mod empty_state;
+mod forced_replace;
+mod harmless_drift;
+mod import_mismatch;
+mod index_changed;
+mod inline_child_conflict;
+mod inputs_mismatch;
+mod known_bug;
+mod name_collision;
+mod nested_template_delete;
+mod pending_delete;
+mod pending_operations;
+mod pending_replacement;
+mod perpetual_diff;
+mod project_renamed;
+mod protected_delete;
+mod provider_changed;
+mod provider_downgrade;
+mod provider_major_upgrade;
+mod real_drift;
+mod removed;
+mod renamed;
+mod reparented;
+mod replace_cascade;
+mod replace_requested;
+mod run_failed;
+mod shared_physical_id;
+mod stale_credentials;
+mod state_upgrade_failed;
+mod type_changed;
+mod type_not_in_provider;
+mod unexplained_replace;
+mod unknown_replace;
+mod wrong_provider;
+
+pub(crate) use crate::diagnosis::{Confidence, Outcome, RowRole, Severity};
+pub(crate) use finding::{DiffRow, Evidence, Finding, Link};
+
+use self::past::Past;
+use crate::sealed::analysis::Facts;
+use crate::sealed::model::{Detail, Stack, say};
+
+/// What a rule's findings do on a card.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CardRole {
+    /// Explains a replace or delete that the user is unlikely to want, so the card leads with avoiding it.
+    Accident,
+    /// Explains one that may be intended, so the card can lead with making it succeed, if nothing is lost by that.
+    Cause,
+    /// Says only that the code dropped a resource, so a hazard beside it speaks and advises for itself.
+    Removal,
+    /// Knows a deeper reason for what another finding reports, so its fix leads.
+    Insight,
+    /// Joins the card of its first resource, or else has its own.
+    Other,
+}
+
+impl CardRole {
+    /// Whether it says why a resource is replaced or deleted.
+    pub(crate) const fn is_cause(self) -> bool {
+        matches!(self, Self::Accident | Self::Cause | Self::Removal)
+    }
+}
+
+pub(crate) struct Rule {
+    pub(crate) id: &'static str,
+    pub(crate) role: CardRole,
+    /// In Markdown.
+    page: &'static str,
+    check: fn(&Facts) -> Vec<Finding>,
+    /// Its fixes prevent a delete, so they come too late once the old object is gone.
+    prevents_delete: bool,
+}
+
+impl Rule {
+    /// For a cause whose fixes already start from the old object being gone.
+    const fn after_the_delete(self) -> Self {
+        Self { prevents_delete: false, ..self }
+    }
+}
+
+/// `<module>.rs` has the rule's `check`, and `<module>.md` is its page.
+macro_rules! rule {
+    ($id:literal, $module:ident, $role:ident) => {
+        Rule {
+            id: $id,
+            role: CardRole::$role,
+            page: include_str!(concat!(stringify!($module), ".md")),
+            check: $module::check,
+            prevents_delete: CardRole::$role.is_cause(),
+        }
+    };
+}
+
+/// Among findings that are equally bad, the earlier rule comes first.
+const RULES: &[Rule] = &[
+    // One object, seen as a delete plus a create.
+    rule!("project-renamed", project_renamed, Accident),
+    rule!("type-changed", type_changed, Accident),
+    rule!("reparented", reparented, Accident),
+    rule!("index-changed", index_changed, Accident),
+    rule!("renamed", renamed, Accident),
+    // Why a replace or delete.
+    rule!("forced-replace", forced_replace, Cause),
+    rule!("cosmetic-replace", cosmetic_replace, Accident),
+    rule!("cloud-filled-value", cloud_filled_value, Accident),
+    rule!("unknown-replace", unknown_replace, Cause),
+    rule!("replace-requested", replace_requested, Cause),
+    rule!("provider-changed", provider_changed, Accident),
+    rule!("import-mismatch", import_mismatch, Accident),
+    rule!("replace-cascade", replace_cascade, Cause),
+    rule!("unexplained-replace", unexplained_replace, Cause),
+    rule!("removed", removed, Removal),
+    // Will fail or destroy.
+    rule!("run-failed", run_failed, Other),
+    rule!("shared-physical-id", shared_physical_id, Other),
+    rule!("data-loss", data_loss, Other),
+    rule!("protected-delete", protected_delete, Other),
+    rule!("deletion-guard", deletion_guard, Other),
+    rule!("name-collision", name_collision, Other),
+    rule!("empty-state", empty_state, Other),
+    rule!("already-exists", already_exists, Other),
+    rule!("nested-template-delete", nested_template_delete, Other),
+    rule!("delete-in-use", delete_in_use, Other),
+    // Types and versions.
+    rule!("type-not-in-provider", type_not_in_provider, Other),
+    rule!("wrong-provider", wrong_provider, Other),
+    rule!("state-upgrade-failed", state_upgrade_failed, Other),
+    rule!("known-bug", known_bug, Insight),
+    rule!("provider-downgrade", provider_downgrade, Other),
+    rule!("provider-major-upgrade", provider_major_upgrade, Other),
+    rule!("cli-downgrade", cli_downgrade, Other),
+    // State.
+    rule!("inputs-mismatch", inputs_mismatch, Other),
+    rule!("broken-state", broken_state, Other),
+    rule!("pending-operations", pending_operations, Other),
+    rule!("pending-delete", pending_delete, Other),
+    rule!("pending-replacement", pending_replacement, Cause).after_the_delete(),
+    rule!("stale-credentials", stale_credentials, Other),
+    // Drift.
+    rule!("inline-child-conflict", inline_child_conflict, Other),
+    rule!("real-drift", real_drift, Other),
+    rule!("harmless-drift", harmless_drift, Other),
+    rule!("perpetual-diff", perpetual_diff, Other),
+];
+
+pub(crate) fn find(id: &str) -> Option<&'static Rule> {
+    RULES.iter().find(|rule| rule.id == id)
+}
+
+/// Each rule's id and its page.
+pub(crate) fn pages() -> impl Iterator<Item = (&'static str, &'static str)> {
+    RULES.iter().map(|rule| (rule.id, rule.page))
+}
+
+pub(crate) fn check_all(facts: &Facts) -> Vec<Finding> {
+    let past = Past::of(facts);
+    let mut findings = Vec::new();
+    for rule in RULES {
+        for mut finding in (rule.check)(facts) {
+            finding.rule = rule.id.into();
+            if rule.prevents_delete {
+                past.update_advice(&mut finding);
+            }
+            findings.push(limit_confidence(facts.stack, finding));
+        }
+    }
+    findings
+}
+
+/// No finding is surer than the form of the files allows.
+fn limit_confidence(stack: &Stack, finding: Finding) -> Finding {
+    if finding.confidence != Confidence::Certain {
+        return finding;
+    }
+    let run = stack.run.as_ref().map(|run| run.detail);
+    let refresh = stack.refresh.as_ref().map(|refresh| refresh.detail);
+    if run == Some(Detail::Text) || refresh == Some(Detail::Text) {
+        let reason = say!("{}, but it was read from text meant for people", &finding.confidence_reason);
+        return finding.confidence(Confidence::Likely, reason);
+    }
+    let is_saved_plan = stack.is_pulumi() && run == Some(Detail::Actions);
+    if is_saved_plan && !finding.paths.is_empty() {
+        return finding
+            .confidence(Confidence::Likely, "a saved plan shows what changed, but not what forces a replace");
+    }
+    finding
+}

@@ -1,0 +1,82 @@
+//! A provider is older than the release that wrote the state.
+
+use super::evidence::listing;
+use super::logged::state_is_newer;
+use super::version_advice::equivalent_in;
+use super::{Confidence, Finding, Outcome, Severity};
+use crate::sealed::analysis::Facts;
+use crate::sealed::analysis::versions::VersionChange;
+use crate::sealed::fix::{Command, Fix, FixKind, Risk};
+use crate::sealed::model::{Engine, Failure, Quote, list, say};
+
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for change in &facts.versions.moves {
+        if change.to < change.from {
+            findings.push(from_versions(facts, change));
+        }
+    }
+    let refusals: Vec<_> = facts.stack.failures.iter().filter(|failure| state_is_newer(failure)).collect();
+    if let Some(first) = refusals.first() {
+        let resources = refusals.iter().filter_map(|failure| failure.resource.as_ref()).map(Quote::resource);
+        findings.push(from_log(facts, first).about(resources));
+    }
+    findings
+}
+
+fn from_versions(facts: &Facts, downgrade: &VersionChange) -> Finding {
+    let VersionChange { from, to, .. } = downgrade;
+    let (lost, removed) = (downgrade.lost_kinds(facts.catalog), downgrade.removed());
+    let is_patch = (from.major, from.minor) == (to.major, to.minor);
+    let severity = if is_patch && lost.is_empty() && removed.is_empty() { Severity::Info } else { Severity::Warning };
+    let lost_types =
+        lost.iter().map(|kind| say!("{}. {}", Quote::type_name(*kind), equivalent_in(facts.catalog, kind, to)));
+    let mut finding = Finding::new(severity, downgrade.clause("back"))
+        .confidence(Confidence::Certain, downgrade.seen_in())
+        .effect(downgrade.reach())
+        .why(
+            "Providers carry state forward, never back: an older release may not read it, may drop properties that it \
+             does not know, and has no aliases for newer types.",
+        )
+        .why("The usual cause is an old checkout, a stale lock file, or a library that pins the package.")
+        .about(downgrade.explicit.iter().map(|urn| Quote::resource(*urn)))
+        .evidence(listing(say!("Types that {} does not have", Quote::version(to)), lost_types))
+        .fix(downgrade.stay());
+    if !removed.is_empty() {
+        finding = finding.effect(say!("The same run replaces or deletes {}.", list(removed)));
+    }
+    let may_strand_types = !lost.is_empty() && !downgrade.explicit.is_empty() && !downgrade.past;
+    if may_strand_types {
+        finding = finding.effect(
+            "The provider entry is saved first. If the update then fails, the state is left with types that its \
+             provider lacks, and every refresh fails.",
+        );
+    }
+    finding
+}
+
+fn from_log(facts: &Facts, failure: &Failure) -> Finding {
+    let install = match facts.stack.engine {
+        Engine::Pulumi => {
+            say!("In the program, use the provider release that last deployed this stack, or a later one.")
+        }
+        Engine::Terraform | Engine::OpenTofu => say!(
+            "Raise the version constraint to the release that last applied, or restore `.terraform.lock.hcl`, and run \
+             `init -upgrade`."
+        ),
+    };
+    let fix = Fix::new(FixKind::UpgradeProvider, Risk::Safe, "Use the newer provider again")
+        .step(install)
+        .step(Command::Preview)
+        .caution("Do not lower the schema version in the state: the stored values have the newer shape too.");
+    Finding::new(Severity::Error, "the run failed")
+        .outcome(Outcome::Fails)
+        .confidence(Confidence::Certain, "the error says so")
+        .because("a newer release of the provider wrote the state, and this one cannot read it")
+        .why(
+            "Providers carry state forward, never back. Someone has applied with a newer release than the one \
+             installed here.",
+        )
+        .quoting(failure)
+        .fix(fix)
+}

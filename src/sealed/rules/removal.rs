@@ -1,0 +1,27 @@
+//! Questions that several rules ask about an object that a run deletes.
+
+use crate::sealed::analysis::Facts;
+use crate::sealed::analysis::hazards::Removal;
+use crate::sealed::model::{Action, Progress, Resource, Sentence, say};
+
+pub(super) fn is_done(facts: &Facts, removal: &Removal) -> bool {
+    removal.index.is_some_and(|index| facts.change(index).progress == Progress::Done)
+}
+
+/// Whether the run creates the same object under another address.
+pub(super) fn is_paired(facts: &Facts, removal: &Removal) -> bool {
+    removal.index.is_some_and(|index| facts.identity.pair_of_old(index).is_some())
+}
+
+/// "`orders`, which it would replace", to end a headline that a cause can follow.
+pub(super) fn doomed(facts: &Facts, old: &Resource) -> Sentence {
+    let is_replace = facts.inventory.change(&old.address).is_some_and(|change| change.action == Action::Replace);
+    let what = if old.leftover {
+        "whose old copy it would delete"
+    } else if is_replace {
+        "which it would replace"
+    } else {
+        "which it would delete"
+    };
+    say!("{}, {}", old.quote(), what)
+}

@@ -1,0 +1,146 @@
+//! A resource is deleted because the code no longer declares it.
+
+use super::identity::shifted::Shifts;
+use super::{Confidence, Finding, Link, Severity};
+use crate::sealed::analysis::Facts;
+use crate::sealed::fix::{Block, Command, Fix, FixKind, Risk};
+use crate::sealed::model::pulumi::STACK_TYPE;
+use crate::sealed::model::{Action, Change, Detail, Engine, Pronoun, Quote, Reason, Resource, Role, Sentence, say};
+
+/// A hand-edited state can make parents go round in a circle.
+const MAX_ANCESTORS: usize = 1_000;
+
+pub(super) fn check(facts: &Facts) -> Vec<Finding> {
+    let shifts = Shifts::new(facts);
+    let mut findings = Vec::new();
+    for (index, change) in facts.changes(Action::Delete) {
+        if !is_removed(facts, index) {
+            continue;
+        }
+        if let Some(root) = shifts.root_of(&change.address) {
+            findings.push(after_shift(change, root));
+        } else if let Some(old) = change.old.as_deref() {
+            findings.push(report(facts, change, old));
+        }
+    }
+    findings
+}
+
+fn after_shift(change: &Change, root: Quote) -> Finding {
+    Finding::new(Severity::Warning, say!("{} {} deleted", change.quote(), change.will_be()))
+        .about([change.quote()])
+        .because("the list behind `count` got shorter")
+        .why("It is the last instance that goes, although the item that left the list stood earlier.")
+        .confidence(Confidence::Likely, "its count changes together with that of the instances that slid")
+        .fix(Fix::new(FixKind::MovedBlock, Risk::Safe, say!("Apply the fix for {}, which covers this resource", &root)))
+        .root(root)
+}
+
+fn is_removed(facts: &Facts, index: usize) -> bool {
+    let change = facts.change(index);
+    change.action == Action::Delete
+        && facts.identity.pair_of_old(index).is_none()
+        && !facts.identity.is_tied(&change.address)
+}
+
+fn removed_parent<'a>(facts: &Facts<'a>, resource: &Resource) -> Option<&'a Resource> {
+    let index = facts.inventory.change_index(resource.parent()?)?;
+    if !is_removed(facts, index) {
+        return None;
+    }
+    facts.change(index).old.as_deref()
+}
+
+fn report(facts: &Facts, change: &Change, old: &Resource) -> Finding {
+    let parent = removed_parent(facts, old);
+    let top = std::iter::successors(parent, |parent| removed_parent(facts, parent)).take(MAX_ANCESTORS).last();
+    let fate = if change.keeps_old_object { "dropped from the state and kept in the cloud" } else { "deleted" };
+    let loses_object = old.role == Role::Managed && !change.keeps_old_object;
+    let severity = if loses_object { Severity::Warning } else { Severity::Info };
+    let finding = Finding::new(severity, say!("{} {} {}", change.quote(), change.will_be(), fate))
+        .about([change.quote()])
+        .because(because(facts, change, old, top))
+        .confidence(Confidence::Certain, "the engine plans the delete")
+        .fixes(fixes(facts, change, old));
+    match (parent, top) {
+        (Some(parent), Some(top)) => {
+            finding.link(Link { upstream: parent.quote(), path: None, inferred: false }).root(top.quote())
+        }
+        _ => finding
+            .why(search_for_rename(facts))
+            .why("Check that this is the branch and the configuration that you meant."),
+    }
+}
+
+/// `top` is the outermost ancestor that is removed too.
+fn because(facts: &Facts, change: &Change, old: &Resource, top: Option<&Resource>) -> Sentence {
+    if old.kind == STACK_TYPE {
+        return say!("the whole stack is being destroyed");
+    }
+    if let Some(top) = top {
+        return say!("{} is inside {}", Pronoun::It, top.quote());
+    }
+    match change.reason {
+        Some(Reason::NoMoveTarget) => say!("a `moved` block sends it to an address that the configuration lacks"),
+        Some(Reason::KeyGone) => say!("{} key is no longer in `count` or `for_each`", Pronoun::Its),
+        _ if may_be_destroy(facts, change) => {
+            say!("{} is no longer in the configuration, or this is a destroy", Pronoun::It)
+        }
+        _ => say!("{} is no longer in the code", Pronoun::It),
+    }
+}
+
+/// A Terraform destroy gives no reason for its deletes.
+fn may_be_destroy(facts: &Facts, change: &Change) -> bool {
+    change.reason.is_none() && !facts.stack.is_pulumi()
+}
+
+fn search_for_rename(facts: &Facts) -> &'static str {
+    let has_values =
+        facts.stack.is_pulumi() || facts.stack.run.as_ref().is_some_and(|run| run.detail != Detail::Actions);
+    if has_values {
+        "No new resource was matched with it as a rename."
+    } else {
+        "These files have no values, so they cannot show whether it was only renamed."
+    }
+}
+
+fn fixes(facts: &Facts, change: &Change, old: &Resource) -> Vec<Fix> {
+    if change.keeps_old_object {
+        return vec![Fix::new(FixKind::NoneNeeded, Risk::Safe, "Nothing to do, if you meant to stop managing it")];
+    }
+    let not_deleted = say!("{} is no longer deleted.", change.quote());
+    if change.reason == Some(Reason::NoMoveTarget) {
+        let title = "Correct the `to` of the `moved` block, or the name of the resource that it means";
+        return vec![Fix::new(FixKind::MovedBlock, Risk::Safe, title).expect(not_deleted)];
+    }
+    let mut fixes = Vec::new();
+    // A child comes back with its parent.
+    if removed_parent(facts, old).is_none() {
+        let title = if old.kind == STACK_TYPE {
+            say!("If you want to keep the stack, do not run the destroy")
+        } else if may_be_destroy(facts, change) {
+            say!("If you want to keep {}, keep it declared and do not run a destroy", change.quote())
+        } else {
+            say!("If you did not mean to remove {}, declare it again", change.quote())
+        };
+        fixes.push(Fix::new(FixKind::RevertInput, Risk::Safe, title).expect(not_deleted));
+    }
+    if old.role == Role::Managed {
+        fixes.push(stop_managing(facts, old));
+    }
+    fixes
+}
+
+fn stop_managing(facts: &Facts, old: &Resource) -> Fix {
+    let fix = Fix::new(FixKind::RetainOnDelete, Risk::Care, say!("Keep {} and stop managing it", old.quote()))
+        .caution("It stays, and is still billed if it costs anything.")
+        .expect("Nothing is deleted.");
+    match facts.stack.engine {
+        Engine::Pulumi => {
+            let force = facts.inventory.before(&old.address).and_then(Resource::pulumi).is_some_and(|own| own.protect);
+            fix.steps([Command::BackUpState, Command::StateRemove { resource: old.quote(), force }])
+        }
+        Engine::Terraform | Engine::OpenTofu => fix.step(Block::forget(old)),
+    }
+}

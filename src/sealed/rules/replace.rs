@@ -1,0 +1,158 @@
+//! What the rules that explain a replace share: how it is described, and the two usual ways to avoid it.
+
+use super::{Evidence, Finding, RowRole, Severity};
+use crate::sealed::analysis::Facts;
+use crate::sealed::fix::{Fix, FixKind, ResourceOption, Risk, Step};
+use crate::sealed::model::{
+    Change, Datum, Detail, FileText, Path, Progress, ReplaceOrder, Resource, Role, Segment, Sentence, Value, list, say,
+};
+
+/// One replace, with both of its sides.
+#[derive(Clone, Copy)]
+pub(super) struct Replace<'a> {
+    pub(super) index: usize,
+    pub(super) old: &'a Resource,
+    pub(super) new: &'a Resource,
+    /// The values come from output meant for people.
+    printed: bool,
+}
+
+/// A finding about change `index`, with what will happen and the diff. The rule adds why.
+pub(super) fn finding(facts: &Facts, index: usize) -> Finding {
+    let (change, diff) = (facts.change(index), &facts.diffs[index]);
+    let headline = say!("{} {} replaced", change.quote(), change.will_be());
+    let mut finding = if change.resource().is_some_and(|resource| resource.role == Role::Provider) {
+        Finding::new(Severity::Warning, say!("the provider {}", headline))
+            .effect("Every resource that uses it is replaced too.")
+    } else if change.progress == Progress::Done {
+        Finding::new(Severity::Warning, headline)
+    } else {
+        Finding::new(Severity::Warning, headline).effect(order(change))
+    };
+    let updated: Vec<_> = diff.rows.iter().filter(|row| row.role == RowRole::Updates).map(|row| &row.path).collect();
+    if !updated.is_empty() && diff.forcing().next().is_some() {
+        finding = finding.effect(say!("Alone, the change to {} would have been an update.", list(updated)));
+    }
+    finding.about([change.quote()]).evidence(Evidence::diff(diff))
+}
+
+fn order(change: &Change) -> &'static str {
+    if change.keeps_old_object {
+        return "A new object is created. The old one stays in the cloud, with nothing managing it.";
+    }
+    match change.order {
+        Some(ReplaceOrder::CreateFirst) => "The new object is created first, and the old one is deleted afterwards.",
+        Some(ReplaceOrder::DeleteFirst) => {
+            "The old object is deleted first, so there is none until the new one is ready."
+        }
+        None => "The old object is deleted and a new one created; these files do not show in which order.",
+    }
+}
+
+impl<'a> Replace<'a> {
+    pub(super) fn at(facts: &Facts<'a>, index: usize) -> Option<Self> {
+        let (old, new) = facts.change(index).sides()?;
+        let printed = facts.stack.run.as_ref().is_some_and(|run| run.detail == Detail::Text);
+        Some(Self { index, old, new, printed })
+    }
+
+    /// Sets each path to its value in `source`, which is the old inputs or the old outputs.
+    pub(super) fn restore(self, title: impl Into<Sentence>, paths: &[Path], source: &Value) -> Fix {
+        let mut fix = Fix::new(FixKind::RevertInput, Risk::Safe, title).expect(self.not_replaced());
+        for path in settable(paths) {
+            let value = self.old_value(&path, source);
+            fix = fix.step(Step::SetInput { target: self.new.into(), path: path.quote(), value });
+        }
+        fix
+    }
+
+    /// Withheld where the files may not show it exactly.
+    fn old_value(self, path: &Path, source: &Value) -> Datum {
+        let mut before = source.at(path);
+        if before.is_none() && self.defaulted_now(path) {
+            before = self.old.outputs.at(path);
+        }
+        let is_abridged = self.printed && before.is_some_and(may_be_abridged);
+        if !self.old.inputs.is_known() || is_abridged {
+            return Datum::Withheld;
+        }
+        let (value, _) = Datum::pair(&[self.old, self.new], path, before, self.new.inputs.at(path));
+        value
+    }
+
+    /// Only a resource with an object in the cloud can ignore changes.
+    pub(super) fn ignore_if_managed(self, paths: &[Path]) -> Option<Fix> {
+        match self.new.role {
+            Role::Managed => Some(self.ignore(paths)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn ignore(self, paths: &[Path]) -> Fix {
+        let mut ignored: Vec<_> = settable(paths).iter().map(|path| self.ignorable(path).quote()).collect();
+        ignored.dedup();
+        Fix::new(FixKind::IgnoreChanges, Risk::Care, say!("Ignore changes to {}", list(&ignored)))
+            .caution("The object keeps its present value, and later edits there are not applied either.")
+            .step(Step::option(self.new, ResourceOption::IgnoreChanges(ignored)))
+            .expect(self.not_replaced())
+    }
+
+    pub(super) fn not_replaced(self) -> Sentence {
+        say!("{} is no longer replaced.", self.new.quote())
+    }
+
+    /// Whether the provider, not the program, supplies the new value.
+    pub(super) fn defaulted_now(self, path: &Path) -> bool {
+        let is_set =
+            self.new.inputs.at(path).is_some_and(|value| !value.is_empty() && !matches!(value, Value::Unknown));
+        // A Terraform block that the configuration does not show may be a `dynamic` one.
+        let is_block =
+            matches!(self.new.inputs.get(path.root()), Some(Value::List(_))) && self.new.terraform().is_some();
+        is_set && !is_block && self.new.is_configured(path.root()) == Some(false)
+    }
+
+    /// Pulumi before 3.194 refuses a path whose parent is missing on one side.
+    fn ignorable(self, path: &Path) -> Path {
+        let has_members =
+            |side: &Resource, at: &Path| matches!(side.inputs.at(at), Some(Value::Map(_) | Value::List(_)));
+        let mut length = path.segments().len();
+        while length > 1 {
+            let parent = path.truncated(length - 1);
+            if has_members(self.old, &parent) && has_members(self.new, &parent) {
+                break;
+            }
+            length -= 1;
+        }
+        shortened(path, length)
+    }
+}
+
+/// Printed output leaves unchanged members out of maps, lists and JSON strings, and trims text of several lines.
+fn may_be_abridged(value: &Value) -> bool {
+    let is_structured = |text: &FileText| text.starts_with(['{', '[']) || text.contains('\n');
+    matches!(value, Value::Map(_) | Value::List(_)) || value.as_text().is_some_and(is_structured)
+}
+
+/// One item of a list cannot be set or ignored by itself, so the list stands for it.
+fn settable(paths: &[Path]) -> Vec<Path> {
+    let mut places: Vec<Path> = Vec::new();
+    for path in paths {
+        let last_key = path.segments().iter().rposition(|segment| matches!(segment, Segment::Key(_)));
+        let place = shortened(path, last_key.map_or(0, |last| last + 1));
+        if !places.iter().any(|known| known.covers(&place)) {
+            places.retain(|known| !place.covers(known));
+            places.push(place);
+        }
+    }
+    places
+}
+
+/// The paths as a sentence names them: a list once, not each of its items.
+pub(super) fn named(paths: &[Path]) -> Sentence {
+    list(&settable(paths))
+}
+
+/// A path that loses nothing keeps the engine's spelling.
+fn shortened(path: &Path, length: usize) -> Path {
+    if length == path.segments().len() { path.clone() } else { path.truncated(length) }
+}

@@ -1,0 +1,58 @@
+//! Text from a file on its way to an output.
+
+use super::FileText;
+use crate::diagnosis::QuoteKind;
+
+/// Write-only file text: only a [`Masker`](super::Masker) can read it back.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Quote {
+    pub(super) kind: QuoteKind,
+    pub(super) text: FileText,
+}
+
+impl Quote {
+    pub(crate) fn new(kind: QuoteKind, text: impl Into<FileText>) -> Self {
+        Self { kind, text: text.into() }
+    }
+
+    pub(crate) fn resource(text: impl Into<FileText>) -> Self {
+        Self::new(QuoteKind::Resource, text)
+    }
+
+    pub(crate) fn name(text: impl Into<FileText>) -> Self {
+        Self::new(QuoteKind::Name, text)
+    }
+
+    pub(crate) fn type_name(text: impl Into<FileText>) -> Self {
+        Self::new(QuoteKind::Type, text)
+    }
+
+    pub(crate) fn path(text: impl Into<FileText>) -> Self {
+        Self::new(QuoteKind::Path, text)
+    }
+
+    pub(crate) fn value(text: impl Into<FileText>) -> Self {
+        Self::new(QuoteKind::Value, text)
+    }
+
+    pub(crate) fn version(version: &(impl ToString + ?Sized)) -> Self {
+        Self::new(QuoteKind::Version, version.to_string())
+    }
+
+    pub(crate) fn message(text: impl Into<FileText>) -> Self {
+        Self::new(QuoteKind::Message, text)
+    }
+
+    pub(crate) fn file(text: impl Into<FileText>) -> Self {
+        Self::new(QuoteKind::File, text)
+    }
+
+    pub(crate) fn kind(&self) -> QuoteKind {
+        self.kind
+    }
+
+    /// For the repaired export alone, which is the one output that keeps secrets.
+    pub(in crate::sealed) fn unmasked_for_repair(&self) -> &str {
+        &self.text
+    }
+}

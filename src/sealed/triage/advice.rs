@@ -1,0 +1,181 @@
+//! Chooses, from the fixes of a card's findings, what to recommend.
+
+use super::{Card, Diagnosis};
+use crate::diagnosis::{FixKind, Outcome, Risk, Severity};
+use crate::sealed::fix::{Fix, Step};
+use crate::sealed::model::say;
+use crate::sealed::rules::{CardRole, Finding};
+
+/// Where a fix stands among those of its card, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    /// Knows a deeper reason than the cause, or stops a loss that it is too late for the cause's own fix to stop.
+    Overrides,
+    /// Lets a change that may well be meant go through.
+    ClearsTheWay,
+    AvoidsTheCause,
+    AvoidsAnotherCause,
+    SideIssue,
+    Destructive,
+    /// Says only that a finding beside the cause needs nothing.
+    NothingToDo,
+}
+
+/// What the ranking needs to know of a card.
+struct Situation<'a> {
+    cause: &'a Finding,
+    /// The replace may be meant and loses nothing, so making it succeed comes before avoiding it.
+    may_proceed: bool,
+    /// The old object is gone already.
+    is_too_late: bool,
+}
+
+impl Diagnosis {
+    /// The recommended fix of each card that asks for something, worst card first.
+    pub(crate) fn to_do(&self) -> Vec<Fix> {
+        let advised = self.cards.iter().filter(|card| card.severity() < Severity::Info);
+        let recommended = advised.filter_map(|card| card.fixes().into_iter().next());
+        recommended.filter(|fix| fix.kind != FixKind::NoneNeeded).collect()
+    }
+}
+
+impl Card {
+    /// The recommended fix, then the alternatives. Like fixes of several findings become one.
+    pub(crate) fn fixes(&self) -> Vec<Fix> {
+        let Some(situation) = Situation::of(self) else { return Vec::new() };
+        let is_error = self.severity() == Severity::Error;
+        let mut merged: Vec<MergedFix<'_>> = Vec::new();
+        for finding in &self.findings {
+            for (place, fix) in finding.fixes.iter().enumerate() {
+                let only_points_at_the_cause = finding.root.is_some() && fix.steps.is_empty();
+                // That one finding needs nothing is no way out of another's error.
+                let is_beside_the_point = is_error && fix.kind == FixKind::NoneNeeded && !finding.is_cause();
+                if only_points_at_the_cause || is_beside_the_point {
+                    continue;
+                }
+                // Two fixes of one kind in one finding are alternatives.
+                let alternative = finding.fixes[..place].iter().filter(|other| other.kind == fix.kind).count();
+                let mut like = merged.iter_mut().filter(|known| known.is_like(finding, fix));
+                if let Some(known) = like.nth(alternative) {
+                    known.add(fix);
+                } else {
+                    let standing = situation.standing(finding, fix);
+                    merged.push(MergedFix { fix: fix.clone(), finding, standing, place, others: 0 });
+                }
+            }
+        }
+        merged.sort_by_key(|merged| (merged.standing, merged.place));
+
+        let mut fixes = Vec::new();
+        let mut offered: Vec<(FixKind, &str)> = Vec::new();
+        for next in merged {
+            let (kind, rule) = (next.fix.kind, &*next.finding.rule);
+            // Rules often give the same way out, each in its own words. Two causes each need their own.
+            let is_repeat = offered.iter().any(|&(offered, by)| offered == kind && by != rule);
+            let is_own_way_out = next.finding.is_cause() && kind != FixKind::RevertInput;
+            offered.push((kind, rule));
+            if !is_repeat || is_own_way_out {
+                fixes.push(next.finish());
+            }
+        }
+        fixes
+    }
+}
+
+impl<'a> Situation<'a> {
+    fn of(card: &'a Card) -> Option<Self> {
+        let cause = card.findings.first()?;
+        let mut fixes = card.findings.iter().flat_map(|finding| &finding.fixes);
+        let loses = card.outcome() == Some(Outcome::Destroys) || fixes.any(|fix| fix.kind == FixKind::BackupFirst);
+        let is_accident = card.findings.iter().any(|finding| finding.role() == CardRole::Accident);
+        Some(Self {
+            cause,
+            may_proceed: cause.role() == CardRole::Cause && !loses && !is_accident,
+            is_too_late: cause.fixes.first().is_some_and(|fix| fix.kind == FixKind::NoneNeeded),
+        })
+    }
+
+    fn standing(&self, finding: &Finding, fix: &Fix) -> Standing {
+        let role = finding.role();
+        let is_of_the_cause = finding.rule == self.cause.rule;
+        if fix.kind == FixKind::NoneNeeded && !is_of_the_cause && !self.saves_what_is_left(finding, fix) {
+            Standing::NothingToDo
+        } else if fix.risk == Risk::Destructive {
+            Standing::Destructive
+        } else if self.saves_what_is_left(finding, fix) || self.knows_better(finding, fix) {
+            Standing::Overrides
+        } else if role == CardRole::Other && self.stands_in_the_way(finding) {
+            Standing::ClearsTheWay
+        } else if is_of_the_cause {
+            Standing::AvoidsTheCause
+        } else if role.is_cause() {
+            Standing::AvoidsAnotherCause
+        } else {
+            Standing::SideIssue
+        }
+    }
+
+    fn saves_what_is_left(&self, finding: &Finding, fix: &Fix) -> bool {
+        let reports_a_loss = finding.role() == CardRole::Other && finding.outcome == Some(Outcome::Destroys);
+        self.is_too_late && reports_a_loss && fix.risk < Risk::Destructive
+    }
+
+    fn knows_better(&self, finding: &Finding, fix: &Fix) -> bool {
+        finding.role() == CardRole::Insight && (fix.risk < Risk::Downtime || self.may_proceed)
+    }
+
+    fn stands_in_the_way(&self, finding: &Finding) -> bool {
+        let stops_a_replace = self.may_proceed && finding.outcome == Some(Outcome::Fails);
+        let concerns_a_removal = self.cause.role() == CardRole::Removal && finding.is_hazard();
+        stops_a_replace || concerns_a_removal
+    }
+}
+
+/// The fixes of one kind that the findings of one rule offer.
+struct MergedFix<'a> {
+    fix: Fix,
+    /// The first finding that offered it, and its place among that one's fixes.
+    finding: &'a Finding,
+    place: usize,
+    standing: Standing,
+    /// How many further findings added their steps.
+    others: usize,
+}
+
+impl MergedFix<'_> {
+    /// A step that many findings repeat, such as a backup, is among the first few of the fix.
+    const SEARCHED_STEPS: usize = 16;
+
+    fn is_like(&self, finding: &Finding, fix: &Fix) -> bool {
+        self.fix.kind == fix.kind && self.finding.rule == finding.rule
+    }
+
+    fn add(&mut self, fix: &Fix) {
+        let steps = &self.fix.steps;
+        // Edits go before the shared steps that end a fix, such as the run that applies them.
+        let shared_tail = fix.steps.iter().rev().zip(steps.iter().rev()).take_while(|(a, b)| a == b).count();
+        let is_known = |step: &Step| steps.iter().take(Self::SEARCHED_STEPS).any(|known| known == step);
+        let own = &fix.steps[..fix.steps.len() - shared_tail];
+        let new: Vec<_> = own.iter().filter(|step| !is_known(step)).cloned().collect();
+        if !new.is_empty() {
+            self.others += 1;
+        }
+        self.fix.risk = self.fix.risk.max(fix.risk);
+        let at = self.fix.steps.len() - shared_tail;
+        self.fix.steps.splice(at..at, new);
+    }
+
+    fn finish(self) -> Fix {
+        let mut fix = self.fix;
+        if self.others == 0 {
+            return fix;
+        }
+        fix.title = say!("{}, and likewise for {} more", fix.title, self.others);
+        if !fix.expect.is_empty() {
+            fix.expect = fix.expect.then("The same goes for the others.");
+        }
+        // Added again, so that neighbours that are one edit become one step.
+        let steps = std::mem::take(&mut fix.steps);
+        fix.steps(steps)
+    }
+}

@@ -1,0 +1,38 @@
+//! Groups findings under their causes, ranks them, and reaches the verdict.
+
+mod advice;
+mod cards;
+mod gaps;
+mod headline;
+mod verdict;
+
+use crate::diagnosis::{self, Diff};
+use crate::sealed::analysis::Facts;
+use crate::sealed::fix::{Quoted, guess_language};
+use crate::sealed::rules::{self, DiffRow};
+
+pub(crate) type Diagnosis = diagnosis::Diagnosis<Quoted>;
+pub(crate) type Card = diagnosis::Card<Quoted>;
+pub(crate) type ChangeSummary = diagnosis::ChangeSummary<Quoted>;
+
+pub(crate) fn diagnose(facts: &Facts<'_>) -> Diagnosis {
+    let stack = facts.stack;
+    let cards = cards::group(rules::check_all(facts));
+    let (outcome, verdict) = verdict::reach(stack, &cards);
+    let changes = stack.changes().iter().zip(&facts.diffs).map(|(change, diff)| ChangeSummary {
+        resource: change.quote(),
+        action: change.action,
+        order: change.order,
+        diff: Diff::new(diff.rows.iter().map(DiffRow::from).collect(), diff.unchanged),
+    });
+    Diagnosis {
+        engine: stack.engine,
+        language: guess_language(stack),
+        outcome,
+        verdict,
+        gaps: gaps::of(stack),
+        changes: changes.collect(),
+        cards,
+        versions: facts.versions.rows(),
+    }
+}

@@ -1,0 +1,170 @@
+//! The outcome, and the one sentence that says what will happen and why.
+
+use super::Card;
+use crate::diagnosis::{Action, Outcome, Severity};
+use crate::sealed::model::{Completeness, Refresh, Run, Sentence, Stack, count, list, say};
+
+/// Worst first.
+const VERBS: [(Action, &str); 7] = [
+    (Action::Replace, "replaced"),
+    (Action::Delete, "deleted"),
+    (Action::DeleteLeftover, "deleted as a leftover"),
+    (Action::Update, "updated in place"),
+    (Action::Create, "created"),
+    (Action::Import, "imported"),
+    (Action::Forget, "dropped from the state"),
+];
+
+pub(super) fn reach(stack: &Stack, cards: &[Card]) -> (Outcome, Sentence) {
+    let outcome = cards.iter().filter_map(Card::outcome).fold(outcome_of_files(stack), Outcome::min);
+    let leading = cards.iter().find(|card| card.outcome() == Some(outcome));
+    let causes: Vec<_> = cards.iter().filter(|card| card.explains_a_removal()).collect();
+    let sentence = match (outcome, leading) {
+        (Outcome::Destroys | Outcome::Fails, Some(card)) => of_hazards(card, cards),
+        (Outcome::Replaces, _) if !causes.is_empty() => of_replaces(stack, &causes),
+        (Outcome::Replaces | Outcome::Unknown, Some(card)) => card.headline.clone(),
+        (Outcome::Fails, None) => say!("The run failed"),
+        (Outcome::Unknown, None) => of_unknown(stack, cards),
+        _ => with_warning(of_changes(stack, cards), cards),
+    };
+    (outcome, sentence)
+}
+
+/// What the changes amount to, whatever the rules found.
+fn outcome_of_files(stack: &Stack) -> Outcome {
+    if !stack.failures.is_empty() {
+        return Outcome::Fails;
+    }
+    match (&stack.run, &stack.refresh) {
+        (Some(run), _) => outcome_of_run(run),
+        (None, Some(refresh)) => outcome_of_refresh(stack, refresh),
+        (None, None) => Outcome::Unknown,
+    }
+}
+
+fn outcome_of_run(run: &Run) -> Outcome {
+    match run.completeness {
+        Completeness::Failed => Outcome::Fails,
+        Completeness::Partial => Outcome::Unknown,
+        Completeness::Complete if run.changes.is_empty() => Outcome::NoChanges,
+        Completeness::Complete if removes_anything(run) => Outcome::Replaces,
+        Completeness::Complete => Outcome::InPlace,
+    }
+}
+
+fn outcome_of_refresh(stack: &Stack, refresh: &Refresh) -> Outcome {
+    let shows_all_drift = !refresh.may_hide_drift && refresh.counted_only == 0;
+    // Two exports show what differs between them, not what the next run does.
+    let is_two_states = stack.earlier_state.is_some();
+    match refresh.completeness {
+        Completeness::Failed => Outcome::Fails,
+        Completeness::Complete if shows_all_drift && !is_two_states => Outcome::NoChanges,
+        Completeness::Complete | Completeness::Partial => Outcome::Unknown,
+    }
+}
+
+fn removes_anything(run: &Run) -> bool {
+    run.changes.iter().any(|change| change.action.removes())
+}
+
+fn of_hazards(leading: &Card, cards: &[Card]) -> Sentence {
+    let hazards = cards.iter().filter(|card| card.outcome().is_some_and(Outcome::is_hazard)).count();
+    if hazards <= 1 {
+        return leading.headline.clone();
+    }
+    say!("{} ({} below)", &leading.headline, count(hazards - 1, "more problem", "more problems"))
+}
+
+fn of_replaces(stack: &Stack, causes: &[&Card]) -> Sentence {
+    match causes {
+        [] => tally(stack, Action::removes),
+        [only] => only.headline.clone(),
+        [first, ..] => {
+            say!("{}, for {} reasons; first, {}", tally(stack, Action::removes), causes.len(), &first.headline)
+        }
+    }
+}
+
+fn of_changes(stack: &Stack, cards: &[Card]) -> Sentence {
+    let Some(run) = &stack.run else {
+        return match cards.first() {
+            Some(card) if card.severity() == Severity::Info => card.headline.clone(),
+            _ => say!("The refresh found no drift that matters"),
+        };
+    };
+    if removes_anything(run) {
+        tally_all(stack)
+    } else if !run.changes.is_empty() {
+        say!("Nothing {} replaced or deleted: {}", if run.applied { "was" } else { "will be" }, tally_all(stack))
+    } else if run.applied {
+        say!("Nothing changed")
+    } else {
+        say!("Nothing will change")
+    }
+}
+
+fn with_warning(sentence: Sentence, cards: &[Card]) -> Sentence {
+    match cards.iter().find(|card| card.severity() < Severity::Info) {
+        Some(card) => say!("{}, but {}", sentence, &card.headline),
+        None => sentence,
+    }
+}
+
+fn of_unknown(stack: &Stack, cards: &[Card]) -> Sentence {
+    if stack.files.iter().all(|file| file.problem.is_some()) {
+        return say!("No file could be used");
+    }
+    if let Some(card) = cards.first() {
+        say!("{}; {}", &card.headline, why_unknown(stack))
+    } else if !stack.changes().is_empty() {
+        say!("The {} is incomplete: {}, and more may change than it shows", run_word(stack), tally_all(stack))
+    } else if stack.run.is_none() && stack.state.is_some() {
+        say!("No problem shows in the state, but {}", why_unknown(stack))
+    } else {
+        say!("Cannot tell: {}", why_unknown(stack))
+    }
+}
+
+fn why_unknown(stack: &Stack) -> Sentence {
+    if stack.run.is_some() {
+        return say!("the {} is incomplete, so more may change than it shows", run_word(stack));
+    }
+    match (&stack.refresh, &stack.earlier_state) {
+        (Some(Refresh { completeness: Completeness::Complete, .. }), None) => {
+            say!("this form of refresh can hide drift")
+        }
+        (Some(_), None) => say!("this is only part of a refresh, so there may be more drift"),
+        _ => say!("only a {} can tell what the next run will do", run_word(stack)),
+    }
+}
+
+fn is_applied(stack: &Stack) -> bool {
+    stack.run.as_ref().is_some_and(|run| run.applied)
+}
+
+fn run_word(stack: &Stack) -> &'static str {
+    if is_applied(stack) { "record of the run" } else { stack.engine.preview_word() }
+}
+
+fn tally_all(stack: &Stack) -> Sentence {
+    tally(stack, |_| true)
+}
+
+/// "2 resources will be replaced and 1 deleted".
+fn tally(stack: &Stack, is_counted: fn(Action) -> bool) -> Sentence {
+    let mut parts = Vec::new();
+    for (action, verb) in VERBS {
+        let number = stack.changes().iter().filter(|change| change.action == action).count();
+        if number == 0 || !is_counted(action) {
+            continue;
+        }
+        if parts.is_empty() {
+            let past = if number == 1 { "was" } else { "were" };
+            let auxiliary = if is_applied(stack) { past } else { "will be" };
+            parts.push(say!("{} {} {}", count(number, "resource", "resources"), auxiliary, verb));
+        } else {
+            parts.push(say!("{} {}", number, verb));
+        }
+    }
+    list(parts)
+}
