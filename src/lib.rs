@@ -15,7 +15,7 @@ pub use present::Baseline;
 #[cfg(fuzzing)]
 pub use sealed::fuzzing;
 #[doc(hidden)]
-pub use sealed::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Repaired};
+pub use sealed::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Placement, Repaired, UnitKey};
 #[doc(hidden)]
 pub use session::{Session, diagnose};
 

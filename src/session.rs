@@ -24,7 +24,7 @@ pub struct Session {
 
 /// `earlier` is what [`Session::into_baseline`] kept of the diagnosis before these files.
 pub fn diagnose(files: Vec<InputFile>, earlier: Option<Baseline>) -> Session {
-    let numbers: Vec<_> = files.iter().map(|file| file.drop).collect();
+    let numbers: Vec<_> = files.iter().map(|file| file.placement.drop).collect();
     let examined = examine(files, share::read);
     let drops = drops_in_use(&examined.files, &numbers);
     Session { examined, drops, earlier: earlier.and_then(|earlier| earlier.for_drops(drops)), changes: OnceCell::new() }

@@ -1,9 +1,9 @@
 //! Cards, the advice that leads them, and the comparison of one preview with the next.
 
 use serde_json::json;
+use whyreplace::Session;
 use whyreplace::report::Options;
 use whyreplace::report::view::{ChangeQuery, View, plain};
-use whyreplace::{InputFile, Session};
 
 use crate::support::pulumi::{Entry, create, delete, export, preview, provider, replace, replace_for, resource};
 use crate::support::{file, recorded, session};
@@ -76,7 +76,7 @@ fn the_list_of_changes_is_filtered_and_windowed() {
 fn after_drops(previews: &[&str]) -> View {
     let mut session: Option<Session> = None;
     for (drop, text) in (0..).zip(previews) {
-        let files = vec![InputFile { drop, ..file("preview.json", *text) }];
+        let files = vec![crate::support::in_drop(drop, file("preview.json", *text))];
         session = Some(whyreplace::diagnose(files, session.map(Session::into_baseline)));
     }
     session.unwrap().view(Options::default())

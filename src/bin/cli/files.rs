@@ -20,7 +20,7 @@ pub(crate) fn read(paths: &[PathBuf]) -> Vec<InputFile> {
         } else {
             path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()
         };
-        InputFile { name: name.into_owned(), content, drop: 0 }
+        InputFile::new(name.into_owned(), content)
     });
     files.collect()
 }

@@ -24,7 +24,7 @@ impl Intake {
             Content::Bytes(bytes)
         };
         let has_room = matches!(content, Content::Bytes(_));
-        self.files.push(InputFile { name, content, drop: 0 });
+        self.files.push(InputFile::new(name, content));
         has_room
     }
 

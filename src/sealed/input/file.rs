@@ -1,5 +1,7 @@
 //! A file as it is given, and the limits on its size.
 
+use serde::{Deserialize, Serialize};
+
 /// The most that one file may hold, after inflating.
 pub const MAX_FILE_BYTES: u64 = 512_000_000;
 /// The most that all files together may hold, after inflating.
@@ -8,8 +10,37 @@ pub const MAX_TOTAL_BYTES: u64 = 1_000_000_000;
 pub struct InputFile {
     pub name: String,
     pub content: Content,
-    /// Files of a later drop outrank those of an earlier one. Files given together share a number.
+    pub placement: Placement,
+}
+
+/// How a file was given.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Placement {
+    /// Files given together share a number, and later ones have a larger.
     pub drop: u32,
+    /// The user says that it is of an earlier moment.
+    pub before: bool,
+    /// The user says that it is of this unit.
+    pub unit: Option<UnitKey>,
+    /// It was in a folder or an archive, so it may have nothing to do with any run.
+    pub found: bool,
+    /// With `/` between folders, when the name is not all of it.
+    pub path: Option<String>,
+}
+
+/// Names a unit by a record that is in it, so that it holds as long as that file keeps its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnitKey {
+    /// The file's place among those given.
+    pub file: usize,
+    pub record: usize,
+}
+
+impl InputFile {
+    pub fn new(name: impl Into<String>, content: Content) -> Self {
+        Self { name: name.into(), content, placement: Placement::default() }
+    }
 }
 
 pub enum Content {

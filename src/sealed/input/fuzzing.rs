@@ -1,7 +1,7 @@
 //! What the targets in `fuzz/` call. Each panics when a parser does, or when it breaks a promise.
 
 use super::decode::{self, Decoder};
-use super::file::{Content, InputFile};
+use super::file::{Content, InputFile, Placement};
 use super::json;
 use super::read::text;
 use crate::report::Options;
@@ -55,7 +55,8 @@ pub fn diagnose(bytes: &[u8]) {
     let mut files = Vec::new();
     for (number, content) in (0..).zip(bytes.splitn(MAX_FILES, |&byte| byte == FORM_FEED)) {
         let content = Content::Bytes(content.to_vec());
-        files.push(InputFile { name: format!("{number}"), content, drop: number / FILES_PER_DROP });
+        let placement = Placement { drop: number / FILES_PER_DROP, ..Placement::default() };
+        files.push(InputFile { name: format!("{number}"), content, placement });
     }
     crate::diagnose(files, None).markdown(Options::default());
 }

@@ -13,7 +13,7 @@ mod read;
 mod reading;
 mod recognise;
 
-pub use file::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES};
+pub use file::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Placement, UnitKey};
 
 use std::cmp::Reverse;
 
@@ -55,7 +55,7 @@ pub(crate) fn read(files: Vec<InputFile>) -> Input {
             Ok(decoded) => reader.read(&decoded, &name),
             Err(problem) => FileContents::refused(FileKind::Unknown, problem),
         };
-        read_files.push(ReadFile { index, name, drop: file.drop, contents });
+        read_files.push(ReadFile { index, name, drop: file.placement.drop, contents });
     }
     let (masker, catalog) = reader.finish();
     let Joined { stack, state_text, bundle } = join::join(read_files, &catalog);
@@ -66,7 +66,7 @@ pub(crate) fn read(files: Vec<InputFile>) -> Input {
 /// were given changes nothing.
 fn reading_order(file: &InputFile) -> impl Ord {
     let bytes = file.content.bytes();
-    (Reverse(file.drop), Reverse(bytes.len()), bytes, &file.name)
+    (Reverse(file.placement.drop), Reverse(bytes.len()), bytes, &file.name)
 }
 
 /// In WebAssembly the allocator asks for memory 64 kB at a time, and each request is slow. What it has once been

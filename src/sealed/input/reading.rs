@@ -53,6 +53,10 @@ pub(crate) struct Reading {
     pub(crate) run: Option<Run>,
     pub(crate) refresh: Option<Refresh>,
     pub(crate) failures: Vec<Failure>,
+    /// What a log calls the unit, such as Terragrunt's folder, or Atlantis's project with its workspace.
+    pub(crate) label: Option<FileText>,
+    /// Every object that Terraform says it refreshed. Two plans of one unit have the same ones.
+    pub(crate) refreshed: Vec<RefreshedObject>,
     /// Any URN of a Pulumi run, which tells its stack even when nothing changes.
     pub(crate) any_urn: Option<FileText>,
     /// URNs put together from a shortened type and a name, which another file may know better.
@@ -62,6 +66,12 @@ pub(crate) struct Reading {
     pub(crate) running_cli: Option<Version>,
     pub(crate) note: Option<Sentence>,
     pub(crate) gaps: Vec<Gap>,
+}
+
+#[derive(Clone)]
+pub(crate) struct RefreshedObject {
+    pub(crate) address: FileText,
+    pub(crate) id: FileText,
 }
 
 impl Reading {

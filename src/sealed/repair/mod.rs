@@ -80,7 +80,7 @@ fn apply(text: &FileText, edits: &[&StateEdit]) -> Result<Repaired, Sentence> {
 
 /// Reads the result as any dropped file is read, and holds it to the rules that Pulumi will.
 fn check(export: &[u8]) -> Result<(), Sentence> {
-    let file = InputFile { name: String::new(), content: Content::Bytes(export.to_vec()), drop: 0 };
+    let file = InputFile::new(String::new(), Content::Bytes(export.to_vec()));
     let state = input::read(vec![file]).stack.state.filter(|state| !state.cut_off);
     let state = state.ok_or(say!("The repaired export could not be read back."))?;
     match integrity::violations(&state).first() {

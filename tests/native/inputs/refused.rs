@@ -62,8 +62,7 @@ fn a_small_archive_that_inflates_past_the_limit_is_refused() {
 
 #[test]
 fn a_file_that_was_too_large_to_read_says_which_limit() {
-    let problem =
-        |content| report(vec![InputFile { name: "big".into(), content, drop: 0 }]).files[0].problem.clone().unwrap();
+    let problem = |content| report(vec![InputFile::new("big".into(), content)]).files[0].problem.clone().unwrap();
     assert!(problem(Content::TooLarge).contains("512 MB"));
     assert!(problem(Content::OverTotal).contains("1 GB"));
 }

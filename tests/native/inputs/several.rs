@@ -1,6 +1,5 @@
 //! Nothing is merged silently: each file is used, or says why not.
 
-use whyreplace::InputFile;
 use whyreplace::report::wire::{Outcome, Report};
 
 use super::{actions, alone, case, json, named, report};
@@ -8,7 +7,7 @@ use crate::support::{Findings, file, recorded};
 
 /// Each file is named by its path among the cases, and comes with the number of its drop.
 fn dropped(files: &[(&str, u32)]) -> Report {
-    report(files.iter().map(|&(path, drop)| InputFile { drop, ..file(path, case(path)) }).collect())
+    report(files.iter().map(|&(path, drop)| crate::support::in_drop(drop, file(path, case(path)))).collect())
 }
 
 fn problem<'a>(report: &'a Report, name: &str) -> &'a str {
@@ -94,7 +93,7 @@ fn two_exports_are_compared_older_against_newer() {
     let queue = resources.iter_mut().find(|entry| entry["type"] == "aws:sqs/queue:Queue").unwrap();
     queue["outputs"]["visibilityTimeoutSeconds"] = 999.into();
     for drop in [0, 1] {
-        let got = report(vec![InputFile { drop, ..file("a", older.clone()) }, file("b", newer.to_string())]);
+        let got = report(vec![crate::support::in_drop(drop, file("a", older.clone())), file("b", newer.to_string())]);
         assert_eq!(got.only("real-drift").paths, ["visibilityTimeoutSeconds"]);
         assert!(named(&got, "a").note.as_ref().unwrap().contains("older than `b`"));
         assert_eq!(got.verdict.outcome, Outcome::Unknown);
@@ -118,7 +117,7 @@ fn a_bundle_is_shown_only_when_nothing_is_as_recent() {
     let bundle = crate::support::session(&[&case("rename/preview.json")]).hand_over(false).text;
     let with_preview = |drop| {
         report(vec![
-            InputFile { drop, ..file("bundle", bundle.clone()) },
+            crate::support::in_drop(drop, file("bundle", bundle.clone())),
             file("preview", case("no-changes/preview.json")),
         ])
     };

@@ -11,7 +11,7 @@ use whyreplace::report::wire::{Finding, Report};
 use whyreplace::{Content, InputFile, Session};
 
 pub(crate) fn file(name: &str, content: impl Into<Vec<u8>>) -> InputFile {
-    InputFile { name: name.to_owned(), content: Content::Bytes(content.into()), drop: 0 }
+    InputFile::new(name.to_owned(), Content::Bytes(content.into()))
 }
 
 pub(crate) fn session(contents: &[&str]) -> Session {
@@ -93,4 +93,9 @@ pub(crate) fn fix_kinds(finding: &Finding) -> Vec<&str> {
 /// The snippets of a finding's best fix.
 pub(crate) fn code(finding: &Finding) -> String {
     finding.fixes[0].steps.iter().filter_map(|step| step.code.clone()).collect::<Vec<_>>().join("\n")
+}
+
+pub(crate) fn in_drop(drop: u32, mut file: InputFile) -> InputFile {
+    file.placement.drop = drop;
+    file
 }
