@@ -10,8 +10,6 @@ mod session;
 mod share;
 mod sort;
 
-#[doc(hidden)]
-pub use present::Baseline;
 #[cfg(fuzzing)]
 pub use sealed::fuzzing;
 #[doc(hidden)]

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-use super::{Convert, Form, QuoteKind};
+use super::{Convert, Form, QuoteKind, UnitKey};
 
 /// The names are promised in the report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr)]
@@ -67,6 +67,10 @@ pub struct FileReport<Text, Quote> {
     pub problem: Option<Gap<Text>>,
     /// Something to know about a file that was used, such as that it is cut off.
     pub note: Option<Text>,
+    /// It is only of an earlier moment.
+    pub before: bool,
+    /// `None` when it is of several units, or of none.
+    pub unit: Option<UnitKey>,
 }
 
 /// Something that the files cannot show, and the command that makes a file that can.
@@ -78,6 +82,10 @@ pub struct Gap<Text> {
 }
 
 impl<Text, Quote> FileReport<Text, Quote> {
+    pub fn new(index: usize, name: Quote, kind: FileKind) -> Self {
+        Self { index, name, kind, problem: None, note: None, before: false, unit: None }
+    }
+
     pub fn convert<A, B: Form>(&self, to: &mut impl Convert<A, B>) -> FileReport<B::Text, B::Quote>
     where
         A: Form<Text = Text, Quote = Quote>,
@@ -88,6 +96,7 @@ impl<Text, Quote> FileReport<Text, Quote> {
             kind: self.kind,
             problem: self.problem.as_ref().map(|problem| problem.convert(to)),
             note: self.note.as_ref().map(|note| to.text(note)),
+before: self.before, unit: self.unit,
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
 /// Worst first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -26,6 +26,10 @@ impl Outcome {
 
     pub fn name(self) -> &'static str {
         self.into()
+    }
+
+    pub fn is_all_clear(self) -> bool {
+        matches!(self, Self::InPlace | Self::NoChanges)
     }
 
     pub fn is_hazard(self) -> bool {

@@ -1,4 +1,4 @@
-//! All that is said about one stack.
+//! All that is said about one unit: a Pulumi stack, or a Terraform root module in one workspace.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +9,9 @@ use super::{ChangeSummary, Convert, Engine, Finding, Form, Gap, Language, Outcom
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(bound = "F: Portable")]
 pub struct Diagnosis<F: Form> {
+    /// The unit's name.
+    #[serde(default)]
+    pub unit: F::Quote,
     pub engine: Engine,
     /// The program's language, when the files hint at it.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -69,6 +72,7 @@ impl<A: Form> Diagnosis<A> {
             versions: self.versions.iter().map(|row| row.convert(to)).collect(),
             cards: self.cards.iter().map(|card| card.convert(to)).collect(),
             changes: self.changes.iter().map(|change| change.convert(to)).collect(),
+unit: to.quote(QuoteKind::Name, &self.unit),
         }
     }
 }

@@ -1,51 +1,133 @@
-//! Runs the stages that read the files, and keeps what the later ones may see.
+//! Runs the stages that read the files, for each unit alone, and keeps what the later stages may see.
 
 use super::analysis::Facts;
-use super::input::{self, InputFile};
-use super::model::{Completeness, FileKind, FileReport, FileText, Gap, Sentence, Stack};
+use super::catalog::Catalog;
+use super::input::{self, InputFile, JoinedUnit, Moment, UnitContent};
+use super::model::{FileReport, FileText, Gap, Quote, Sentence, Stack, say};
 use super::repair::Repairable;
 use super::secret::Masker;
-use super::triage::{self, Diagnosis};
+use super::triage::{self, Comparison, Diagnosis, Examined};
+use crate::diagnosis::{Engine, Outcome, UnitKey};
 
-/// The error is whole sentences.
-type OpenBundle = fn(&str) -> Result<Diagnosis, Sentence>;
+/// Gives a diagnosis for each unit in the bundle. The error is whole sentences.
+type OpenBundle = fn(&str) -> Result<Vec<Diagnosis>, Sentence>;
 
 pub(crate) struct Examination {
-    pub(crate) diagnosis: Diagnosis,
+    /// Worst first.
+    pub(crate) units: Vec<Unit>,
+    /// By name.
     pub(crate) files: Vec<FileReport>,
+    /// How many entries of folders and archives have nothing to do with any run.
+    pub(crate) skipped: usize,
     pub(crate) masker: Masker,
-    /// No run in the files stops early.
-    pub(crate) is_complete: bool,
+}
+
+pub(crate) struct Unit {
+    pub(crate) key: UnitKey,
+    pub(crate) source: UnitSource,
+    pub(crate) diagnosis: Diagnosis,
+    /// Another unit may be this one at another moment.
+    pub(crate) has_twin: bool,
+    /// `None` when it has no earlier moment.
+    pub(crate) comparison: Option<Comparison>,
     /// The error says why there is nothing to repair.
     pub(crate) repairable: Result<Repairable, Sentence>,
     /// Kept, since freeing a large one would delay the verdict.
-    _stack: Stack,
+    stack: Option<Stack>,
+}
+
+/// Of two units that are equally bad, the one that tells more comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum UnitSource {
+    Files,
+    Bundle,
+    EarlierFiles,
+    UnreadFile,
 }
 
 pub(crate) fn examine(files: Vec<InputFile>, open_bundle: OpenBundle) -> Examination {
-    let mut input = input::read(files);
-    let opened = input.bundle.as_ref().and_then(|bundle| open(bundle, &mut input.stack, open_bundle));
-    let stack = input.stack;
-    let diagnosis = opened.unwrap_or_else(|| triage::diagnose(&Facts::new(&stack, &input.catalog)));
-    Examination {
-        repairable: repairable(&stack, input.state_text, &diagnosis),
-        diagnosis,
-        files: stack.files.clone(),
-        masker: input.masker,
-        is_complete: stack.run.as_ref().is_none_or(|run| run.completeness == Completeness::Complete),
-        _stack: stack,
+    let input::Input { units: joined, mut files, skipped, catalog, masker } = input::read(files);
+    let mut units = Vec::new();
+    for JoinedUnit { name, key, has_twin, content } in joined {
+        match content {
+            UnitContent::Moments { now, earlier } => {
+                units.push(Unit { has_twin, ..Unit::of_moments(key, name, now, &earlier, &catalog) });
+            }
+            UnitContent::Unread => units.push(Unit::unread(key, name)),
+            UnitContent::Bundle { json, file } => match open_bundle(&json) {
+                Ok(diagnoses) => {
+                    units.extend(diagnoses.into_iter().map(|diagnosis| Unit::of_bundle(key, &name, diagnosis)));
+                }
+                Err(reason) => {
+                    files[file].problem = Some(Gap::new(reason));
+                    units.push(Unit::unread(key, name));
+                }
+            },
+        }
+    }
+    units.sort_by_cached_key(|unit| (unit.diagnosis.outcome, unit.source, unit.diagnosis.unit.clone()));
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    Examination { units, files, skipped, masker }
+}
+
+impl Unit {
+    fn new(key: UnitKey, source: UnitSource, diagnosis: Diagnosis) -> Self {
+        let repairable = Repairable::new(&Stack::default(), None, [].into_iter());
+        Self { key, source, diagnosis, has_twin: false, comparison: None, repairable, stack: None }
+    }
+
+    fn unread(key: UnitKey, name: Quote) -> Self {
+        let verdict = say!("the file could not be used, so what it holds is not known");
+        Self::new(key, UnitSource::UnreadFile, unknown(name, Engine::default(), verdict))
+    }
+
+    fn of_bundle(key: UnitKey, file: &Quote, mut diagnosis: Diagnosis) -> Self {
+        // The first bundles did not name their unit.
+        if diagnosis.unit == Quote::name("") {
+            diagnosis.unit = file.clone();
+        }
+        Self::new(key, UnitSource::Bundle, diagnosis)
+    }
+
+    fn of_moments(key: UnitKey, name: Quote, now: Option<Box<Moment>>, earlier: &[Stack], catalog: &Catalog) -> Self {
+        let diagnose = |stack| triage::diagnose(name.clone(), &Facts::new(stack, catalog));
+        let past: Vec<_> = earlier.iter().map(diagnose).collect();
+        let mut unit = match now {
+            Some(now) => {
+                let Moment { stack, state_text } = *now;
+                let diagnosis = triage::diagnose(name, &Facts::new(&stack, catalog));
+                let repairable = repairable(&stack, state_text, &diagnosis);
+                Self { repairable, stack: Some(stack), ..Self::new(key, UnitSource::Files, diagnosis) }
+            }
+            None => {
+                let engine = earlier.first().map(|stack| stack.engine).unwrap_or_default();
+                let verdict = say!("cannot tell: only its earlier files were given, so nothing shows what it does now");
+                let mut diagnosis = unknown(name, engine, verdict);
+                let missing = say!("What became of its findings. Add a new {} of this unit.", engine.preview_word());
+                diagnosis.gaps.push(Gap::settled_by(missing, engine.preview_command()));
+                Self::new(key, UnitSource::EarlierFiles, diagnosis)
+            }
+        };
+        if !earlier.is_empty() {
+            let past: Vec<_> = earlier.iter().zip(&past).map(|(stack, diagnosis)| Examined { stack, diagnosis }).collect();
+            let now = unit.stack.as_ref().map(|stack| Examined { stack, diagnosis: &unit.diagnosis });
+            unit.comparison = Some(triage::compare(&past, now));
+        }
+        unit
     }
 }
 
-/// A bundle that does not open becomes a problem of its file.
-fn open(text: &FileText, stack: &mut Stack, open_bundle: OpenBundle) -> Option<Diagnosis> {
-    match open_bundle(text) {
-        Ok(diagnosis) => Some(diagnosis),
-        Err(reason) => {
-            let file = stack.files.iter_mut().find(|file| file.kind == FileKind::Bundle && file.problem.is_none())?;
-            file.problem = Some(Gap::new(reason));
-            None
-        }
+fn unknown(unit: Quote, engine: Engine, verdict: Sentence) -> Diagnosis {
+    Diagnosis {
+        unit,
+        engine,
+        language: None,
+        outcome: Outcome::Unknown,
+        verdict,
+        gaps: Vec::new(),
+        versions: Vec::new(),
+        cards: Vec::new(),
+        changes: Vec::new(),
     }
 }
 

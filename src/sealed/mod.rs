@@ -15,10 +15,10 @@ mod secret;
 mod triage;
 
 // Files go in, and a diagnosis comes out. The repaired export is the one output that keeps secrets.
-pub(crate) use examine::{Examination, examine};
+pub(crate) use examine::{Examination, Unit, UnitSource, examine};
 #[cfg(fuzzing)]
 pub use input::fuzzing;
-pub use input::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Placement, UnitKey};
+pub use input::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES};
 pub(crate) use repair::Repairable;
 pub use repair::Repaired;
 
@@ -29,7 +29,7 @@ pub(crate) use rules::{Finding, Link, pages as rule_pages};
 #[cfg(test)]
 pub(crate) use secret::Gatherer;
 pub(crate) use secret::{MASK, Masker, Quote, Shown};
-pub(crate) use triage::{Card, ChangeSummary, Diagnosis};
+pub(crate) use triage::{Card, ChangeSummary, Diagnosis, Gist};
 
 // Syntax and provider knowledge, for text that is masked already.
 pub(crate) use catalog::{Catalog, Token, has_free_keys, is_provider_word};

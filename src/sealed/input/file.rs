@@ -1,6 +1,7 @@
 //! A file as it is given, and the limits on its size.
 
-use serde::{Deserialize, Serialize};
+use crate::diagnosis::Placement;
+use crate::sealed::model::Quote;
 
 /// The most that one file may hold, after inflating.
 pub const MAX_FILE_BYTES: u64 = 512_000_000;
@@ -13,28 +14,22 @@ pub struct InputFile {
     pub placement: Placement,
 }
 
-/// How a file was given.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Placement {
-    /// Files given together share a number, and later ones have a larger.
-    pub drop: u32,
-    /// The user says that it is of an earlier moment.
-    pub before: bool,
-    /// The user says that it is of this unit.
-    pub unit: Option<UnitKey>,
-    /// It was in a folder or an archive, so it may have nothing to do with any run.
-    pub found: bool,
-    /// With `/` between folders, when the name is not all of it.
-    pub path: Option<String>,
+/// What the parts of one file share.
+pub(crate) struct SourceFile {
+    /// Its place among the files that were read.
+    pub(super) place: usize,
+    /// Its place among those given.
+    pub(super) index: usize,
+    pub(super) name: Quote,
+    /// Its folders, then its own name.
+    pub(super) path: Vec<String>,
+    pub(super) placement: Placement,
 }
 
-/// Names a unit by a record that is in it, so that it holds as long as that file keeps its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct UnitKey {
-    /// The file's place among those given.
-    pub file: usize,
-    pub record: usize,
+impl SourceFile {
+    pub(super) fn folder(&self) -> &[String] {
+        self.path.split_last().map_or(&[], |(_, folder)| folder)
+    }
 }
 
 impl InputFile {

@@ -1,7 +1,8 @@
 //! What the targets in `fuzz/` call. Each panics when a parser does, or when it breaks a promise.
 
 use super::decode::{self, Decoder};
-use super::file::{Content, InputFile, Placement};
+use super::file::{Content, InputFile};
+use crate::diagnosis::Placement;
 use super::json;
 use super::read::text;
 use crate::report::Options;
@@ -58,5 +59,5 @@ pub fn diagnose(bytes: &[u8]) {
         let placement = Placement { drop: number / FILES_PER_DROP, ..Placement::default() };
         files.push(InputFile { name: format!("{number}"), content, placement });
     }
-    crate::diagnose(files, None).markdown(Options::default());
+    crate::diagnose(files).markdown(Options::default());
 }

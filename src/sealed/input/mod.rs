@@ -1,44 +1,46 @@
-//! Bytes to model, in four stages: decode → recognise → read → join.
+//! Bytes to model, in five stages: decode → recognise → read → group → join.
 //!
-//! A stage imports only earlier stages and the shared modules `advice`, `file`, `json` and `reading`.
+//! A stage imports only earlier stages and the shared modules `advice`, `file`, `json`, `part` and `reading`.
 
 mod advice;
 mod decode;
 mod file;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod group;
 mod join;
 mod json;
+mod part;
 mod read;
 mod reading;
 mod recognise;
 
-pub use file::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Placement, UnitKey};
+pub use file::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES};
+pub(crate) use join::{JoinedUnit, Moment, UnitContent};
 
 use std::cmp::Reverse;
 
 use crate::sealed::catalog::Catalog;
-use crate::sealed::model::{FileKind, FileText, Quote, Stack};
+use crate::sealed::model::{FileKind, FileReport, Quote, Stack};
 use crate::sealed::secret::Masker;
 use decode::Decoder;
-use join::Joined;
 use read::FileReader;
 use reading::{FileContents, ReadFile};
+use file::SourceFile;
 
 /// The model takes about one byte for this many bytes of input.
 const INPUT_BYTES_PER_MODEL_BYTE: usize = 5;
 
-/// All files, read and joined.
+/// All files, read and sorted into units.
 pub(crate) struct Input {
-    pub(crate) stack: Stack,
+    pub(crate) units: Vec<JoinedUnit>,
+    pub(crate) files: Vec<FileReport>,
+    /// How many entries of folders and archives have nothing to do with any run.
+    pub(crate) skipped: usize,
     /// The bundled catalog, with the provider schemas that were dropped.
     pub(crate) catalog: Catalog,
     /// Knows the secrets of every file, used or not.
     pub(crate) masker: Masker,
-    /// The decoded JSON of the Pulumi export or checkpoint in use, if it is whole.
-    pub(crate) state_text: Option<FileText>,
-    /// The JSON of a hand-over bundle, when that is what is to be shown.
-    pub(crate) bundle: Option<FileText>,
 }
 
 pub(crate) fn read(files: Vec<InputFile>) -> Input {
@@ -49,17 +51,26 @@ pub(crate) fn read(files: Vec<InputFile>) -> Input {
     let mut decoder = Decoder::default();
     let mut reader = FileReader::default();
     let mut read_files = Vec::new();
-    for (index, file) in files {
-        let name = Quote::file(file.name);
-        let contents = match decoder.decode(file.content) {
-            Ok(decoded) => reader.read(&decoded, &name),
+    for (index, InputFile { name, content, placement }) in files {
+        let path = placement.path.as_ref().unwrap_or(&name).split('/').map(str::to_owned).collect();
+        let source = SourceFile { place: read_files.len(), index, name: Quote::file(name), path, placement };
+        let contents = match decoder.decode(content) {
+            Ok(decoded) => reader.read(&decoded, &source),
             Err(problem) => FileContents::refused(FileKind::Unknown, problem),
         };
-        read_files.push(ReadFile { index, name, drop: file.placement.drop, contents });
+        read_files.push(ReadFile { source, contents });
     }
     let (masker, catalog) = reader.finish();
-    let Joined { stack, state_text, bundle } = join::join(read_files, &catalog);
-    Input { stack, catalog, masker, state_text, bundle }
+    let (units, files) = join::join(read_files, &catalog);
+    Input { units, files, skipped: 0, catalog, masker }
+}
+
+/// What the first unit is now, for reading one file back.
+pub(crate) fn read_stack(files: Vec<InputFile>) -> Option<Stack> {
+    match read(files).units.into_iter().next()?.content {
+        UnitContent::Moments { now, .. } => now.map(|now| now.stack),
+        UnitContent::Bundle { .. } | UnitContent::Unread => None,
+    }
 }
 
 /// The latest drop first, then by content. Every later tie goes to the first file, so the order in which the files

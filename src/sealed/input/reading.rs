@@ -1,17 +1,17 @@
 //! What the read stage hands to the join: for each file, its runs, states and logs, or why it has none.
 
+use std::rc::Rc;
+
 use foldhash::HashSet;
 use semver::Version;
 
+use super::file::SourceFile;
 use crate::sealed::model::{
-    Completeness, Engine, Failure, FileKind, FileText, Gap, Quote, Refresh, Run, Sentence, State,
+    Completeness, Engine, Failure, FileKind, FileText, Gap, Refresh, Run, Sentence, State,
 };
 
 pub(crate) struct ReadFile {
-    /// The file's place among those given.
-    pub(crate) index: usize,
-    pub(crate) name: Quote,
-    pub(crate) drop: u32,
+    pub(crate) source: SourceFile,
     pub(crate) contents: FileContents,
 }
 
@@ -20,15 +20,17 @@ pub(crate) struct FileContents {
     pub(crate) kind: FileKind,
     /// A file can hold several, as the output of `up --json` does. A provider schema holds none.
     pub(crate) records: Result<Vec<Record>, Gap>,
+    /// It is refused only because another file has the same content.
+    pub(crate) is_copy: bool,
 }
 
 impl FileContents {
     pub(crate) fn of(kind: FileKind, records: Vec<Record>) -> Self {
-        Self { kind, records: Ok(records) }
+        Self { kind, records: Ok(records), is_copy: false }
     }
 
     pub(crate) fn refused(kind: FileKind, problem: Gap) -> Self {
-        Self { kind, records: Err(problem) }
+        Self { kind, records: Err(problem), is_copy: false }
     }
 }
 
@@ -45,11 +47,11 @@ impl Record {
 }
 
 /// What a record says.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Reading {
     /// `None` for a log that could be either engine's.
     pub(crate) engine: Option<Engine>,
-    pub(crate) state: Option<State>,
+    pub(crate) state: Option<Rc<State>>,
     pub(crate) run: Option<Run>,
     pub(crate) refresh: Option<Refresh>,
     pub(crate) failures: Vec<Failure>,

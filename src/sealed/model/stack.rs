@@ -1,21 +1,22 @@
-//! Everything that the dropped files say about one stack. Any part may be missing.
+//! Everything that the dropped files say about one unit at one moment. Any part may be missing.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use semver::Version;
 
 use super::integrity::Violation;
 use super::pulumi::PulumiState;
 use super::terraform::{ProviderConfig, TerraformState};
-use super::{Change, Engine, FileReport, FileText, Gap, Path, Quote, Resource, Sentence};
+use super::{Change, Engine, FileText, Gap, Path, Quote, Resource, Sentence};
 
 #[derive(Debug, Default)]
 pub(crate) struct Stack {
     pub(crate) engine: Engine,
-    /// The export or state; for a Terraform plan, its `prior_state`. Left out when it is another stack's.
-    pub(crate) state: Option<State>,
+    /// The export or state; for a Terraform plan, its `prior_state`. Several moments may share it.
+    pub(crate) state: Option<Rc<State>>,
     /// An older state of the same stack, when two were dropped with no preview.
-    pub(crate) earlier_state: Option<State>,
+    pub(crate) earlier_state: Option<Rc<State>>,
     pub(crate) run: Option<Run>,
     /// From a refresh, `resource_drift`, or two states compared.
     pub(crate) refresh: Option<Refresh>,
@@ -23,9 +24,12 @@ pub(crate) struct Stack {
     pub(crate) failures: Vec<Failure>,
     /// The CLI that the user runs, when a file shows it.
     pub(crate) running_cli: Option<Version>,
-    /// Files of different stacks or engines, found while joining them.
-    pub(crate) mismatches: Vec<Mismatch>,
-    pub(crate) files: Vec<FileReport>,
+    /// A state that was given with the run, but is of another stack or engine.
+    pub(crate) mismatch: Option<Mismatch>,
+    /// A clause that says which file stops before its end. There is then no all-clear.
+    pub(crate) unfinished: Option<Sentence>,
+    /// The state is newer than the last run, which is therefore of an earlier moment.
+    pub(crate) awaits_preview: bool,
     /// What the forms that were dropped cannot show.
     pub(crate) gaps: Vec<Gap>,
 }
@@ -77,8 +81,8 @@ pub(crate) enum Completeness {
     Partial,
 }
 
-/// How much a form says about each change.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// How much a form says about each change, most first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Detail {
     /// Values, options and dependencies: a preview document or a Terraform plan.
     #[default]
@@ -92,7 +96,7 @@ pub(crate) enum Detail {
 }
 
 /// A preview, plan or update.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Run {
     /// In file order. No unchanged resources, reads or default providers.
     pub(crate) changes: Vec<Change>,
@@ -110,7 +114,7 @@ pub(crate) struct Run {
     pub(crate) provider_configs: Vec<ProviderConfig>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Refresh {
     /// Resources that the engine calls changed or gone, and those it calls the same whose outputs differ.
     pub(crate) drifts: Vec<Drift>,
@@ -124,7 +128,7 @@ pub(crate) struct Refresh {
     pub(crate) counted_only: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Drift {
     pub(crate) stored: Resource,
     /// `None` when the object is gone from the cloud.

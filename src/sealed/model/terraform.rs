@@ -22,7 +22,7 @@ pub(crate) struct TerraformState {
     pub(crate) serial: Option<u64>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct ProviderConfig {
     /// Such as `aws`, `aws.west` or `module.app:aws`.
     pub(crate) key: FileText,

@@ -81,7 +81,7 @@ fn apply(text: &FileText, edits: &[&StateEdit]) -> Result<Repaired, Sentence> {
 /// Reads the result as any dropped file is read, and holds it to the rules that Pulumi will.
 fn check(export: &[u8]) -> Result<(), Sentence> {
     let file = InputFile::new(String::new(), Content::Bytes(export.to_vec()));
-    let state = input::read(vec![file]).stack.state.filter(|state| !state.cut_off);
+    let state = input::read_stack(vec![file]).and_then(|stack| stack.state).filter(|state| !state.cut_off);
     let state = state.ok_or(say!("The repaired export could not be read back."))?;
     match integrity::violations(&state).first() {
         Some(violation) => Err(say!("Pulumi would refuse the result: {}.", explain(violation, &state))),

@@ -52,7 +52,7 @@ fn rewrite(old: &str, new: &str, new_parent: Option<&str>) -> StateEdit {
 
 fn offered(text: &str, named: &[StateEdit]) -> Vec<(Vec<StateEdit>, bool)> {
     let file = InputFile::new(String::new(), Content::Bytes(text.into()));
-    let state = input::read(vec![file]).stack.state.unwrap();
+    let state = input::read_stack(vec![file]).unwrap().state.unwrap();
     offers(&state, named).into_iter().map(|offer| (offer.edits, offer.lossless)).collect()
 }
 

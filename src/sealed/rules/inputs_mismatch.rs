@@ -13,7 +13,10 @@ use crate::sealed::model::{
 const MASK: &str = "[secret]";
 
 pub(super) fn check(facts: &Facts) -> Vec<Finding> {
-    let mut findings: Vec<_> = facts.stack.mismatches.iter().map(other_stack).collect();
+    let mut findings = Vec::new();
+if let Some(mismatch) = &facts.stack.mismatch {
+findings.push(other_stack(mismatch));
+}
     if let Some(finding) = other_moment(facts.stack) {
         findings.push(finding);
     }
@@ -32,7 +35,7 @@ fn finding(because: impl Into<Sentence>) -> Finding {
 
 fn other_stack(mismatch: &Mismatch) -> Finding {
     finding(&mismatch.clause)
-        .why(say!("{} cannot be read as one, so part of what you dropped was left out.", list(&mismatch.files)))
+        .why(say!("{} cannot be read as one, so each was diagnosed alone.", list(&mismatch.files)))
         .confidence(Confidence::Certain, "the files say where they are from")
 }
 

@@ -90,9 +90,19 @@ impl CardRole {
     }
 }
 
+/// What later files must hold to show that a rule's finding is gone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Witness {
+    Run,
+    /// A state, beside a whole run.
+    State,
+    Refresh,
+}
+
 pub(crate) struct Rule {
     pub(crate) id: &'static str,
     pub(crate) role: CardRole,
+    pub(crate) witness: Witness,
     /// In Markdown.
     page: &'static str,
     check: fn(&Facts) -> Vec<Finding>,
@@ -101,6 +111,10 @@ pub(crate) struct Rule {
 }
 
 impl Rule {
+    const fn seen_in(self, witness: Witness) -> Self {
+        Self { witness, ..self }
+    }
+
     /// For a cause whose fixes already start from the old object being gone.
     const fn after_the_delete(self) -> Self {
         Self { prevents_delete: false, ..self }
@@ -113,6 +127,7 @@ macro_rules! rule {
         Rule {
             id: $id,
             role: CardRole::$role,
+            witness: Witness::Run,
             page: include_str!(concat!(stringify!($module), ".md")),
             check: $module::check,
             prevents_delete: CardRole::$role.is_cause(),
@@ -151,7 +166,7 @@ const RULES: &[Rule] = &[
     rule!("nested-template-delete", nested_template_delete, Other),
     rule!("delete-in-use", delete_in_use, Other),
     // Types and versions.
-    rule!("type-not-in-provider", type_not_in_provider, Other),
+    rule!("type-not-in-provider", type_not_in_provider, Other).seen_in(Witness::State),
     rule!("wrong-provider", wrong_provider, Other),
     rule!("state-upgrade-failed", state_upgrade_failed, Other),
     rule!("known-bug", known_bug, Insight),
@@ -160,15 +175,15 @@ const RULES: &[Rule] = &[
     rule!("cli-downgrade", cli_downgrade, Other),
     // State.
     rule!("inputs-mismatch", inputs_mismatch, Other),
-    rule!("broken-state", broken_state, Other),
-    rule!("pending-operations", pending_operations, Other),
-    rule!("pending-delete", pending_delete, Other),
+    rule!("broken-state", broken_state, Other).seen_in(Witness::State),
+    rule!("pending-operations", pending_operations, Other).seen_in(Witness::State),
+    rule!("pending-delete", pending_delete, Other).seen_in(Witness::State),
     rule!("pending-replacement", pending_replacement, Cause).after_the_delete(),
-    rule!("stale-credentials", stale_credentials, Other),
+    rule!("stale-credentials", stale_credentials, Other).seen_in(Witness::Refresh),
     // Drift.
     rule!("inline-child-conflict", inline_child_conflict, Other),
-    rule!("real-drift", real_drift, Other),
-    rule!("harmless-drift", harmless_drift, Other),
+    rule!("real-drift", real_drift, Other).seen_in(Witness::Refresh),
+    rule!("harmless-drift", harmless_drift, Other).seen_in(Witness::Refresh),
     rule!("perpetual-diff", perpetual_diff, Other),
 ];
 

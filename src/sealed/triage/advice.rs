@@ -30,18 +30,24 @@ struct Situation<'a> {
     is_too_late: bool,
 }
 
+/// A fix, with the rule that offers it.
+pub(crate) struct Advice<'a> {
+    pub(crate) rule: &'a str,
+    pub(crate) fix: Fix,
+}
+
 impl Diagnosis {
     /// The recommended fix of each card that asks for something, worst card first.
-    pub(crate) fn to_do(&self) -> Vec<Fix> {
+    pub(crate) fn to_do(&self) -> impl Iterator<Item = Advice<'_>> {
         let advised = self.cards.iter().filter(|card| card.severity() < Severity::Info);
-        let recommended = advised.filter_map(|card| card.fixes().into_iter().next());
-        recommended.filter(|fix| fix.kind != FixKind::NoneNeeded).collect()
+        let recommended = advised.filter_map(|card| card.advice().into_iter().next());
+        recommended.filter(|advice| advice.fix.kind != FixKind::NoneNeeded)
     }
 }
 
 impl Card {
     /// The recommended fix, then the alternatives. Like fixes of several findings become one.
-    pub(crate) fn fixes(&self) -> Vec<Fix> {
+    pub(crate) fn advice(&self) -> Vec<Advice<'_>> {
         let Some(situation) = Situation::of(self) else { return Vec::new() };
         let is_error = self.severity() == Severity::Error;
         let mut merged: Vec<MergedFix<'_>> = Vec::new();
@@ -75,7 +81,7 @@ impl Card {
             let is_own_way_out = next.finding.is_cause() && kind != FixKind::RevertInput;
             offered.push((kind, rule));
             if !is_repeat || is_own_way_out {
-                fixes.push(next.finish());
+                fixes.push(Advice { rule, fix: next.finish() });
             }
         }
         fixes

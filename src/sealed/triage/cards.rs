@@ -95,7 +95,7 @@ fn explanations(findings: &[Finding]) -> HashMap<&Quote, usize> {
 
 /// What two cards must share to be shown as one.
 #[derive(PartialEq, Eq, Hash)]
-struct Gist<'a> {
+pub(crate) struct Gist<'a> {
     rule: &'a str,
     paths: &'a [Quote],
     fix: Option<FixKind>,
@@ -108,7 +108,7 @@ struct Gist<'a> {
 
 impl<'a> Gist<'a> {
     /// `None` for a card about the whole stack, which is like no other.
-    fn of(card: &'a Card) -> Option<Self> {
+    pub(crate) fn of(card: &'a Card) -> Option<Self> {
         let cause = card.findings.first().filter(|cause| !cause.resources.is_empty())?;
         Some(Self {
             rule: &cause.rule,

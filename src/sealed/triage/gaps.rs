@@ -6,9 +6,6 @@ const SAVE_REFRESH_EVENTS: &str =
     "PULUMI_ENABLE_STREAMING_JSON_PREVIEW=true pulumi refresh --preview-only --json > refresh.jsonl";
 
 pub(super) fn of(stack: &Stack) -> Vec<Gap> {
-    if stack.files.iter().all(|file| file.problem.is_some()) {
-        return Vec::new();
-    }
     let mut gaps = stack.gaps.clone();
     let mut add = |text, command| {
         if !gaps.iter().any(|gap| gap.asks_for(command)) {

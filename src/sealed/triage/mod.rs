@@ -2,20 +2,25 @@
 
 mod advice;
 mod cards;
+mod comparison;
 mod gaps;
 mod headline;
 mod verdict;
 
+pub(crate) use cards::Gist;
+pub(crate) use comparison::{Comparison, Examined, compare};
+
 use crate::diagnosis::{self, Diff};
 use crate::sealed::analysis::Facts;
 use crate::sealed::fix::{Quoted, guess_language};
+use crate::sealed::model::Quote;
 use crate::sealed::rules::{self, DiffRow};
 
 pub(crate) type Diagnosis = diagnosis::Diagnosis<Quoted>;
 pub(crate) type Card = diagnosis::Card<Quoted>;
 pub(crate) type ChangeSummary = diagnosis::ChangeSummary<Quoted>;
 
-pub(crate) fn diagnose(facts: &Facts<'_>) -> Diagnosis {
+pub(crate) fn diagnose(unit: Quote, facts: &Facts<'_>) -> Diagnosis {
     let stack = facts.stack;
     let cards = cards::group(rules::check_all(facts));
     let (outcome, verdict) = verdict::reach(stack, &cards);
@@ -26,6 +31,7 @@ pub(crate) fn diagnose(facts: &Facts<'_>) -> Diagnosis {
         diff: Diff::new(diff.rows.iter().map(DiffRow::from).collect(), diff.unchanged),
     });
     Diagnosis {
+        unit,
         engine: stack.engine,
         language: guess_language(stack),
         outcome,

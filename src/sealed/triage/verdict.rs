@@ -23,11 +23,16 @@ pub(super) fn reach(stack: &Stack, cards: &[Card]) -> (Outcome, Sentence) {
         (Outcome::Destroys | Outcome::Fails, Some(card)) => of_hazards(card, cards),
         (Outcome::Replaces, _) if !causes.is_empty() => of_replaces(stack, &causes),
         (Outcome::Replaces | Outcome::Unknown, Some(card)) => card.headline.clone(),
-        (Outcome::Fails, None) => say!("The run failed"),
+        (Outcome::Fails, None) => say!("the run failed"),
         (Outcome::Unknown, None) => of_unknown(stack, cards),
         _ => with_warning(of_changes(stack, cards), cards),
     };
-    (outcome, sentence)
+    match &stack.unfinished {
+        Some(unfinished) if outcome.is_all_clear() => {
+            (Outcome::Unknown, say!("cannot tell: {}. As far as the files go, {}", unfinished, sentence))
+        }
+        _ => (outcome, sentence),
+    }
 }
 
 /// What the changes amount to, whatever the rules found.
@@ -89,17 +94,17 @@ fn of_changes(stack: &Stack, cards: &[Card]) -> Sentence {
     let Some(run) = &stack.run else {
         return match cards.first() {
             Some(card) if card.severity() == Severity::Info => card.headline.clone(),
-            _ => say!("The refresh found no drift that matters"),
+            _ => say!("the refresh found no drift that matters"),
         };
     };
     if removes_anything(run) {
         tally_all(stack)
     } else if !run.changes.is_empty() {
-        say!("Nothing {} replaced or deleted: {}", if run.applied { "was" } else { "will be" }, tally_all(stack))
+        say!("nothing {} replaced or deleted: {}", if run.applied { "was" } else { "will be" }, tally_all(stack))
     } else if run.applied {
-        say!("Nothing changed")
+        say!("nothing changed")
     } else {
-        say!("Nothing will change")
+        say!("nothing will change")
     }
 }
 
@@ -111,23 +116,23 @@ fn with_warning(sentence: Sentence, cards: &[Card]) -> Sentence {
 }
 
 fn of_unknown(stack: &Stack, cards: &[Card]) -> Sentence {
-    if stack.files.iter().all(|file| file.problem.is_some()) {
-        return say!("No file could be used");
-    }
     if let Some(card) = cards.first() {
         say!("{}; {}", &card.headline, why_unknown(stack))
     } else if !stack.changes().is_empty() {
-        say!("The {} is incomplete: {}, and more may change than it shows", run_word(stack), tally_all(stack))
+        say!("the {} is incomplete: {}, and more may change than it shows", run_word(stack), tally_all(stack))
     } else if stack.run.is_none() && stack.state.is_some() {
-        say!("No problem shows in the state, but {}", why_unknown(stack))
+        say!("no problem shows in the state, but {}", why_unknown(stack))
     } else {
-        say!("Cannot tell: {}", why_unknown(stack))
+        say!("cannot tell: {}", why_unknown(stack))
     }
 }
 
 fn why_unknown(stack: &Stack) -> Sentence {
     if stack.run.is_some() {
         return say!("the {} is incomplete, so more may change than it shows", run_word(stack));
+    }
+    if stack.awaits_preview {
+        return say!("the state is newer than the last {}. Make a new {}", run_word(stack), run_word(stack));
     }
     match (&stack.refresh, &stack.earlier_state) {
         (Some(Refresh { completeness: Completeness::Complete, .. }), None) => {

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::part::FilePart;
+use super::part::JoinPart;
 use crate::sealed::catalog::Catalog;
 use crate::sealed::input::read::{SOME_PROJECT, SOME_STACK, bare_resource, short_type};
 use crate::sealed::input::reading::Reading;
@@ -43,7 +43,7 @@ struct UrnIndex {
     sample: Option<FileText>,
 }
 
-pub(super) fn resolve(parts: &mut [FilePart]) {
+pub(super) fn resolve(parts: &mut [JoinPart]) {
     let needs_urns =
         |reading: &Reading| !reading.guessed_urns.is_empty() || reading.failures.iter().any(has_only_a_name);
     if !parts.iter().any(|part| needs_urns(&part.reading)) {

@@ -2,43 +2,12 @@
 
 use foldhash::HashSet;
 
-use super::part::FilePart;
+use super::part::JoinPart;
 use crate::sealed::input::read::says_nothing;
-use crate::sealed::model::{Completeness, Failure, FileText, say};
-
-#[derive(Clone, Copy, PartialEq)]
-enum CommandKind {
-    Preview,
-    Refresh,
-    Update,
-}
-
-/// The command that wrote a part, and how it ended.
-fn command(part: &FilePart) -> Option<(CommandKind, Completeness)> {
-    match (&part.reading.run, &part.reading.refresh) {
-        (Some(run), _) if run.applied => Some((CommandKind::Update, run.completeness)),
-        (Some(run), _) => Some((CommandKind::Preview, run.completeness)),
-        (None, Some(refresh)) => Some((CommandKind::Refresh, refresh.completeness)),
-        (None, None) => None,
-    }
-}
-
-/// The errors of a command are history once the same command, added later, went through.
-pub(super) fn drop_mended(parts: &mut [FilePart]) {
-    for kind in [CommandKind::Preview, CommandKind::Refresh, CommandKind::Update] {
-        let successes = parts.iter().filter(|part| command(part) == Some((kind, Completeness::Complete)));
-        let Some(latest_success) = successes.map(|part| part.drop).max() else { continue };
-        for part in parts.iter_mut() {
-            let is_same_command = command(part).is_some_and(|(own, _)| own == kind);
-            if is_same_command && part.drop < latest_success {
-                part.reading.failures.clear();
-            }
-        }
-    }
-}
+use crate::sealed::model::{Failure, FileText, say};
 
 /// Each distinct error once, without the closing lines that say only that there was one.
-pub(super) fn collect(parts: &mut [FilePart]) -> Vec<Failure> {
+pub(super) fn collect(parts: &mut [JoinPart]) -> Vec<Failure> {
     let mut all = Vec::new();
     for part in parts.iter_mut().filter(|part| !part.reading.failures.is_empty()) {
         if !part.used {

@@ -1,10 +1,8 @@
-//! The last stage: decides which of the files' records are used, and says why. Files come in an order that depends
-//! on their content alone, latest drop first, and a tie goes to the first.
+//! The last stage: makes one stack of the parts that a unit has at one moment, and says what became of each file.
 
 mod addresses;
 mod failures;
-mod foreign;
-mod mismatch;
+mod moment;
 mod part;
 mod refreshes;
 mod remarks;
@@ -13,101 +11,162 @@ mod states;
 mod terraform;
 mod thin;
 
-use crate::sealed::catalog::Catalog;
-use crate::sealed::input::reading::{ReadFile, Record};
-use crate::sealed::model::{Engine, FileKind, FileReport, FileText, Stack, say};
-use part::{FilePart, best};
+use std::rc::Rc;
 
-#[derive(Default)]
-pub(super) struct Joined {
-    pub(super) stack: Stack,
-    /// The JSON of the Pulumi state in use, if it is whole.
-    pub(super) state_text: Option<FileText>,
-    /// The JSON of a hand-over bundle, when that is what is to be shown.
-    pub(super) bundle: Option<FileText>,
+use foldhash::HashMap;
+
+pub(crate) use self::moment::Moment;
+use self::moment::join_moment;
+use self::part::JoinPart;
+use self::remarks::FileUse;
+use crate::diagnosis::UnitKey;
+use crate::sealed::catalog::Catalog;
+use crate::sealed::input::group::{GroupedUnit, group};
+use crate::sealed::input::part::Part;
+use crate::sealed::input::reading::{ReadFile, Record};
+use crate::sealed::model::{FileKind, FileReport, FileText, Gap, Quote, Stack, say};
+
+pub(crate) struct JoinedUnit {
+    pub(crate) name: Quote,
+    pub(crate) key: UnitKey,
+    /// Another unit may be this one at another moment.
+    pub(crate) has_twin: bool,
+    pub(crate) content: UnitContent,
 }
 
-pub(super) fn join(files: Vec<ReadFile>, catalog: &Catalog) -> Joined {
-    let mut parts = Vec::new();
-    let mut reports = Vec::new();
-    for ReadFile { index, name, drop, contents } in files {
-        let mut report = FileReport { index, name, kind: contents.kind, problem: None, note: None };
-        let first_part = parts.len();
+pub(crate) enum UnitContent {
+    Moments {
+        /// `None` when only earlier files were given.
+        now: Option<Box<Moment>>,
+        /// Oldest first.
+        earlier: Vec<Stack>,
+    },
+    Bundle {
+        json: FileText,
+        /// The place of its report.
+        file: usize,
+    },
+    /// A file that could not be read. It may be of any stack, so it is a unit of its own.
+    Unread,
+}
+
+/// The reports are in the order of `files`.
+pub(super) fn join(files: Vec<ReadFile>, catalog: &Catalog) -> (Vec<JoinedUnit>, Vec<FileReport>) {
+    let (mut parts, mut reports, mut units) = (Vec::new(), Vec::new(), Vec::new());
+    // The entries of an archive share its place among the files given.
+    let mut records_in = HashMap::<usize, usize>::default();
+    for ReadFile { source, contents } in files {
+        let mut next_key = || {
+            let records = records_in.entry(source.index).or_default();
+            *records += 1;
+            UnitKey { file: source.index, record: *records }
+        };
+        let mut report = FileReport::new(source.index, source.name.clone(), contents.kind);
+        report.before = source.placement.before;
         match contents.records {
             Ok(records) => {
-                for Record { kind, reading } in records {
-                    parts.push(FilePart { kind, reading, file: report.name.clone(), drop, remark: None, used: false });
+                let keys: Vec<_> = records.iter().map(|_| next_key()).collect();
+                let file = Rc::new(source);
+                for (Record { kind, reading }, key) in records.into_iter().zip(keys) {
+                    parts.push(Part { key, kind, reading, file: Rc::clone(&file) });
                 }
             }
-            Err(problem) => report.problem = Some(problem),
-        }
-        reports.push((report, first_part..parts.len()));
-    }
-    let mut joined = match choose_bundle(&mut parts) {
-        Some(bundle) => Joined { bundle: parts[bundle].reading.json.take(), ..Joined::default() },
-        None => join_parts(&mut parts, catalog),
-    };
-    for (mut report, own_parts) in reports {
-        remarks::add_to(&mut report, &parts[own_parts]);
-        joined.stack.files.push(report);
-    }
-    joined.stack.files.sort_by(|a, b| a.name.cmp(&b.name));
-    joined
-}
-
-fn join_parts(parts: &mut [FilePart], catalog: &Catalog) -> Joined {
-    let mismatches = foreign::set_aside(parts);
-    let mut stack = Stack { engine: engine(parts), mismatches, ..Stack::default() };
-    addresses::resolve(parts);
-    failures::drop_mended(parts);
-    terraform::compare_with_plan(parts);
-    let run_at = runs::choose(parts, &mut stack);
-    stack.refresh = refreshes::choose(parts);
-    let state_at = states::choose(parts, run_at, &mut stack);
-    if let Some(run) = &mut stack.run {
-        thin::complete(run, stack.state.as_ref(), catalog);
-    }
-    stack.failures = failures::collect(parts);
-    add_version_and_gaps(parts, &mut stack);
-    let state_text = state_at.and_then(|at| parts[at].reading.json.take());
-    Joined { stack, state_text, bundle: None }
-}
-
-/// A bundle is a finished diagnosis, so it cannot be joined: it is shown when no other file is as recent.
-fn choose_bundle(parts: &mut [FilePart]) -> Option<usize> {
-    let latest = best(parts, |_, part| Some((part.drop, part.kind != FileKind::Bundle)))?;
-    if parts[latest].kind != FileKind::Bundle {
-        for bundle in parts.iter_mut().filter(|part| part.kind == FileKind::Bundle) {
-            bundle.remark = Some(say!("The other files were diagnosed instead. Give a bundle on its own to see it."));
-        }
-        return None;
-    }
-    parts[latest].used = true;
-    let name = parts[latest].file.clone();
-    for other in parts.iter_mut().filter(|part| !part.used) {
-        other.remark = Some(say!("The hand-over bundle {} is shown, and cannot be combined with other files.", &name));
-    }
-    Some(latest)
-}
-
-/// Both write `terraform_version`, so one sign of OpenTofu settles it.
-fn engine(parts: &[FilePart]) -> Engine {
-    if parts.iter().any(|part| part.reading.engine == Some(Engine::OpenTofu)) {
-        return Engine::OpenTofu;
-    }
-    parts.iter().find_map(|part| part.reading.engine).unwrap_or_default()
-}
-
-fn add_version_and_gaps(parts: &mut [FilePart], stack: &mut Stack) {
-    for part in parts.iter_mut().filter(|part| part.used || part.reading.is_only_a_version()) {
-        part.used = true;
-        if stack.running_cli.is_none() {
-            stack.running_cli = part.reading.running_cli.take();
-        }
-        for gap in part.reading.gaps.drain(..) {
-            if !stack.gaps.contains(&gap) {
-                stack.gaps.push(gap);
+            Err(problem) => {
+                report.problem = Some(problem);
+                if !contents.is_copy {
+                    let name = source.name.clone();
+                    units.push(JoinedUnit { name, key: next_key(), has_twin: false, content: UnitContent::Unread });
+                }
             }
         }
+        reports.push(report);
+    }
+
+    let grouped = group(&parts);
+    let mut joiner = Joiner::new(parts, &grouped, reports.len(), catalog);
+    units.splice(..0, grouped.into_iter().map(|unit| joiner.join_unit(unit)));
+    for (report, used) in reports.iter_mut().zip(joiner.file_uses) {
+        used.add_to(report);
+    }
+    (units, reports)
+}
+
+struct Joiner<'a> {
+    /// Each is taken by the last moment that needs it, and copied for the others.
+    parts: Vec<Option<Part>>,
+    uses_left: Vec<usize>,
+    file_uses: Vec<FileUse>,
+    catalog: &'a Catalog,
+}
+
+impl<'a> Joiner<'a> {
+    fn new(parts: Vec<Part>, units: &[GroupedUnit], files: usize, catalog: &'a Catalog) -> Self {
+        let mut uses_left = vec![0; parts.len()];
+        for unit in units {
+            for &at in unit.earlier.iter().flatten().chain(&unit.now) {
+                uses_left[at] += 1;
+            }
+        }
+        Self { parts: parts.into_iter().map(Some).collect(), uses_left, file_uses: vec![FileUse::default(); files], catalog }
+    }
+
+    fn take(&mut self, places: &[usize]) -> Vec<JoinPart> {
+        let mut taken = Vec::new();
+        // In the order of reading, so that ties fall as they do there.
+        for &at in itertools::sorted(places) {
+            self.uses_left[at] -= 1;
+            let part = if self.uses_left[at] == 0 { self.parts[at].take() } else { self.parts[at].clone() };
+            if let Some(part) = part {
+                taken.push(JoinPart::from(part));
+            }
+        }
+        taken
+    }
+
+    fn join_unit(&mut self, unit: GroupedUnit) -> JoinedUnit {
+        let (name, key, has_twin) = (unit.name.clone(), unit.key, unit.twin.is_some());
+        let mut earlier = Vec::new();
+        for places in &unit.earlier {
+            let mut parts = self.take(places);
+            earlier.push(join_moment(&mut parts, self.catalog).stack);
+            for part in &parts {
+                self.file_uses[part.file_place].add_earlier(key);
+            }
+        }
+
+        let mut parts = self.take(&unit.now);
+        let content = match &mut parts[..] {
+            [] => UnitContent::Moments { now: None, earlier },
+            [bundle] if bundle.kind == FileKind::Bundle => {
+                bundle.used = true;
+                UnitContent::Bundle { json: bundle.reading.json.take().unwrap_or_default(), file: bundle.file_place }
+            }
+            parts => {
+                let mut now = join_moment(parts, self.catalog);
+                add_what_grouping_found(&mut now.stack, unit);
+                UnitContent::Moments { now: Some(Box::new(now)), earlier }
+            }
+        };
+        for part in parts {
+            self.file_uses[part.file_place].add_present(key, part);
+        }
+        JoinedUnit { name, key, has_twin, content }
+    }
+}
+
+fn add_what_grouping_found(stack: &mut Stack, unit: GroupedUnit) {
+    stack.mismatch = unit.mismatch;
+    if let Some(twin) = unit.twin {
+        stack.gaps.push(Gap::new(say!(
+            "Whether this and {} are two units, or one unit at two moments. Both were diagnosed, and the worse \
+             decides. If one is older, give it with `--before`, or move it to \"before\" on the page.",
+            twin
+        )));
+    }
+    if unit.awaits_preview {
+        let preview = stack.engine.preview_word();
+        let text = say!("The state is newer than the last {}. Make a new {}.", preview, preview);
+        stack.gaps.push(Gap::settled_by(text, stack.engine.preview_command()));
+        stack.awaits_preview = true;
     }
 }

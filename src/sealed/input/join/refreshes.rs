@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::part::{FilePart, best};
-use crate::sealed::model::{Completeness, Refresh, say};
+use super::part::JoinPart;
+use crate::sealed::input::part::best;
+use crate::sealed::model::{Completeness, Detail, Refresh, say};
 
 /// Earlier fields count for more.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -14,11 +15,11 @@ struct RefreshRank {
     has_drift: bool,
     hides_nothing: bool,
     is_complete: bool,
-    detail: Reverse<u8>,
+    detail: Reverse<Detail>,
     drifts: usize,
 }
 
-fn rank(part: &FilePart) -> Option<RefreshRank> {
+fn rank(part: &JoinPart) -> Option<RefreshRank> {
     let refresh = part.reading.refresh.as_ref()?;
     let has_drift = !refresh.drifts.is_empty();
     Some(RefreshRank {
@@ -27,12 +28,12 @@ fn rank(part: &FilePart) -> Option<RefreshRank> {
         has_drift,
         hides_nothing: !refresh.may_hide_drift,
         is_complete: refresh.completeness == Completeness::Complete,
-        detail: Reverse(refresh.detail as u8),
+        detail: Reverse(refresh.detail),
         drifts: refresh.drifts.len(),
     })
 }
 
-pub(super) fn choose(parts: &mut [FilePart]) -> Option<Refresh> {
+pub(super) fn choose(parts: &mut [JoinPart]) -> Option<Refresh> {
     let chosen = &mut parts[best(parts, |_, part| rank(part))?];
     chosen.used = true;
     let refresh = chosen.reading.refresh.take();

@@ -1,37 +1,63 @@
 //! Says what the join made of each file.
 
-use super::part::FilePart;
+use itertools::Itertools;
+
+use super::part::JoinPart;
+use crate::diagnosis::UnitKey;
 use crate::sealed::model::{FileReport, Gap, Sentence, say};
 
-/// A file of many phases could have a note for each.
+/// A file of many runs could have a note for each.
 const MAX_NOTES: usize = 2;
 
-/// `parts` are the file's own.
-pub(super) fn add_to(report: &mut FileReport, parts: &[FilePart]) {
-    if parts.is_empty() {
-        return;
-    }
-    let (used, unused): (Vec<_>, Vec<_>) = parts.iter().partition(|part| part.used);
-    if used.is_empty() {
-        let reason = last_remark(&unused).cloned().unwrap_or_else(|| say!("It adds nothing to the other files."));
-        report.problem = Some(Gap::new(reason));
-        return;
-    }
-    let mut sentences: Vec<_> = used.iter().filter_map(|part| part.reading.note.as_ref()).take(MAX_NOTES).collect();
-    if let Some(remark) = last_remark(&used).or_else(|| unused.iter().find_map(|part| part.remark.as_ref())) {
-        sentences.push(remark);
-    }
-    let mut note = Sentence::default();
-    for (at, sentence) in sentences.iter().enumerate() {
-        if !sentences[..at].contains(sentence) {
-            note = note.then(*sentence);
-        }
-    }
-    if !note.is_empty() {
-        report.note = Some(note);
-    }
+/// What became of the parts of one file.
+#[derive(Clone, Default)]
+pub(super) struct FileUse {
+    units: Vec<UnitKey>,
+    is_present: bool,
+    is_used: bool,
+    notes: Vec<Sentence>,
+    /// How its last used part was used.
+    how: Option<Sentence>,
+    /// Why its last unused part was not.
+    why_not: Option<Sentence>,
 }
 
-fn last_remark<'a>(parts: &[&'a FilePart]) -> Option<&'a Sentence> {
-    parts.iter().rev().find_map(|part| part.remark.as_ref())
+impl FileUse {
+    pub(super) fn add_earlier(&mut self, unit: UnitKey) {
+        self.units.push(unit);
+    }
+
+    pub(super) fn add_present(&mut self, unit: UnitKey, part: JoinPart) {
+        self.units.push(unit);
+        self.is_present = true;
+        self.is_used |= part.used;
+        if !part.used {
+            self.why_not = part.remark.or(self.why_not.take());
+            return;
+        }
+        self.how = part.remark.or(self.how.take());
+        if let Some(note) = part.reading.note
+            && self.notes.len() < MAX_NOTES
+        {
+            self.notes.push(note);
+        }
+    }
+
+    pub(super) fn add_to(self, report: &mut FileReport) {
+        if self.units.is_empty() {
+            return;
+        }
+        report.unit = self.units.into_iter().all_equal_value().ok();
+        if !self.is_present {
+            report.before = true;
+        } else if !self.is_used {
+            report.problem = Some(Gap::new(self.why_not.unwrap_or_else(|| say!("It adds nothing to the other files."))));
+        } else {
+            let mut sentences = self.notes;
+            if let Some(remark) = self.how.or(self.why_not) {
+                sentences.push(remark);
+            }
+            report.note = sentences.into_iter().unique().reduce(Sentence::then);
+        }
+    }
 }

@@ -1,11 +1,14 @@
 //! Chooses the state, and compares two states of one stack when there is no run.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use chrono::{DateTime, FixedOffset};
 use foldhash::{HashMap, HashSet};
 
-use super::part::{FilePart, best};
+use super::part::JoinPart;
+use crate::sealed::input::group::fit;
+use crate::sealed::input::part::best;
 use crate::sealed::model::{
     Drift, FileKind, FileText, Likeness, Quote, Refresh, Resource, Role, Run, Stack, State, StateFacts, Value, say,
 };
@@ -48,14 +51,14 @@ fn compare_age(one: &State, other: &State) -> Option<Ordering> {
 
 /// The state in use.
 struct ChosenState {
-    state: State,
+    state: Rc<State>,
     file: Quote,
     drop: u32,
     came_with_run: bool,
 }
 
 /// Gives the place of the part whose state is used. `run_at` is that of the part whose run is.
-pub(super) fn choose(parts: &mut [FilePart], run_at: Option<usize>, stack: &mut Stack) -> Option<usize> {
+pub(super) fn choose(parts: &mut [JoinPart], run_at: Option<usize>, stack: &mut Stack) -> Option<usize> {
     let at = best_state(parts, run_at, stack.run.as_ref())?;
     let part = &mut parts[at];
     part.used = true;
@@ -77,7 +80,7 @@ pub(super) fn choose(parts: &mut [FilePart], run_at: Option<usize>, stack: &mut 
     Some(at)
 }
 
-fn best_state(parts: &[FilePart], run_at: Option<usize>, run: Option<&Run>) -> Option<usize> {
+fn best_state(parts: &[JoinPart], run_at: Option<usize>, run: Option<&Run>) -> Option<usize> {
     let has_rivals = parts.iter().filter(|part| part.has_state()).count() > 1;
     best(parts, |at, part| {
         // The state inside a plan that was not used is as stale as that plan.
@@ -97,7 +100,7 @@ fn best_state(parts: &[FilePart], run_at: Option<usize>, run: Option<&Run>) -> O
 }
 
 /// The latest state from before the chosen one.
-fn take_earlier(parts: &mut [FilePart], chosen: &ChosenState) -> Option<State> {
+fn take_earlier(parts: &mut [JoinPart], chosen: &ChosenState) -> Option<Rc<State>> {
     let at = best(parts, |_, part| {
         let state = part.reading.state.as_ref()?;
         let age = compare_age(state, &chosen.state).unwrap_or(part.drop.cmp(&chosen.drop));
@@ -128,20 +131,6 @@ impl ChosenState {
             "is at least as large: nothing shows which is newer"
         }
     }
-}
-
-/// How many of the objects that the run starts from are in the state, less those that it has yet to create.
-fn fit(state: &State, run: &Run) -> isize {
-    let ids: HashMap<_, _> = state.resources.iter().map(|resource| (&resource.address, &resource.id)).collect();
-    let mut score = 0;
-    for change in &run.changes {
-        match &change.old {
-            Some(old) if ids.get(&old.address).is_some_and(|&id| *id == old.id) => score += 1,
-            None if ids.contains_key(&change.address) => score -= 1,
-            _ => {}
-        }
-    }
-    score
 }
 
 /// Never complete: neither state says what the cloud holds now.

@@ -1,45 +1,18 @@
-//! A Terraform plan and a shown state have no lineage, so only their objects tell whether they belong together.
+//! Says how a stored Terraform state stands to the plan that it is given with.
 
 use foldhash::HashSet;
 
-use super::mismatch::leave_out;
-use super::part::{FilePart, best};
+use super::part::JoinPart;
+use crate::sealed::input::part::best;
 use crate::sealed::input::reading::Reading;
 use crate::sealed::model::terraform::TerraformState;
-use crate::sealed::model::{FileKind, FileText, Mismatch, Resource, Role, Sentence, StateFacts, say};
-
-/// Sets aside each state that shares no object with the plan, or with the latest state.
-pub(super) fn unrelated_states(parts: &mut [FilePart], mismatches: &mut Vec<Mismatch>) {
-    let rank = |_, part: &FilePart| {
-        whole_state(part)?;
-        Some((is_plan(part), part.drop))
-    };
-    let Some(anchor) = best(parts, rank) else { return };
-    let known = objects(&parts[anchor].reading);
-    let clauses = parts.iter().map(|part| difference(part, &parts[anchor], &known)).collect();
-    leave_out(parts, anchor, clauses, mismatches);
-}
-
-/// `known` are the objects of `anchor`.
-fn difference(part: &FilePart, anchor: &FilePart, known: &HashSet<FileText>) -> Option<Sentence> {
-    let lineage = &whole_state(part)?.lineage;
-    let has_same_lineage = lineage.is_some() && *lineage == whole_state(anchor)?.lineage;
-    if is_plan(part) || has_same_lineage {
-        return None;
-    }
-    let stored = objects(&part.reading);
-    let both_are_empty = stored.is_empty() && known.is_empty();
-    if both_are_empty || !stored.is_disjoint(known) {
-        return None;
-    }
-    Some(say!("{} and {} have no object in common", &part.file, &anchor.file))
-}
+use crate::sealed::model::{FileKind, FileText, Resource, Role, StateFacts, say};
 
 /// A plan's own state is taken after the refresh, the moves and the imports, so a stored state may differ in
 /// those. Other differences mean that something was applied in between.
-pub(super) fn compare_with_plan(parts: &mut [FilePart]) {
+pub(super) fn compare_with_plan(parts: &mut [JoinPart]) {
     let Some(plan) = best(parts, |_, part| if is_plan(part) { Some(part.drop) } else { None }) else { return };
-    let is_stored = |part: &FilePart| !is_plan(part) && whole_state(part).is_some();
+    let is_stored = |part: &JoinPart| !is_plan(part) && whole_state(part).is_some();
     if !parts.iter().any(is_stored) {
         return;
     }
@@ -55,11 +28,11 @@ pub(super) fn compare_with_plan(parts: &mut [FilePart]) {
     }
 }
 
-fn is_plan(part: &FilePart) -> bool {
+fn is_plan(part: &JoinPart) -> bool {
     part.kind == FileKind::TerraformPlan
 }
 
-fn whole_state(part: &FilePart) -> Option<&TerraformState> {
+fn whole_state(part: &JoinPart) -> Option<&TerraformState> {
     let state = part.reading.state.as_ref()?;
     match &state.engine {
         StateFacts::Terraform(facts) if !state.cut_off => Some(facts),

@@ -12,6 +12,9 @@ mod urns;
 pub(super) use message::says_nothing;
 pub(super) use urns::{SOME_PROJECT, SOME_STACK, bare_resource, facts_mut, short_type};
 
+use foldhash::HashMap;
+
+use crate::sealed::input::file::SourceFile;
 use crate::sealed::catalog::Catalog;
 use crate::sealed::input::decode::Decoded;
 use crate::sealed::input::reading::{FileContents, Record};
@@ -24,8 +27,8 @@ use crate::sealed::secret::{Gatherer, Masker};
 pub(super) struct FileReader {
     gatherer: Gatherer,
     catalog: Catalog,
-    /// To notice a file that is given twice.
-    accepted: Vec<AcceptedFile>,
+    /// To notice a file that is given twice: by folder, and by whether it is given as earlier.
+    accepted: HashMap<(Vec<String>, bool), Vec<AcceptedFile>>,
     /// Every file that is text, accepted or not, without colours and line prefixes.
     texts: Vec<FileText>,
 }
@@ -37,10 +40,13 @@ struct AcceptedFile {
 }
 
 impl FileReader {
-    pub(super) fn read(&mut self, decoded: &Decoded, name: &Quote) -> FileContents {
-        if let Some(first) = self.accepted.iter().find(|file| file.text == decoded.text) {
+    pub(super) fn read(&mut self, decoded: &Decoded, source: &SourceFile) -> FileContents {
+        // Two units, or two moments of one, can have files that are alike to the last byte.
+        let place = (source.folder().to_vec(), source.placement.before);
+        let mut neighbours = self.accepted.get(&place).into_iter().flatten();
+        if let Some(first) = neighbours.find(|file| file.text == decoded.text) {
             let problem = Gap::new(say!("It is the same as {}, which was read.", &first.name));
-            return FileContents::refused(first.kind, problem);
+            return FileContents { is_copy: true, ..FileContents::refused(first.kind, problem) };
         }
         let (text, mut contents) = match forms::read_sole_document(&decoded.text) {
             Some(contents) => (decoded.text.clone(), contents),
@@ -51,7 +57,7 @@ impl FileReader {
             }
         };
         if let Ok(records) = &mut contents.records {
-            self.accepted.push(AcceptedFile { text: decoded.text.clone(), kind: contents.kind, name: name.clone() });
+            self.accepted.entry(place).or_default().push(AcceptedFile { text: decoded.text.clone(), kind: contents.kind, name: source.name.clone() });
             for record in records.iter_mut().filter(|record| record.reading.state.is_some()) {
                 keep_json_for_repair(record, &text, decoded);
             }

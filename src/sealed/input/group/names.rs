@@ -1,0 +1,85 @@
+//! Names each unit: by its project and stack, else by its label in a log, else by its path.
+
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use super::gather::{Group, Sorter};
+use super::homes::Home;
+use crate::sealed::input::part::Part;
+use crate::sealed::model::Quote;
+
+/// No two are alike.
+pub(super) fn of(groups: &[Group], sorter: &Sorter<'_>) -> Vec<Quote> {
+    let stated: Vec<_> = groups.iter().map(|group| stated_name(group, sorter)).collect();
+    let mut namesakes = HashMap::<_, Vec<usize>>::default();
+    for (place, name) in stated.iter().enumerate() {
+        namesakes.entry(name).or_default().push(place);
+    }
+
+    let mut names = vec![Quote::name(""); groups.len()];
+    for (name, places) in namesakes {
+        let firsts: Vec<_> = places.iter().map(|&place| &sorter.parts[groups[place].members[0]]).collect();
+        for (&place, path) in places.iter().zip(telling_paths(&firsts)) {
+            names[place] = match name {
+                Some(name) if places.len() == 1 => Quote::name(name.as_str()),
+                Some(name) => Quote::name(format!("{name} ({path})")),
+                None => Quote::file(path),
+            };
+        }
+    }
+    names
+}
+
+fn stated_name(group: &Group, sorter: &Sorter<'_>) -> Option<String> {
+    // A run knows the present name of a project, and a state may not.
+    let by_role = group.members.iter().sorted_by_key(|&&member| sorter.parts[member].role());
+    let homes = by_role.filter_map(|&member| sorter.origins[member].homes().first());
+    match homes.min_by_key(|home| home.project.is_none()) {
+        Some(Home { stack, project: Some(project) }) => Some(format!("{project}/{stack}")),
+        Some(Home { stack, project: None }) => Some((*stack).to_owned()),
+        None => group.members.iter().find_map(|&member| sorter.origins[member].label()).map(str::to_owned),
+    }
+}
+
+/// For each part, as little as tells it from the others: its folder, then its file, then its place in the file.
+fn telling_paths(parts: &[&Part]) -> Vec<String> {
+    let folders = without_shared_ends(parts.iter().map(|part| part.file.folder()).collect());
+    let in_folder = folders.iter().counts();
+    let mut paths = Vec::new();
+    for (part, folder) in parts.iter().zip(&folders) {
+        if !folder.is_empty() && in_folder[folder] == 1 {
+            paths.push(folder.join("/"));
+        } else {
+            paths.push(folder.iter().chain(part.file.path.last()).join("/"));
+        }
+    }
+
+    let mut sharing = HashMap::<String, Vec<usize>>::default();
+    for (place, path) in paths.iter().enumerate() {
+        sharing.entry(path.clone()).or_default().push(place);
+    }
+    for places in sharing.into_values().filter(|places| places.len() > 1) {
+        let in_order = places.into_iter().sorted_by_key(|&place| {
+            let part = parts[place];
+            (part.drop(), part.file.place, part.key.record)
+        });
+        for (place, number) in in_order.zip(1..) {
+            paths[place] = format!("{}, run {number}", paths[place]);
+        }
+    }
+    paths
+}
+
+fn without_shared_ends(mut folders: Vec<&[String]>) -> Vec<&[String]> {
+    while matches!(folders.iter().map(|folder| folder.first()).all_equal_value(), Ok(Some(_))) {
+        for folder in &mut folders {
+            folder.split_off_first();
+        }
+    }
+    while matches!(folders.iter().map(|folder| folder.last()).all_equal_value(), Ok(Some(_))) {
+        for folder in &mut folders {
+            folder.split_off_last();
+        }
+    }
+    folders
+}

@@ -1,0 +1,68 @@
+//! Makes one stack of parts that agree. They come in an order that depends on their content alone, latest drop first,
+//! and a tie goes to the first.
+
+use super::part::JoinPart;
+use super::{addresses, failures, refreshes, runs, states, terraform, thin};
+use crate::sealed::catalog::Catalog;
+use crate::sealed::model::{Completeness, Engine, FileText, Stack, say};
+
+pub(crate) struct Moment {
+    pub(crate) stack: Stack,
+    /// The JSON of the Pulumi state in use, if it is whole.
+    pub(crate) state_text: Option<FileText>,
+}
+
+pub(super) fn join_moment(parts: &mut [JoinPart], catalog: &Catalog) -> Moment {
+    let mut stack = Stack { engine: engine(parts), ..Stack::default() };
+    note_what_stops_early(parts, &mut stack);
+    addresses::resolve(parts);
+    terraform::compare_with_plan(parts);
+    let run_at = runs::choose(parts, &mut stack);
+    stack.refresh = refreshes::choose(parts);
+    let state_at = states::choose(parts, run_at, &mut stack);
+    if let Some(run) = &mut stack.run {
+        thin::complete(run, stack.state.as_deref(), catalog);
+    }
+    stack.failures = failures::collect(parts);
+    add_version_and_gaps(parts, &mut stack);
+    Moment { stack, state_text: state_at.and_then(|at| parts[at].reading.json.take()) }
+}
+
+/// Both write `terraform_version`, so one sign of OpenTofu settles it.
+fn engine(parts: &[JoinPart]) -> Engine {
+    if parts.iter().any(|part| part.reading.engine == Some(Engine::OpenTofu)) {
+        return Engine::OpenTofu;
+    }
+    parts.iter().find_map(|part| part.reading.engine).unwrap_or_default()
+}
+
+/// A whole run says nothing of what another file lacks.
+fn note_what_stops_early(parts: &[JoinPart], stack: &mut Stack) {
+    for part in parts {
+        let reading = &part.reading;
+        let what = match (&reading.run, &reading.refresh, &reading.state) {
+            (Some(run), _, _) if run.completeness != Completeness::Partial => continue,
+            (Some(run), _, _) if run.applied => "update",
+            (Some(_), _, _) => stack.engine.preview_word(),
+            (None, Some(refresh), _) if refresh.completeness == Completeness::Partial => "refresh",
+            (None, None, Some(state)) if state.cut_off => "state",
+            _ => continue,
+        };
+        stack.unfinished = Some(say!("the {} in {} stops before its end", what, &part.file));
+        return;
+    }
+}
+
+fn add_version_and_gaps(parts: &mut [JoinPart], stack: &mut Stack) {
+    for part in parts.iter_mut().filter(|part| part.used || part.reading.is_only_a_version()) {
+        part.used = true;
+        if stack.running_cli.is_none() {
+            stack.running_cli = part.reading.running_cli.take();
+        }
+        for gap in part.reading.gaps.drain(..) {
+            if !stack.gaps.contains(&gap) {
+                stack.gaps.push(gap);
+            }
+        }
+    }
+}
