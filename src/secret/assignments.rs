@@ -8,231 +8,304 @@ use super::looks;
 const LONGEST_KEY: usize = 80;
 /// Keeps the search linear on text that is one endless line.
 const LONGEST_VALUE: usize = 8192;
+/// An ordinary value is searched for keys in turn, so it is read only a short way.
 const LONGEST_ORDINARY: usize = 200;
 /// Words of a command line after which a generated word is a password.
-const LEAD_INS: &str = "-p requirepass ConvertTo-SecureString";
-const QUERY_CREDENTIALS: &str = "sig signature x-amz-signature x-goog-signature code key";
-
-type Each<'a> = &'a mut dyn FnMut(KeyClass, Range<usize>);
+const LEAD_INS: &[&str] = &["-p", "requirepass", "ConvertTo-SecureString"];
+const QUERY_CREDENTIALS: &[&str] = &["sig", "signature", "x-amz-signature", "x-goog-signature", "code", "key"];
+/// What is left of `&` before a key, in a query that Go wrote as JSON.
+const ESCAPED_AMPERSAND: &str = "u0026";
+/// First words that open a nested value, or a note such as `(sensitive value)`.
+const OPENERS: &[&str] =
+    &["{", "[", "{}", "[]", "{{", "{\\", "[\\", "[{", "jsonencode(", "(sensitive", "(known", "(write-only"];
+const VARIABLE_STARTS: &[&str] = &["var.", "local.", "module.", "data.", "each.", "$("];
 
 /// Reports each value with the class of its key. The `value` that follows a `name` gets the class of that name.
-pub(super) fn assignments(text: &str, each: Each<'_>) {
-    let bytes = text.as_bytes();
-    let (mut named, mut done) = (KeyClass::Plain, 0);
-    for at in 0..bytes.len() {
-        let Some(site) = (at >= done).then(|| Site::at(text, at)).flatten() else { continue };
-        let key = &text[site.key.clone()];
-        let is = |word: &str| key.eq_ignore_ascii_case(word);
-        let class = if is("value") { std::mem::replace(&mut named, KeyClass::Plain) } else { site.class(text) };
-        // An ordinary value is searched for keys in turn, so it is read only a short way.
-        let near = if class.is_secret() { text } else { &text[..text.floor_char_boundary(at + LONGEST_ORDINARY)] };
-        let mut next = site.value(near, class);
+pub(super) fn assignments(text: &str, mut found: impl FnMut(KeyClass, Range<usize>)) {
+    let mut class_of_last_name = KeyClass::Plain;
+    let mut secret_end = 0;
+    for at in 0..text.len() {
+        if at < secret_end {
+            continue;
+        }
+        let Some(assignment) = Assignment::with_separator_at(text, at) else { continue };
+        let class = if assignment.key.eq_ignore_ascii_case("value") {
+            std::mem::replace(&mut class_of_last_name, KeyClass::Plain)
+        } else {
+            assignment.class()
+        };
+        let in_reach = if class.is_secret() { text } else { &text[..text.floor_char_boundary(at + LONGEST_ORDINARY)] };
+        let mut next = assignment.value(in_reach, class);
         while let Some(value) = next {
             let content = &text[value.clone()];
-            if (is("name") || is("key")) && !site.is_in_query(text) {
-                named = KeyClass::of(content);
+            if assignment.gives_name() {
+                class_of_last_name = KeyClass::of(content);
             }
             if !looks::is_stand_in(content) {
-                each(class, value.clone());
+                found(class, value.clone());
             }
             if class.is_secret() {
-                done = value.end;
+                secret_end = value.end;
             }
-            next = after_arrow(near, value.end);
+            next = value_after_arrow(in_reach, value.end);
         }
     }
 }
 
-/// A key and the sign after it.
-struct Site {
-    key: Range<usize>,
-    sign: u8,
-    /// Just past the sign.
-    after: usize,
+/// What stands between a key and its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Separator {
+    Equals,
+    Colon,
+    /// The `>` of an XML tag.
+    TagEnd,
+    Space,
 }
 
-impl Site {
-    fn at(text: &str, at: usize) -> Option<Self> {
-        let bytes = text.as_bytes();
-        let (sign, next) = (bytes[at], bytes.get(at + 1).copied().unwrap_or(b'\n'));
-        let is_sign = match sign {
-            b'=' => next != b'=',
+impl Separator {
+    fn at(bytes: &[u8], at: usize) -> Option<Self> {
+        let next = bytes.get(at + 1).copied().unwrap_or(b'\n');
+        match bytes[at] {
+            b'=' if next != b'=' => Some(Self::Equals),
             // Most other colons are in a type token, an ARN or a URL.
-            b':' => matches!(next, b' ' | b'\t' | b'"' | b'\'' | b'\\') || opens_mixed_word(bytes, at + 1),
-            b'>' | b' ' => next > b' ',
-            _ => false,
-        };
-        if !is_sign {
-            return None;
+            b':' if b" \t\"'\\".contains(&next) || opens_mixed_word(&bytes[at + 1..]) => Some(Self::Colon),
+            b'>' if next > b' ' => Some(Self::TagEnd),
+            b' ' if next > b' ' => Some(Self::Space),
+            _ => None,
         }
-        let padding: &[u8] = if matches!(sign, b'=' | b':') { b" \t\"'\\]" } else { b"" };
-        let end = at - run_back(&bytes[..at], |byte| padding.contains(&byte));
-        let start = end - run_back(&bytes[..end], |byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
-        let key = &text[start..end];
-        let fits = match sign {
-            b'>' => bytes[..start].ends_with(b"<"),
-            b' ' => {
-                (key.starts_with("--") && next != b'-')
-                    || (matches!(next, b'\'' | b'"') && is_sql_lead_in(text, start, end))
-                    || (opens_mixed_word(bytes, at + 1)
-                        && (listed(LEAD_INS, key) || KeyClass::of(key) == KeyClass::Credential))
-            }
-            b':' if next.is_ascii_alphanumeric() => !bytes[..start].ends_with(b":") && !bytes[..start].ends_with(b"/"),
-            _ => !key.is_empty(),
+    }
+}
+
+/// A key and the separator after it.
+struct Assignment<'a> {
+    /// All the text before the key.
+    before: &'a str,
+    key: &'a str,
+    separator: Separator,
+    separator_end: usize,
+}
+
+impl<'a> Assignment<'a> {
+    fn with_separator_at(text: &'a str, at: usize) -> Option<Self> {
+        let bytes = text.as_bytes();
+        let separator = Separator::at(bytes, at)?;
+        let key_end = match separator {
+            Separator::Equals | Separator::Colon => at - count_back(&bytes[..at], |byte| b" \t\"'\\]".contains(&byte)),
+            Separator::TagEnd | Separator::Space => at,
         };
-        fits.then_some(Self { key: start..end, sign, after: at + 1 })
+        let key_length = count_back(&bytes[..key_end], |byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
+        let (before, key) = text[..key_end].split_at(key_end - key_length);
+        let after = &bytes[at + 1..];
+        let is_assignment = match separator {
+            Separator::TagEnd => before.ends_with('<'),
+            Separator::Space => announces_value(&text[..key_end], key, after),
+            Separator::Colon if after.first().is_some_and(u8::is_ascii_alphanumeric) => !before.ends_with([':', '/']),
+            Separator::Colon | Separator::Equals => !key.is_empty(),
+        };
+        if is_assignment { Some(Self { before, key, separator, separator_end: at + 1 }) } else { None }
     }
 
-    fn before(&self, text: &str) -> Option<u8> {
-        text.as_bytes()[..self.key.start].last().copied()
+    fn is_in_query(&self) -> bool {
+        self.separator == Separator::Equals
+            && (self.before.ends_with(['?', '&']) || self.key.starts_with(ESCAPED_AMPERSAND))
     }
 
-    fn is_in_query(&self, text: &str) -> bool {
-        let is_escaped = text[self.key.clone()].starts_with("u0026");
-        self.sign == b'=' && (matches!(self.before(text), Some(b'?' | b'&')) || is_escaped)
+    /// Whether the value names the next `value`.
+    fn gives_name(&self) -> bool {
+        listed(&["name", "key"], self.key) && !self.is_in_query()
     }
 
-    fn class(&self, text: &str) -> KeyClass {
-        let key = &text[self.key.clone()];
-        if self.is_in_query(text) && listed(QUERY_CREDENTIALS, key.trim_start_matches("u0026")) {
+    fn class(&self) -> KeyClass {
+        let Self { before, key, separator, .. } = *self;
+        if self.is_in_query() && listed(QUERY_CREDENTIALS, key.trim_start_matches(ESCAPED_AMPERSAND)) {
             return KeyClass::Credential;
         }
-        match self.sign {
-            b' ' if !key.starts_with("--") => KeyClass::Credential,
-            b':' if text[..self.key.start].ends_with(" -u ") || text[..self.key.start].ends_with(" --user ") => {
-                KeyClass::Credential
-            }
+        match separator {
+            Separator::Space if !key.starts_with("--") => KeyClass::Credential,
+            Separator::Colon if before.ends_with(" -u ") || before.ends_with(" --user ") => KeyClass::Credential,
             // The end of a type token, as in `random:index:RandomPassword: (create)`.
-            b':' if self.before(text) == Some(b':') && key.starts_with(char::is_uppercase) => KeyClass::Label,
+            Separator::Colon if before.ends_with(':') && key.starts_with(char::is_uppercase) => KeyClass::Label,
             _ => KeyClass::of(key),
         }
     }
 
     fn value(&self, text: &str, class: KeyClass) -> Option<Range<usize>> {
-        let bytes = text.as_bytes();
-        let start = self.after + run(&bytes[self.after..], |byte| matches!(byte, b' ' | b'\t'));
-        if let Some(quoted) = quoted(text, start) {
-            return Some(quoted);
+        let blanks = count(&text.as_bytes()[self.separator_end..], |byte| matches!(byte, b' ' | b'\t'));
+        let start = self.separator_end + blanks;
+        if let Some(content) = quoted(text, start) {
+            return Some(content);
         }
-        let until = |stops: &[u8]| {
-            let end = start + run(&bytes[start..], |byte| !matches!(byte, b'\n' | b'\r') && !stops.contains(&byte));
-            start..start + text[start..text.floor_char_boundary(end)].trim_end().len()
-        };
-        let word = until(b" \t\"");
-        let first = &text[word.clone()];
-        if let Some(tag) = first.strip_prefix("<<").map(|tag| tag.trim_start_matches('-')) {
-            let body = &text[word.end..text.floor_char_boundary(word.end + LONGEST_VALUE)];
-            return class.is_secret().then(|| word.end..word.end + body.find(tag).unwrap_or(body.len()));
-        } else if is_expression(first) {
+        let word = line_until(text, start, b" \t\"");
+        if let Some(tag) = text[word.clone()].strip_prefix("<<") {
+            return if class.is_secret() { Some(heredoc(text, word.end, tag)) } else { None };
+        }
+        if is_expression(&text[word.clone()]) {
             return None;
         }
-        let value = match self.sign {
-            b'>' => until(b"<"),
-            b'=' if self.is_in_query(text) => until(b" \t\"'&<\\"),
-            b'=' if self.before(text) == Some(b';') => until(b";\""),
-            // A flag after the value makes it a command line, where a space ends it.
-            b'=' if self.opens_line(text) && class.is_secret() && !first.contains(';') && word.start == self.after => {
-                Some(until(b"")).filter(|line| !text[line.clone()].contains(['=', '/', '-'])).unwrap_or(word)
-            }
-            b'=' => until(b" \t\";"),
-            b':' if matches!(first, "|" | "|-" | ">" | ">-") => self.block(text, word.end),
-            // Errors open with a capitalised code: `ExpiredToken: The token has expired`.
-            b':' if self.opens_line(text) && !self.is_capitalised(text) => {
-                let line = until(b"");
-                text[line.clone()].find(" => ").map_or(line, |length| start..start + length)
-            }
-            b':' if looks::is_unlike_prose(first) || (self.opens_line(text) && until(b"") == word) => {
-                start..start + first.trim_end_matches([',', '.', ')', '}']).len()
-            }
-            b':' => return None,
-            _ => word,
+        let value = match self.separator {
+            Separator::Equals => self.value_after_equals(text, word, class),
+            Separator::Colon => self.value_after_colon(text, word)?,
+            Separator::TagEnd => line_until(text, start, b"<"),
+            Separator::Space => word,
         };
-        (!value.is_empty()).then_some(value)
+        if value.is_empty() { None } else { Some(value) }
     }
 
-    fn is_capitalised(&self, text: &str) -> bool {
-        let key = &text[self.key.clone()];
-        key.starts_with(char::is_uppercase) && key.contains(char::is_lowercase)
+    /// `word` is the value's first.
+    fn value_after_equals(&self, text: &str, word: Range<usize>, class: KeyClass) -> Range<usize> {
+        if self.is_in_query() {
+            return line_until(text, word.start, b" \t\"'&<\\");
+        }
+        let is_in_connection_string = self.before.ends_with(';');
+        if is_in_connection_string {
+            return line_until(text, word.start, b";\"");
+        }
+        let is_dotenv = self.opens_line() && word.start == self.separator_end && !text[word.clone()].contains(';');
+        if is_dotenv && class.is_secret() {
+            let line = line_until(text, word.start, b"");
+            // A flag after the value makes it a command line, where a space ends it.
+            let is_command_line = text[line.clone()].contains(['=', '/', '-']);
+            return if is_command_line { word } else { line };
+        }
+        line_until(text, word.start, b" \t\";")
     }
 
-    fn indent(&self, text: &str) -> usize {
-        run_back(&text.as_bytes()[..self.key.start], |byte| matches!(byte, b' ' | b'\t' | b'-' | b'+' | b'~'))
+    /// `word` is the value's first.
+    fn value_after_colon(&self, text: &str, word: Range<usize>) -> Option<Range<usize>> {
+        let (start, first) = (word.start, &text[word.clone()]);
+        if matches!(first, "|" | "|-" | ">" | ">-") {
+            return Some(self.yaml_block(text, word.end));
+        }
+        // Errors open with a capitalised code: `ExpiredToken: The token has expired`.
+        let may_be_error_code = self.key.starts_with(char::is_uppercase) && self.key.contains(char::is_lowercase);
+        if self.opens_line() && !may_be_error_code {
+            let line = line_until(text, start, b"");
+            let length = text[line.clone()].find(" => ").unwrap_or(line.len());
+            return Some(start..start + length);
+        }
+        let is_alone_on_line = self.opens_line() && line_until(text, start, b"") == word;
+        if is_alone_on_line || looks::is_unlike_prose(first) {
+            return Some(start..start + first.trim_end_matches([',', '.', ')', '}']).len());
+        }
+        None
     }
 
-    fn opens_line(&self, text: &str) -> bool {
-        matches!(text.as_bytes()[..self.key.start - self.indent(text)].last(), None | Some(b'\n'))
+    /// The blanks, list dashes and diff signs before the key.
+    fn indent(&self) -> usize {
+        count_back(self.before.as_bytes(), |byte| matches!(byte, b' ' | b'\t' | b'-' | b'+' | b'~'))
     }
 
-    /// A YAML block: the lines that are indented further than the key.
-    fn block(&self, text: &str, start: usize) -> Range<usize> {
-        let indent = self.indent(text);
-        let mut lines = text[start..text.floor_char_boundary(start + LONGEST_VALUE)].split_inclusive('\n');
-        let start = start + lines.next().map_or(0, str::len);
-        let inner = lines.take_while(|line| line.len() - line.trim_start_matches(' ').len() > indent);
+    fn opens_line(&self) -> bool {
+        let before_indent = &self.before[..self.before.len() - self.indent()];
+        before_indent.is_empty() || before_indent.ends_with('\n')
+    }
+
+    /// The lines after the one with `position` that are indented further than the key.
+    fn yaml_block(&self, text: &str, position: usize) -> Range<usize> {
+        let key_indent = self.indent();
+        let mut lines = within_reach(text, position).split_inclusive('\n');
+        let start = position + lines.next().map_or(0, str::len);
+        let inner = lines.take_while(|line| line.len() - line.trim_start_matches(' ').len() > key_indent);
         start..start + inner.map(str::len).sum::<usize>()
     }
 }
 
-fn opens_mixed_word(bytes: &[u8], start: usize) -> bool {
-    let word = &bytes[start..bytes.len().min(start + LONGEST_KEY)];
-    looks::is_mixed(&word[..run(word, |byte| byte > b' ')])
+/// Whether a space after `key`, which ends `text`, makes a value of what comes `after`.
+fn announces_value(text: &str, key: &str, after: &[u8]) -> bool {
+    let is_long_flag = key.starts_with("--") && !after.starts_with(b"-");
+    let is_sql_password = matches!(after, [b'\'' | b'"', ..])
+        && (key.eq_ignore_ascii_case("password") || text.ends_with("IDENTIFIED BY"));
+    if is_long_flag || is_sql_password {
+        return true;
+    }
+    opens_mixed_word(after) && (listed(LEAD_INS, key) || KeyClass::of(key) == KeyClass::Credential)
 }
 
-/// `PASSWORD 'x'` and `IDENTIFIED BY 'x'`.
-fn is_sql_lead_in(text: &str, start: usize, end: usize) -> bool {
-    text[start..end].eq_ignore_ascii_case("password") || text[..end].ends_with("IDENTIFIED BY")
+fn opens_mixed_word(bytes: &[u8]) -> bool {
+    let length = bytes.iter().take(LONGEST_KEY).take_while(|&&byte| byte > b' ').count();
+    looks::is_mixed(&bytes[..length])
 }
 
-/// Opens a nested value or a note such as `(sensitive value)`, or names a variable.
+/// Whether the first word of a value shows that it is not written out here.
 fn is_expression(word: &str) -> bool {
-    let is_shell_variable = |name: &str| name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
-    matches!(
-        word,
-        "{" | "[" | "{}" | "[]" | "(sensitive" | "(known" | "(write-only" | "jsonencode(" | "{{" | "{\\" | "[\\" | "[{"
-    ) || ["var.", "local.", "module.", "data.", "each.", "$("].iter().any(|start| word.starts_with(start))
-        || word.strip_prefix('$').is_some_and(is_shell_variable)
+    let is_shell_variable =
+        word.strip_prefix('$').is_some_and(|name| looks::is_made_of(name, u8::is_ascii_uppercase, b"_"));
+    is_shell_variable
+        || OPENERS.contains(&word)
+        || VARIABLE_STARTS.iter().any(|start| word.starts_with(start))
         || is_attribute_reference(word)
 }
 
 /// Such as `random_password.db.result`, in the source line that Terraform prints with an error.
 fn is_attribute_reference(word: &str) -> bool {
-    let is_name = |part: &str| part.bytes().all(|byte| byte.is_ascii_lowercase() || b"0123456789_-[]".contains(&byte));
-    word.split('.').count() >= 3
-        && word.split('.').all(is_name)
-        && word.split('.').next().is_some_and(|kind| kind.contains('_'))
+    let Some((kind, name_and_attribute)) = word.split_once('.') else { return false };
+    kind.contains('_')
+        && name_and_attribute.contains('.')
+        && looks::is_made_of(word, u8::is_ascii_lowercase, b"0123456789_-[].")
 }
 
 /// The content of the string that opens at `start`, whose quotes may themselves be escaped.
 fn quoted(text: &str, start: usize) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
-    let depth = run(&bytes[start..], |byte| byte == b'\\');
-    let quote = *bytes.get(start + depth).filter(|byte| matches!(byte, b'"' | b'\''))?;
-    let content = start + depth + 1;
-    let mut slashes = 0;
-    let length = run(&bytes[content..], |byte| {
-        let closes = byte == b'\n' || (byte == quote && slashes % (2 * depth + 2) == depth);
-        slashes = if byte == b'\\' { slashes + 1 } else { 0 };
-        !closes
-    });
-    let is_closed = bytes.get(content + length) == Some(&quote);
-    Some(content..text.floor_char_boundary(content + length - if is_closed { depth } else { 0 }))
+    let opening_backslashes = count(&bytes[start..], |byte| byte == b'\\');
+    let &quote @ (b'"' | b'\'') = bytes.get(start + opening_backslashes)? else { return None };
+    let content_start = start + opening_backslashes + 1;
+    // Each round of escaping doubles the backslashes, so this many spell one backslash of the content.
+    let one_backslash = 2 * (opening_backslashes + 1);
+    let mut backslashes = 0;
+    let mut end = content_start;
+    for &byte in bytes[content_start..].iter().take(LONGEST_VALUE) {
+        let closes = byte == quote && backslashes % one_backslash == opening_backslashes;
+        if closes || byte == b'\n' {
+            break;
+        }
+        backslashes = if byte == b'\\' { backslashes + 1 } else { 0 };
+        end += 1;
+    }
+    if bytes.get(end) == Some(&quote) {
+        end -= opening_backslashes;
+    }
+    Some(content_start..text.floor_char_boundary(end))
+}
+
+/// From `start` up to the line that repeats the tag of `<<TAG` or `<<-TAG`.
+fn heredoc(text: &str, start: usize, tag: &str) -> Range<usize> {
+    let body = within_reach(text, start);
+    start..start + body.find(tag.trim_start_matches('-')).unwrap_or(body.len())
 }
 
 /// The new value in `"old" => "new"`, given where the old one ends.
-fn after_arrow(text: &str, end: usize) -> Option<Range<usize>> {
+fn value_after_arrow(text: &str, old_end: usize) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
-    let arrow = end + run(&bytes[end..], |byte| b"\\\"' ".contains(&byte));
-    let start = matches!(bytes[arrow..], [b'=' | b'-', b'>', b' ', ..]).then_some(arrow + "=> ".len())?;
-    quoted(text, start).or_else(|| {
-        let word = start..text.floor_char_boundary(start + run(&bytes[start..], |byte| byte > b' '));
-        (!is_expression(&text[word.clone()])).then_some(word)
-    })
+    let arrow = old_end + count(&bytes[old_end..], |byte| b"\\\"' ".contains(&byte));
+    if !matches!(bytes[arrow..], [b'=' | b'-', b'>', b' ', ..]) {
+        return None;
+    }
+    let start = arrow + "=> ".len();
+    if let Some(content) = quoted(text, start) {
+        return Some(content);
+    }
+    let word = start..text.floor_char_boundary(start + count(&bytes[start..], |byte| byte > b' '));
+    if is_expression(&text[word.clone()]) { None } else { Some(word) }
 }
 
-fn run(bytes: &[u8], mut test: impl FnMut(u8) -> bool) -> usize {
+/// From `start` up to one of the `stops` or the end of the line, without the blanks at its end.
+fn line_until(text: &str, start: usize, stops: &[u8]) -> Range<usize> {
+    let length = count(&text.as_bytes()[start..], |byte| !matches!(byte, b'\n' | b'\r') && !stops.contains(&byte));
+    start..start + text[start..text.floor_char_boundary(start + length)].trim_end().len()
+}
+
+/// As much of the text from `start` as one value can take.
+fn within_reach(text: &str, start: usize) -> &str {
+    &text[start..text.floor_char_boundary(start + LONGEST_VALUE)]
+}
+
+/// How many bytes at the start pass the test, up to the length of a value.
+fn count(bytes: &[u8], test: impl Fn(u8) -> bool) -> usize {
     bytes.iter().take(LONGEST_VALUE).take_while(|&&byte| test(byte)).count()
 }
 
-fn run_back(bytes: &[u8], test: impl Fn(u8) -> bool) -> usize {
+/// How many bytes at the end pass the test, up to the length of a key.
+fn count_back(bytes: &[u8], test: impl Fn(u8) -> bool) -> usize {
     bytes.iter().rev().take(LONGEST_KEY).take_while(|&&byte| test(byte)).count()
 }

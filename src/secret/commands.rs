@@ -1,67 +1,86 @@
 //! Finds passwords that only their place in a command line, or in a well-known file, gives away.
 
+use std::ops::Range;
+
 use super::keys::listed;
 use super::looks;
-use super::shapes::Found;
+use super::shapes::range_in;
 
 /// Programs that are handed a password with no telling flag, or with one that means something else elsewhere.
-const PASSWORD_TAKERS: &str = "chpasswd passwd smbpasswd htpasswd sshpass redis-cli valkey-cli mongo mongosh sqlcmd \
-    ldapsearch ldapadd ldapmodify ldapwhoami rabbitmqctl cmdkey net net.exe";
-const PASSWORD_FLAGS: &str = "-a -p -w";
+#[rustfmt::skip]
+const PASSWORD_TAKERS: &[&str] = &[
+    "chpasswd", "passwd", "smbpasswd", "htpasswd", "sshpass", "redis-cli", "valkey-cli", "mongo", "mongosh", "sqlcmd",
+    "ldapsearch", "ldapadd", "ldapmodify", "ldapwhoami", "rabbitmqctl", "cmdkey", "net", "net.exe",
+];
+const PASSWORD_FLAGS: &[&str] = &["-a", "-p", "-w"];
 const ORACLE_LEAD_INS: [&str; 2] = ["jdbc:oracle:", "sqlplus "];
 
-pub(super) fn find(text: &str, found: Found<'_>) {
-    let mut found = |part: &str| {
-        if !looks::is_stand_in(part) && !looks::is_reference(part) && !part.starts_with('$') {
-            let start = part.as_ptr() as usize - text.as_ptr() as usize;
-            found(start..start + part.len());
+pub(super) fn find(text: &str, found: &mut impl FnMut(Range<usize>)) {
+    let mut report = |password: &str| {
+        let is_variable = password.starts_with('$');
+        if !is_variable && looks::is_literal(password) {
+            found(range_in(text, password));
         }
     };
     for line in text.lines() {
         if line.contains(' ') {
-            in_arguments(line, &mut found);
+            find_in_arguments(line, &mut report);
         }
-        pgpass_password(line).or_else(|| oracle_password(line)).into_iter().for_each(&mut found);
+        if let Some(password) = line.split([' ', '"', '\'']).find_map(pgpass_password).or_else(|| oracle_password(line))
+        {
+            report(password);
+        }
     }
 }
 
-fn in_arguments(line: &str, found: &mut dyn FnMut(&str)) {
-    let words = || line.split([' ', '\t', '"', '\'']).filter(|word| !word.is_empty());
-    let programs = || words().map(|word| word.rsplit('/').next().unwrap_or(word));
-    let takes_password = programs().any(|word| word.len() <= 12 && listed(PASSWORD_TAKERS, word));
-    let takes_pairs = takes_password && programs().any(|word| word == "chpasswd");
+fn find_in_arguments(line: &str, report: &mut impl FnMut(&str)) {
+    let words = line.split([' ', '\t', '"', '\'']).filter(|word| !word.is_empty());
+    let mut programs = words.clone().map(|word| word.rsplit('/').next().unwrap_or(word));
+    let takes_password = programs.clone().any(|program| listed(PASSWORD_TAKERS, program));
+    let takes_user_and_password = takes_password && programs.any(|program| program == "chpasswd");
     let mut previous = "";
-    for word in words() {
-        match (word.strip_prefix("-p"), word.split_once(':')) {
-            // MySQL's `-pPASSWORD`.
-            (Some(attached), _) if !previous.is_empty() && looks::is_mixed(attached.as_bytes()) => found(attached),
-            (_, Some((_, password))) if takes_pairs => found(password),
-            _ if !takes_password || word.starts_with(['-', '/']) => {}
-            _ if listed(PASSWORD_FLAGS, previous) && looks::is_unlike_prose(word) => found(word),
-            _ if looks::is_mixed(word.as_bytes()) => found(word),
-            _ => {}
+    for word in words {
+        // MySQL's `-pPASSWORD`.
+        if let Some(attached) = word.strip_prefix("-p")
+            && !previous.is_empty()
+            && looks::is_mixed(attached.as_bytes())
+        {
+            report(attached);
+        } else if takes_user_and_password && let Some((_user, password)) = word.split_once(':') {
+            report(password);
+        } else if takes_password && is_password_argument(previous, word) {
+            report(word);
         }
         previous = word;
     }
 }
 
+fn is_password_argument(previous: &str, word: &str) -> bool {
+    if word.starts_with(['-', '/']) {
+        return false;
+    }
+    looks::is_mixed(word.as_bytes()) || (listed(PASSWORD_FLAGS, previous) && looks::is_unlike_prose(word))
+}
+
 /// `host:port:database:user:password`.
-fn pgpass_password(line: &str) -> Option<&str> {
-    let fields = |word: &'_ str| word.splitn(5, ':').filter(|field| !field.is_empty()).count();
-    line.split([' ', '"', '\'']).find_map(|word| {
-        let (port, rest) = word.split_once(':')?.1.split_once(':')?;
-        let is_port = port == "*" || (4..=5).contains(&port.len()) && port.parse::<u16>().is_ok();
-        let password = rest.splitn(3, ':').nth(2).filter(|_| is_port && fields(word) == 5)?;
-        // An IPv6 address starts the same way.
-        (!password.contains(':') || !word.bytes().all(|byte| byte.is_ascii_hexdigit() || b":/".contains(&byte)))
-            .then_some(password)
-    })
+fn pgpass_password(word: &str) -> Option<&str> {
+    let (host, rest) = word.split_once(':')?;
+    let (port, rest) = rest.split_once(':')?;
+    let is_port = port == "*" || (matches!(port.len(), 4 | 5) && port.parse::<u16>().is_ok());
+    if !is_port {
+        return None;
+    }
+    let (database, rest) = rest.split_once(':')?;
+    let (user, password) = rest.split_once(':')?;
+    let lacks_field = [host, database, user, password].contains(&"");
+    let is_ipv6_address = password.contains(':') && looks::is_made_of(word, u8::is_ascii_hexdigit, b":/");
+    if lacks_field || is_ipv6_address { None } else { Some(password) }
 }
 
 /// `user/password@database`.
 fn oracle_password(line: &str) -> Option<&str> {
-    let (login, _) = line.rsplit_once('@')?;
-    let (_, login) = ORACLE_LEAD_INS.iter().find_map(|lead_in| login.split_once(lead_in))?;
-    let (_, password) = login.split_once('/')?;
-    Some(password).filter(|password| !password.contains(' '))
+    let (before_database, _) = line.rsplit_once('@')?;
+    let (_, login) = ORACLE_LEAD_INS.iter().find_map(|lead_in| before_database.split_once(lead_in))?;
+    let (_user, password) = login.split_once('/')?;
+    if password.contains(' ') { None } else { Some(password) }
 }

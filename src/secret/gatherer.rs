@@ -1,27 +1,36 @@
 //! Collects secrets, and decides how far each is spread.
 
 use super::assignments::assignments;
+use super::base64::whole_base64_text;
+use super::escapes::unescape;
+use super::folded::Folded;
+use super::json_tokens::{JsonToken, JsonTokens};
+use super::key_role::SIGNATURE_KEY;
 use super::keys::{KeyClass, listed};
-use super::patterns::{Patterns, Reach, SHORTEST};
+use super::patterns::{PatternsBuilder, Reach, SHORTEST};
 use super::recent::Recent;
-use super::spelling::{Folded, unescape, whole_base64_text};
-use super::tokens::{Token, Tokens};
+use super::scan::no_secret_outputs;
 use super::{Masker, looks, shapes};
 
 /// How many layers of JSON in a string, or of base64, are opened.
 const MAX_LAYERS: usize = 6;
+/// How many levels below a key are taken for secret on the key's word alone.
+const MAX_DEPTH_BELOW_KEY: usize = 2;
+const REMEMBERED_MEMBERS: usize = 1 << 10;
 /// Keys that only wrap a value, and so pass on what is known of it.
-const WRAPPERS: &str = "value constant_value default defaultValue expression secure";
+const WRAPPERS: &[&str] = &["value", "constant_value", "default", "defaultValue", "expression", "secure"];
 
 pub(crate) struct Gatherer {
-    patterns: Patterns,
+    patterns: PatternsBuilder,
+    /// How many layers are open around the text in hand.
     layer: usize,
-    members: Recent<Box<str>, ()>,
+    /// Tags that a type marks recur on every resource.
+    seen_members: Recent<Box<str>, ()>,
 }
 
 impl Default for Gatherer {
     fn default() -> Self {
-        Self { patterns: Patterns::default(), layer: 0, members: Recent::new(1 << 10) }
+        Self { patterns: PatternsBuilder::default(), layer: 0, seen_members: Recent::new(REMEMBERED_MEMBERS) }
     }
 }
 
@@ -36,92 +45,54 @@ pub(super) enum Ground {
 impl Gatherer {
     /// Records a string that is marked as secret. The key that it stands under tells a subscription id from a password.
     pub(crate) fn add_at(&mut self, key: &str, secret: &str) {
-        self.marked(KeyClass::of(key), secret);
+        self.add_marked(KeyClass::of(key), secret);
     }
 
     /// Records a string inside an object or block that is marked as a whole. Most such strings are ordinary.
     pub(crate) fn add_member(&mut self, key: &str, text: &str) {
-        self.member(KeyClass::of(key), text);
+        self.add_member_of_secret(KeyClass::of(key), text);
         // Such a map can also go from tokens to their owners.
         if looks::is_random(key) {
-            self.credential(key);
+            self.add_credential(key);
         }
     }
 
     pub(crate) fn finish(self) -> Masker {
-        Masker::new(self.patterns.index())
+        Masker::new(self.patterns.build())
     }
 
-    pub(super) fn marked(&mut self, class: KeyClass, text: &str) {
+    pub(super) fn add_marked(&mut self, class: KeyClass, text: &str) {
         match class {
-            KeyClass::Scope if !looks::is_unlike_prose(text) || looks::is_ordinary(text) || looks::is_uuid(text) => {}
+            KeyClass::Scope if is_usual_scope(text) => {}
             KeyClass::Document => self.spread(text, Reach::Values),
             KeyClass::Label | KeyClass::Scope if !looks::is_random(text) => self.spread(text, Reach::Values),
-            _ => self.credential(text),
+            _ => self.add_credential(text),
         }
         self.search(text);
     }
 
-    /// A string that nothing marks.
-    pub(super) fn keyed(&mut self, class: KeyClass, text: &str) {
+    /// A string that only its key can show to be secret.
+    pub(super) fn add_unmarked(&mut self, class: KeyClass, text: &str) {
+        if !class.hides(text) {
+            return;
+        }
         match class {
-            _ if !class.hides(text) => {}
-            KeyClass::Credential => self.credential(text),
-            KeyClass::Ambiguous | KeyClass::Probable if looks::is_random(text) => self.credential(text),
+            KeyClass::Credential => self.add_credential(text),
+            KeyClass::Ambiguous | KeyClass::Probable if looks::is_random(text) => self.add_credential(text),
             _ => self.spread(text, Reach::Values),
         }
     }
 
     /// What follows a short flag, or `--user`, in a list of arguments.
-    pub(super) fn argument(&mut self, flag: &str, text: &str) {
-        match text.split_once(':').filter(|_| matches!(flag, "-u" | "--user")) {
-            Some((_, password)) if looks::is_unlike_prose(password) => self.credential(password),
-            None if looks::is_mixed(text.as_bytes()) => self.credential(text),
-            _ => {}
-        }
-    }
-
-    fn member(&mut self, class: KeyClass, text: &str) {
-        match class {
-            KeyClass::Label | KeyClass::Scope => {}
-            _ if class.is_secret() => self.keyed(class, text),
-            // Tags that a type marks recur on every resource.
-            _ if self.layer == 0 && self.members.repeats(text) || looks::is_ordinary(text) => {}
-            _ if looks::is_random(text) => self.credential(text),
-            _ => {
-                self.spread(text, Reach::Values);
-                self.parts(text);
+    pub(super) fn add_argument(&mut self, flag: &str, text: &str) {
+        if matches!(flag, "-u" | "--user")
+            && let Some((_user, password)) = text.split_once(':')
+        {
+            if looks::is_unlike_prose(password) {
+                self.add_credential(password);
             }
-        }
-    }
-
-    fn credential(&mut self, text: &str) {
-        self.spread(text, if looks::is_plain_word(text.trim()) { Reach::Words } else { Reach::Everywhere });
-        self.parts(text);
-    }
-
-    /// What a secret is made of can turn up alone: its decoded form, its members, its lines.
-    fn parts(&mut self, text: &str) {
-        let text = text.trim();
-        self.deeper(|this| {
-            if let Some(decoded) = whole_base64_text(text) {
-                this.credential(&decoded);
-            } else if text.starts_with(['{', '[']) && text.contains('"') {
-                this.json(text, KeyClass::Plain, Ground::Marked);
-            } else if text.contains('\n') {
-                text.lines().for_each(|line| this.line(line.trim()));
-            }
-        });
-    }
-
-    fn line(&mut self, line: &str) {
-        let mut is_assignment = false;
-        assignments(line, &mut |class, value| {
-            is_assignment = true;
-            self.member(class, &line[value]);
-        });
-        if !is_assignment && !line.ends_with(':') {
-            self.member(KeyClass::Plain, line);
+        } else if looks::is_mixed(text.as_bytes()) {
+            self.add_credential(text);
         }
     }
 
@@ -132,6 +103,60 @@ impl Gatherer {
         }
     }
 
+    fn add_member_of_secret(&mut self, class: KeyClass, text: &str) {
+        if class.is_public() {
+            return;
+        }
+        if class.is_secret() {
+            return self.add_unmarked(class, text);
+        }
+        let is_repeat = self.layer == 0 && self.seen_members.repeats(text);
+        if is_repeat || looks::is_ordinary(text) {
+            return;
+        }
+        if looks::is_random(text) {
+            self.add_credential(text);
+        } else {
+            self.spread(text, Reach::Values);
+            self.add_parts(text);
+        }
+    }
+
+    fn add_credential(&mut self, text: &str) {
+        let reach = if looks::is_plain_word(text.trim()) { Reach::Words } else { Reach::Everywhere };
+        self.spread(text, reach);
+        self.add_parts(text);
+    }
+
+    /// What a secret is made of can turn up alone: its decoded form, its members, its lines.
+    fn add_parts(&mut self, text: &str) {
+        let text = text.trim();
+        self.one_layer_down(|this| {
+            if let Some(decoded) = whole_base64_text(text) {
+                this.add_credential(&decoded);
+            } else if looks::is_json(text) {
+                this.add_json(text, KeyClass::Plain, Ground::Marked);
+            } else if text.contains('\n') {
+                for line in text.lines() {
+                    this.add_line_of_secret(line.trim());
+                }
+            }
+        });
+    }
+
+    fn add_line_of_secret(&mut self, line: &str) {
+        let mut is_assignment = false;
+        assignments(line, |class, value| {
+            is_assignment = true;
+            self.add_member_of_secret(class, &line[value]);
+        });
+        let is_heading = line.ends_with(':');
+        if !is_assignment && !is_heading {
+            self.add_member_of_secret(KeyClass::Plain, line);
+        }
+    }
+
+    /// Has every spelling of `text` hidden as far as `reach`.
     pub(super) fn spread(&mut self, text: &str, reach: Reach) {
         let text = text.trim();
         if text.len() < SHORTEST || looks::is_stand_in(text) {
@@ -145,38 +170,42 @@ impl Gatherer {
     }
 
     /// Takes a JSON value, which stands under a key of class `class`, for a secret.
-    pub(super) fn json(&mut self, json: &str, class: KeyClass, ground: Ground) {
-        // For each open object or list, the class of the key in force; `None` while it is still the secret itself.
+    pub(super) fn add_json(&mut self, json: &str, class: KeyClass, ground: Ground) {
+        let members_count = class != KeyClass::Document && !(ground == Ground::Key && class.is_doubtful());
+        // The class of the key in force inside the secret; `None` while a value is still the secret itself.
+        let mut member: Option<KeyClass> = None;
+        // What `member` was when each open object or list began.
         let mut open: Vec<Option<KeyClass>> = Vec::new();
-        let mut member = None;
-        for (token, _) in Tokens::new(json) {
+        for (token, _) in JsonTokens::new(json) {
+            let is_too_deep = ground == Ground::Key && open.len() > MAX_DEPTH_BELOW_KEY;
             let text = match token {
-                Token::Open => {
+                JsonToken::Open => {
                     open.push(member);
                     continue;
                 }
-                Token::Close => {
+                JsonToken::Close => {
                     open.pop();
                     member = open.last().copied().flatten();
                     continue;
                 }
-                _ if ground == Ground::Key && open.len() > 2 => continue,
-                Token::Key(key) => {
+                JsonToken::Key(key) if !is_too_deep => {
                     let outer = open.last().copied().flatten();
                     member = if listed(WRAPPERS, key) { outer } else { Some(member_class(key)) };
                     continue;
                 }
-                Token::Text { .. } if matches!(member, Some(KeyClass::Label | KeyClass::Scope)) => continue,
-                Token::Text { raw, .. } => unescape(raw),
-                Token::Literal(number) => number.into(),
-                Token::Prose => continue,
+                JsonToken::Text { raw, .. } if !is_too_deep && !member.is_some_and(KeyClass::is_public) => {
+                    unescape(raw)
+                }
+                JsonToken::Literal(word) if !is_too_deep => word.into(),
+                _ => continue,
             };
             match (member, ground) {
-                (Some(_), _) if class == KeyClass::Document || (ground == Ground::Key && class.is_doubtful()) => {}
-                (Some(own), _) => self.member(own, &text),
-                (None, Ground::Key) => self.keyed(class, &text),
-                (None, Ground::Marked) if open.is_empty() || !looks::is_ordinary(&text) => self.marked(class, &text),
-                (None, Ground::Marked) => self.keyed(class, &text),
+                (Some(own), _) if members_count => self.add_member_of_secret(own, &text),
+                (Some(_), _) => {}
+                (None, Ground::Marked) if open.is_empty() || !looks::is_ordinary(&text) => {
+                    self.add_marked(class, &text)
+                }
+                (None, _) => self.add_unmarked(class, &text),
             }
         }
     }
@@ -186,35 +215,36 @@ impl Gatherer {
         if text.len() < SHORTEST {
             return;
         }
-        self.deeper(|this| {
-            if text.trim_start().starts_with(['{', '[']) && text.contains('"') {
-                this.scan(text, &mut |_| Vec::new());
+        self.one_layer_down(|this| {
+            if looks::is_json(text) {
+                this.scan(text, &mut no_secret_outputs);
             } else if let Some(decoded) = whole_base64_text(text) {
                 this.search(&decoded);
             } else {
-                this.shapes(text);
-                if text.contains("\":") {
-                    this.scan_json(text, &mut |_| Vec::new());
+                this.add_shapes(text);
+                let quotes_json = text.contains("\":");
+                if quotes_json {
+                    this.scan_json(text, &mut no_secret_outputs);
                 }
             }
         });
     }
 
-    pub(super) fn shapes(&mut self, text: &str) {
+    pub(super) fn add_shapes(&mut self, text: &str) {
         shapes::find(text, &mut |range| {
             // What follows `secret:` is as likely to be the secret's name.
-            let lead_in = text[..range.start].trim_end_matches([' ', ':', '=', '"', '\'', '\\']);
-            let key = lead_in.bytes().rev().take(8).take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
-            let is_ambiguous = key.map(|byte| byte.to_ascii_lowercase()).eq("secret".bytes().rev());
+            let may_be_name = ends_in_key(&text[..range.start], "secret");
             let found = unescape(&text[range]);
-            match looks::is_unlike_prose(&found) && !is_ambiguous {
-                true => self.credential(&found),
-                false => self.keyed(KeyClass::Ambiguous, &found),
+            if looks::is_unlike_prose(&found) && !may_be_name {
+                self.add_credential(&found);
+            } else {
+                self.add_unmarked(KeyClass::Ambiguous, &found);
             }
         });
     }
 
-    pub(super) fn deeper(&mut self, work: impl FnOnce(&mut Self)) {
+    /// Does nothing when [`MAX_LAYERS`] are open.
+    pub(super) fn one_layer_down(&mut self, work: impl FnOnce(&mut Self)) {
         if self.layer < MAX_LAYERS {
             self.layer += 1;
             work(self);
@@ -223,8 +253,21 @@ impl Gatherer {
     }
 }
 
+/// A region, project or subscription id, as opposed to a password under such a key.
+fn is_usual_scope(text: &str) -> bool {
+    !looks::is_unlike_prose(text) || looks::is_ordinary(text) || looks::is_uuid(text)
+}
+
 /// The members of Pulumi's own wrapper are dealt with where the scan meets them.
 fn member_class(key: &str) -> KeyClass {
-    let is_wrapper = matches!(key, super::scan::SIGNATURE_KEY | "plaintext" | "ciphertext" | "__defaults");
+    let is_wrapper = matches!(key, SIGNATURE_KEY | "plaintext" | "ciphertext" | "__defaults");
     if is_wrapper { KeyClass::Label } else { KeyClass::of(key) }
+}
+
+/// Whether `key`, in any case, is the last word of `text` before any signs and quotes.
+fn ends_in_key(text: &str, key: &str) -> bool {
+    let text = text.trim_end_matches([' ', ':', '=', '"', '\'', '\\']);
+    let Some(start) = text.len().checked_sub(key.len()) else { return false };
+    let Some((before, last)) = text.split_at_checked(start) else { return false };
+    last.eq_ignore_ascii_case(key) && !before.ends_with(|letter: char| letter.is_ascii_alphanumeric() || letter == '_')
 }

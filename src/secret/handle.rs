@@ -12,10 +12,10 @@ pub(crate) enum Likeness {
 
 /// An opaque handle: all that can be done with it is to compare it.
 #[derive(Clone, Debug)]
-pub(crate) struct Secret(Form);
+pub(crate) struct Secret(SecretForm);
 
 #[derive(Clone, Debug)]
-enum Form {
+enum SecretForm {
     Masked,
     Encrypted(FileText),
     Clear(FileText),
@@ -24,22 +24,26 @@ enum Form {
 impl Secret {
     /// The file has only a mask, such as `[secret]`.
     pub(crate) fn masked() -> Self {
-        Self(Form::Masked)
+        Self(SecretForm::Masked)
     }
 
     pub(crate) fn encrypted(ciphertext: FileText) -> Self {
-        Self(Form::Encrypted(ciphertext))
+        Self(SecretForm::Encrypted(ciphertext))
     }
 
     /// `spelling` must be the same text for equal values, such as compact JSON with sorted keys.
     pub(crate) fn clear(spelling: FileText) -> Self {
-        Self(Form::Clear(spelling))
+        Self(SecretForm::Clear(spelling))
     }
 
     pub(crate) fn compare(&self, other: &Self) -> Likeness {
         match (&self.0, &other.0) {
-            (Form::Clear(a), Form::Clear(b)) | (Form::Encrypted(a), Form::Encrypted(b)) if a == b => Likeness::Same,
-            (Form::Clear(_), Form::Clear(_)) => Likeness::Different,
+            (SecretForm::Clear(a), SecretForm::Clear(b)) | (SecretForm::Encrypted(a), SecretForm::Encrypted(b))
+                if a == b =>
+            {
+                Likeness::Same
+            }
+            (SecretForm::Clear(_), SecretForm::Clear(_)) => Likeness::Different,
             // Each encryption has its own nonce, so unequal ciphertexts prove nothing.
             _ => Likeness::CannotTell,
         }

@@ -3,27 +3,36 @@
 //! File text lives in the model as [`FileText`]. A finding can hold it only as a [`Quote`], which
 //! cannot be read; a [`Masker`] turns a quote into [`Shown`], with every copy of every secret hidden.
 
+mod api_tokens;
 mod assignments;
+mod base64;
 mod commands;
+mod containers;
+mod escapes;
 mod file_text;
+mod folded;
 mod gatherer;
 mod handle;
+mod json_tokens;
+mod key_role;
+mod key_words;
 mod keys;
 mod looks;
 mod masker;
 mod patterns;
+mod prose;
 mod quote;
 mod recent;
 mod scan;
+mod secret_types;
 mod shapes;
-mod spelling;
 #[cfg(test)]
 mod tests;
-mod tokens;
 
 pub(crate) use file_text::FileText;
 pub(crate) use gatherer::Gatherer;
 pub(crate) use handle::{Likeness, Secret};
-pub(crate) use keys::{KeyClass, is_secret_content};
+pub(crate) use keys::KeyClass;
 pub(crate) use masker::{MASK, Masker, Shown};
 pub(crate) use quote::{Quote, QuoteKind};
+pub(crate) use secret_types::is_secret_content;

@@ -1,8 +1,9 @@
-//! Finds every copy of many strings at once, in a fraction of an automaton's code and memory.
+//! Finds every copy of many strings at once.
+//!
+//! A large stack has tens of thousands of secrets and little text to search. An Aho-Corasick automaton would take far
+//! longer to build than this takes to sort and search, and could not find a copy that was clipped.
 
 use std::ops::Range;
-
-use crate::sort::Sort;
 
 /// Shorter strings turn up by chance.
 pub(super) const SHORTEST: usize = 6;
@@ -24,76 +25,133 @@ pub(super) enum Reach {
 }
 
 #[derive(Default)]
+pub(super) struct PatternsBuilder {
+    patterns: Vec<Pattern>,
+}
+
+impl PatternsBuilder {
+    pub(super) fn add(&mut self, text: &[u8], reach: Reach) {
+        if text.len() < SHORTEST {
+            return;
+        }
+        // The last piece overlaps the one before it, so that it is not too short to look for.
+        let last_start = text.len().saturating_sub(LONGEST);
+        for start in (0..last_start).step_by(LONGEST) {
+            self.patterns.push(Pattern { text: text[start..start + LONGEST].into(), reach });
+        }
+        self.patterns.push(Pattern { text: text[last_start..].into(), reach });
+    }
+
+    pub(super) fn build(self) -> Patterns {
+        let mut sorted = self.patterns;
+        // Of equal texts, the one with the widest reach comes first, and is kept.
+        sorted.sort_unstable_by(|a, b| a.text.cmp(&b.text).then(b.reach.cmp(&a.reach)));
+        sorted.dedup_by(|a, b| a.text == b.text);
+        Patterns { openings: Openings::of(&sorted), sorted }
+    }
+}
+
+struct Pattern {
+    text: Box<[u8]>,
+    reach: Reach,
+}
+
+impl Pattern {
+    fn common_prefix_length(&self, text: &[u8]) -> usize {
+        self.text.iter().zip(text).take_while(|(own, other)| own == other).count()
+    }
+}
+
+#[derive(Default)]
 pub(super) struct Patterns {
-    /// Sorted and distinct once [`Patterns::index`] has run.
-    entries: Vec<(Box<[u8]>, Reach)>,
-    /// Whether any entry may begin with the bytes that hash to this place.
-    starts: Vec<bool>,
+    sorted: Vec<Pattern>,
+    openings: Openings,
 }
 
 impl Patterns {
-    pub(super) fn add(&mut self, text: &[u8], reach: Reach) {
-        if text.len() >= SHORTEST {
-            let last = text.len().saturating_sub(LONGEST);
-            let pieces = (0..last).step_by(LONGEST).chain([last]).map(|at| &text[at..text.len().min(at + LONGEST)]);
-            self.entries.extend(pieces.map(|piece| (piece.into(), reach)));
-        }
-    }
-
-    pub(super) fn index(mut self) -> Self {
-        self.entries.order_by(|a, b| b.cmp(a));
-        self.entries.dedup_by(|narrower, wider| narrower.0 == wider.0);
-        self.entries.reverse();
-        self.starts = vec![false; (self.entries.len() * 64).next_power_of_two().clamp(1 << 12, 1 << 22)];
-        for (text, _) in &self.entries {
-            let place = self.place(text);
-            self.starts[place] = true;
-        }
-        self
-    }
-
     pub(super) fn is_empty(&self) -> bool {
-        self.entries.is_empty()
-    }
-
-    #[inline(always)]
-    fn place(&self, text: &[u8]) -> usize {
-        let [a, b, c, d, e, f] = text.first_chunk().copied().unwrap_or([0; SHORTEST]);
-        let hash = u64::from_le_bytes([a, b, c, d, e, f, 0, 0]).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        (hash >> 40) as usize & (self.starts.len() - 1)
+        self.sorted.is_empty()
     }
 
     /// Reports all copies, those that overlap too.
-    pub(super) fn find(&self, text: &[u8], found: &mut dyn FnMut(Range<usize>, Reach)) {
+    pub(super) fn find(&self, text: &[u8], mut found: impl FnMut(Range<usize>, Reach)) {
         if self.is_empty() {
             return;
         }
-        for at in 0..text.len().saturating_sub(SHORTEST - 1) {
-            if self.starts[self.place(&text[at..])] {
-                self.prefixes(&text[at..], &mut |length, reach| found(at..at + length, reach));
+        for start in 0..text.len().saturating_sub(SHORTEST - 1) {
+            let rest = &text[start..];
+            if self.openings.may_open(rest) {
+                self.find_at_start(rest, |length, reach| found(start..start + length, reach));
             }
         }
     }
 
-    fn prefixes(&self, text: &[u8], found: &mut dyn FnMut(usize, Reach)) {
-        let shared = |entry: &[u8]| entry.iter().zip(text).take_while(|(a, b)| a == b).count();
-        let mut end = self.entries.partition_point(|(entry, _)| **entry <= *text);
-        for (entry, reach) in self.entries.iter().skip(end.saturating_sub(1)).take(2) {
-            let (length, is_clipped) =
-                (shared(entry), |rest: &[u8]| rest.starts_with(b"..") || rest.starts_with("…".as_bytes()));
-            if length >= SHORTEST_CLIPPED && is_clipped(&text[length..]) {
-                found(length, *reach);
+    /// Reports the length of each copy that `text` begins with.
+    fn find_at_start(&self, text: &[u8], mut found: impl FnMut(usize, Reach)) {
+        let mut candidates = up_to(&self.sorted, text);
+        // The two patterns that `text` sorts between have the most in common with it.
+        for neighbour in self.sorted.iter().skip(candidates.len().saturating_sub(1)).take(2) {
+            let length = neighbour.common_prefix_length(text);
+            if length >= SHORTEST_CLIPPED && starts_with_ellipsis(&text[length..]) {
+                found(length, neighbour.reach);
             }
         }
-        // Any entry that begins the text also begins the last entry that sorts before the text.
-        while let Some((entry, reach)) = self.entries[..end].last() {
-            let length = shared(entry);
+        // Any pattern that begins the text also begins the last pattern that sorts before the text.
+        while let Some((nearest, earlier)) = candidates.split_last() {
+            let length = nearest.common_prefix_length(text);
             if length < SHORTEST {
                 return;
-            } else if length == entry.len() {
-                found(length, *reach);
             }
-            end = self.entries[..end - 1].partition_point(|(entry, _)| **entry <= text[..length]);
+            if length == nearest.text.len() {
+                found(length, nearest.reach);
+            }
+            candidates = up_to(earlier, &text[..length]);
         }
+    }
+}
+
+/// The patterns that do not sort after `text`.
+fn up_to<'a>(sorted: &'a [Pattern], text: &[u8]) -> &'a [Pattern] {
+    &sorted[..sorted.partition_point(|pattern| *pattern.text <= *text)]
+}
+
+fn starts_with_ellipsis(text: &[u8]) -> bool {
+    text.starts_with(b"..") || text.starts_with("…".as_bytes())
+}
+
+/// A filter on the first bytes of the patterns, which spares nearly every position of a text the binary search.
+#[derive(Default)]
+struct Openings {
+    /// Whether some pattern's first bytes hash to this slot. The length is a power of two.
+    taken: Vec<bool>,
+}
+
+impl Openings {
+    const SLOTS_PER_PATTERN: usize = 64;
+    const FEWEST_SLOTS: usize = 1 << 12;
+    const MOST_SLOTS: usize = 1 << 22;
+
+    fn of(patterns: &[Pattern]) -> Self {
+        let slots = (patterns.len() * Self::SLOTS_PER_PATTERN).clamp(Self::FEWEST_SLOTS, Self::MOST_SLOTS);
+        let mut openings = Self { taken: vec![false; slots.next_power_of_two()] };
+        for pattern in patterns {
+            let slot = openings.slot(&pattern.text);
+            openings.taken[slot] = true;
+        }
+        openings
+    }
+
+    #[inline(always)]
+    fn may_open(&self, text: &[u8]) -> bool {
+        self.taken[self.slot(text)]
+    }
+
+    /// Fibonacci hashing: one multiplication, of which the high bits are the best mixed.
+    #[inline(always)]
+    fn slot(&self, text: &[u8]) -> usize {
+        const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+        let [a, b, c, d, e, f] = text.first_chunk().copied().unwrap_or([0; SHORTEST]);
+        let hash = u64::from_le_bytes([a, b, c, d, e, f, 0, 0]).wrapping_mul(GOLDEN_RATIO);
+        (hash >> (u64::BITS - Self::MOST_SLOTS.ilog2())) as usize & (self.taken.len() - 1)
     }
 }

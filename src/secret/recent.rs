@@ -1,23 +1,35 @@
 //! Remembers an answer for each of the texts last seen. Files repeat a few keys and values very often.
+//!
+//! This runs for every key of a file. With foldhash and `==` in place of the two functions below, the whole scan takes
+//! about a quarter longer in wasm.
 
-/// A text that lands on a taken place evicts the one there, so the table never grows.
-pub(super) struct Recent<K, V>(Vec<Option<(K, V)>>);
+/// A text that lands on a taken slot evicts the one there, so the table never grows.
+pub(super) struct Recent<K, V> {
+    /// The length is a power of two.
+    slots: Vec<Option<(K, V)>>,
+}
 
 impl<K: AsRef<str> + Clone, V: Copy> Recent<K, V> {
-    pub(super) fn new(places: usize) -> Self {
-        Self(vec![None; places.next_power_of_two()])
+    pub(super) fn new(slots: usize) -> Self {
+        Self { slots: vec![None; slots.next_power_of_two()] }
     }
 
+    /// The remembered answer for `text`, or else the one from `work_out`.
     #[inline(always)]
     pub(super) fn get<'t>(&mut self, text: &'t str, work_out: impl FnOnce() -> V) -> V
     where
         K: From<&'t str>,
     {
-        let place = hash(text.as_bytes()) & (self.0.len() - 1);
-        match &mut self.0[place] {
-            Some((known, answer)) if equal(known.as_ref().as_bytes(), text.as_bytes()) => *answer,
-            other => other.insert((text.into(), work_out())).1,
+        let index = hash(text.as_bytes()) & (self.slots.len() - 1);
+        let slot = &mut self.slots[index];
+        if let Some((known, answer)) = slot
+            && equal(known.as_ref().as_bytes(), text.as_bytes())
+        {
+            return *answer;
         }
+        let answer = work_out();
+        *slot = Some((text.into(), answer));
+        answer
     }
 }
 
@@ -29,15 +41,26 @@ impl Recent<Box<str>, ()> {
     }
 }
 
+/// Fibonacci hashing, eight bytes at a time.
 #[inline(always)]
 fn hash(text: &[u8]) -> usize {
-    let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    /// The low bits of a product depend only on the low bits of its factors.
+    const WEAK_BITS: u32 = 40;
     let mut hash = mix(text.len() as u64, last_word(text));
     let mut rest = text;
-    while let [a, b, c, d, e, f, g, h, after @ ..] = rest {
-        (hash, rest) = (mix(hash, u64::from_le_bytes([*a, *b, *c, *d, *e, *f, *g, *h])), after);
+    while let &[a, b, c, d, e, f, g, h, ref after @ ..] = rest {
+        hash = mix(hash, u64::from_le_bytes([a, b, c, d, e, f, g, h]));
+        rest = after;
     }
-    (hash >> 40) as usize
+    (hash >> WEAK_BITS) as usize
+}
+
+#[inline(always)]
+fn mix(hash: u64, word: u64) -> u64 {
+    const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+    /// Brings the well-mixed bits down.
+    const ROTATION: u32 = 29;
+    (hash.rotate_left(ROTATION) ^ word).wrapping_mul(GOLDEN_RATIO)
 }
 
 /// In wasm, `==` on slices is a call that goes byte by byte.

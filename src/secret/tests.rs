@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::scan::SIGNATURE_KEY;
+use super::key_role::SIGNATURE_KEY;
 use super::*;
 
 const SECRET: &str = "Zq7-fake/Pw9";

@@ -1,0 +1,105 @@
+//! Undoes the encodings in which a copy of a secret turns up, and remembers where each byte came from.
+
+use std::ops::Range;
+
+use super::escapes::{hex_byte, leading_backslashes, unicode_escape};
+
+const WINDOW_STEP: usize = 1 << 16;
+const WINDOW_OVERLAP: usize = 1 << 12;
+/// Terraform draws this before each line of a wrapped error.
+const MARGIN_BAR: &[u8] = "│".as_bytes();
+
+/// Text without URL encoding, backslash escapes of any depth, or white space, so that all spellings are equal.
+pub(super) struct Folded {
+    pub(super) bytes: Vec<u8>,
+    /// Where each byte came from.
+    origins: Vec<Range<usize>>,
+}
+
+/// Decodes the byte or escape that the text begins with into the buffer, and returns how many bytes it took.
+type DecodeOne = fn(&[u8], &mut Vec<u8>) -> usize;
+
+impl Folded {
+    /// A long text comes in overlapping windows, which bounds the memory. Those with nothing to undo are left out.
+    pub(super) fn windows(text: &str) -> impl Iterator<Item = Self> {
+        let text = text.as_bytes();
+        (0..text.len())
+            .step_by(WINDOW_STEP)
+            .map(|start| start..text.len().min(start + WINDOW_STEP + WINDOW_OVERLAP))
+            .filter(|window| text[window.clone()].iter().any(|&byte| may_fold(byte)))
+            .map(|window| Self::decode(text, window, decode_percent).decode_again(decode_escape))
+    }
+
+    /// The part of the text that these folded bytes came from.
+    pub(super) fn origin(&self, range: Range<usize>) -> Range<usize> {
+        match self.origins.get(range) {
+            Some([only]) => only.clone(),
+            Some([first, .., last]) => first.start..last.end,
+            _ => 0..0,
+        }
+    }
+
+    fn decode(text: &[u8], window: Range<usize>, decode_one: DecodeOne) -> Self {
+        let mut bytes = Vec::with_capacity(window.len());
+        let mut origins = Vec::with_capacity(window.len());
+        let mut start = window.start;
+        while start < window.end {
+            let end = start + decode_one(&text[start..window.end], &mut bytes);
+            origins.resize(bytes.len(), start..end);
+            start = end;
+        }
+        Self { bytes, origins }
+    }
+
+    fn decode_again(self, decode_one: DecodeOne) -> Self {
+        let mut next = Self::decode(&self.bytes, 0..self.bytes.len(), decode_one);
+        for origin in &mut next.origins {
+            *origin = self.origin(origin.clone());
+        }
+        next
+    }
+}
+
+fn may_fold(byte: u8) -> bool {
+    is_dropped(byte) || byte == b'%' || byte == MARGIN_BAR[0]
+}
+
+/// A plus sign is a space in a query string.
+fn is_dropped(byte: u8) -> bool {
+    byte <= b' ' || matches!(byte, b'+' | b'\\')
+}
+
+/// URL encoding of any depth: `%40` and `%2540` are both `@`.
+fn decode_percent(text: &[u8], out: &mut Vec<u8>) -> usize {
+    let mut byte = text[0];
+    let mut taken = 1;
+    while byte == b'%'
+        && let [high, low, ..] = text[taken..]
+        && let Some(decoded) = hex_byte(high, low)
+    {
+        byte = decoded;
+        taken += 2;
+    }
+    out.push(byte);
+    taken
+}
+
+fn decode_escape(text: &[u8], out: &mut Vec<u8>) -> usize {
+    if text.starts_with(MARGIN_BAR) {
+        return MARGIN_BAR.len();
+    }
+    let backslashes = leading_backslashes(text);
+    if backslashes == 0 {
+        if !is_dropped(text[0]) {
+            out.push(text[0]);
+        }
+        return 1;
+    }
+    let escaped = &text[backslashes..];
+    if let Some((letter, taken)) = unicode_escape(escaped) {
+        out.extend(letter.encode_utf8(&mut [0; 4]).bytes().filter(|&byte| !is_dropped(byte)));
+        return backslashes + taken;
+    }
+    let is_white_space = matches!(escaped, [b'n' | b'r' | b't', ..]);
+    if is_white_space { backslashes + 1 } else { backslashes }
+}
