@@ -1,21 +1,25 @@
 //! Answers questions about providers from data files.
 
 pub(crate) mod curated;
-
-pub(crate) use curated::*;
+mod equivalents;
+mod generated;
 mod kinship;
 mod package;
 mod presence;
+mod releases;
 mod schema;
 #[cfg(test)]
 mod tests;
 mod token;
 mod vocabulary;
 
-use crate::sort::Sort;
+use semver::Version;
+
+pub(crate) use curated::*;
+pub(crate) use equivalents::Equivalent;
 pub(crate) use kinship::Kinship;
 use package::{Family, Package};
-pub(crate) use presence::{Equivalent, Presence, Span};
+pub(crate) use presence::{Presence, Span};
 pub(crate) use schema::Schema;
 pub(crate) use token::Token;
 pub(crate) use vocabulary::{has_free_keys, is_provider_word};
@@ -33,44 +37,52 @@ impl Catalog {
         self.schemas.insert(at, schema);
     }
 
+    /// The dropped schema of exactly this release.
+    fn schema_of(&self, package: &str, version: &Version) -> Option<&Schema> {
+        self.schemas.iter().find(|schema| schema.describes(package, version))
+    }
+
     /// The month of the newest bundled releases, such as "December 2026".
     pub(crate) fn as_of() -> &'static str {
         include_str!("../../data/generated/as-of.txt").trim_ascii_end()
     }
 
     pub(crate) fn bundles(package: &str) -> bool {
-        package::BLOCKS.iter().any(|(name, _)| *name == package)
+        generated::BLOCKS.iter().any(|(name, _)| *name == package)
     }
 
     /// Whether any sampled release has the type, in any API version, spelled in full or as logs shorten it.
     pub(crate) fn has_type(token: Token) -> bool {
         let token = token.in_main_package();
-        let has = |package: &Package, repeats_name| package.family_of(Token { repeats_name, ..token }).is_some();
-        Package::named(token.package).is_some_and(|package| has(package, false) || has(package, true))
+        let Some(package) = Package::named(token.package) else { return false };
+        [false, true].into_iter().any(|repeats_name| package.family_of(Token { repeats_name, ..token }).is_some())
     }
 
     /// The top-level properties that any release marks as secret.
     pub(crate) fn secret_outputs(&self, token: &str) -> Vec<String> {
-        let bundled = family(token).into_iter().flat_map(|family| family.secret_outputs.split_whitespace());
-        let mut names: Vec<_> = bundled.map(String::from).collect();
-        names.extend(self.schemas.iter().flat_map(|schema| schema.secret_outputs(token)).map(String::from));
-        names.order();
+        let mut names = Vec::new();
+        if let Some(family) = family(token) {
+            names.extend(family.secret_outputs.split_whitespace().map(String::from));
+        }
+        for schema in &self.schemas {
+            names.extend(schema.secret_outputs(token).into_iter().map(String::from));
+        }
+        names.sort();
         names.dedup();
         names
     }
 
     /// The id that `pulumi import` takes: a template whose `{{snake_case}}` parts name properties, or else an example.
     pub(crate) fn import_form(&self, token: &str) -> Option<String> {
-        family(token).map(|family| family.import_form).filter(|form| !form.is_empty()).map(String::from)
+        let form = family(token)?.import_form;
+        if form.is_empty() { None } else { Some(form.to_owned()) }
     }
 
-    /// Whether a change at `property`, such as `rules[0].port`, is known to force a replacement. `false` is "not known".
+    /// Whether a change at `property`, such as `rules[0].port`, is known to force a replacement.
     pub(crate) fn forces_replace(&self, token: &str, property: &str) -> bool {
         let keys: Vec<_> = property.split('.').map(|key| key.split_once('[').map_or(key, |(key, _)| key)).collect();
-        let listed = |family: &Family| {
-            family.forcing_inputs.split_whitespace().any(|path| path.split('.').eq(keys.iter().copied()))
-        };
-        family(token).is_some_and(listed) || self.schemas.iter().any(|schema| schema.forces_replace(token, &keys))
+        family(token).is_some_and(|family| family.forces_replace(&keys))
+            || self.schemas.iter().any(|schema| schema.forces_replace(token, &keys))
     }
 }
 

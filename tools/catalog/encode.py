@@ -1,4 +1,4 @@
-"""Merges the releases of one package into the text that src/catalog/package.rs reads.
+"""Merges the releases of one package into the text that src/catalog/generated.rs reads.
 
 The first line lists the releases; everywhere else a set of releases is written as ranges of
 positions in that list, such as `0-3.7`. The second line holds the package's flags from notes.toml.

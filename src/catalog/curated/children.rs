@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use super::condition::all_hold;
-use super::table::{TypeTable, is_listed, is_pulumi, rows, spell, stem};
+use super::table::{Notation, TypeTable, is_listed, rows, spell, stem};
 use crate::model::{Path, Resource};
 
 pub(super) const CHILDREN_TEXT: &str = include_str!("../../../data/curated/inline-children.tsv");
@@ -38,15 +38,18 @@ impl InlinePair {
 }
 
 pub(crate) fn inline_pairs(child_kind: &str) -> Vec<InlinePair> {
-    let pair = |[_, _, pulumi, terraform, property, link, when, unset]: [&'static str; 8]| InlinePair {
-        property: Path::parse(spell(property, child_kind)),
-        link: (!link.is_empty()).then(|| spell(link, child_kind)),
-        clears_when_unset: unset == "clears",
-        resends: unset == "resends",
-        parents: if is_pulumi(child_kind) { pulumi } else { terraform },
-        when,
-    };
-    CHILDREN.find(child_kind).map(pair).collect()
+    let mut pairs = Vec::new();
+    for [_, _, pulumi_parents, terraform_parents, property, link, when, unset] in CHILDREN.find(child_kind) {
+        pairs.push(InlinePair {
+            property: Path::parse(spell(property, child_kind)),
+            link: if link.is_empty() { None } else { Some(spell(link, child_kind)) },
+            clears_when_unset: unset == "clears",
+            resends: unset == "resends",
+            parents: Notation::of(child_kind).pick(pulumi_parents, terraform_parents),
+            when,
+        });
+    }
+    pairs
 }
 
 /// How the owner of a whole set relates to one kind of sibling. Each pair of paths is the owner's, then the sibling's.
@@ -73,24 +76,27 @@ pub(crate) fn owned_sets(owner_kind: &str) -> Vec<OwnedSet> {
         let (owner, sibling) = word.split_once('>').unwrap_or((word, word));
         (spell(owner, owner_kind), spell(sibling, owner_kind))
     };
-    let set = |[pulumi_owner, terraform_owner, pulumi, terraform, same, lists]: [&'static str; 6]| {
-        let (owners, siblings) =
-            if is_pulumi(owner_kind) { (pulumi_owner, pulumi) } else { (terraform_owner, terraform) };
-        OwnedSet {
+    let notation = Notation::of(owner_kind);
+    let mut sets = Vec::new();
+    for row in SIBLINGS.find(owner_kind) {
+        let [pulumi_owners, terraform_owners, pulumi_siblings, terraform_siblings, same, lists] = row;
+        sets.push(OwnedSet {
             same: same.split_whitespace().filter(|word| *word != "rest").map(sides).collect(),
             same_rest: same.starts_with("rest"),
             lists: sides(lists),
-            siblings,
-            owner_stem: stem(owners, owner_kind),
-        }
-    };
-    SIBLINGS.find(owner_kind).map(set).collect()
+            siblings: notation.pick(pulumi_siblings, terraform_siblings),
+            owner_stem: stem(notation.pick(pulumi_owners, terraform_owners), owner_kind),
+        });
+    }
+    sets
 }
 
 /// Whether standalone children can fill this top-level property of a parent.
 pub(crate) fn lists_children(parent_kind: &str, property: &str) -> bool {
-    let is_parent = |pulumi, terraform| is_listed(if is_pulumi(parent_kind) { pulumi } else { terraform }, parent_kind);
-    rows(CHILDREN_TEXT).any(|[_, _, pulumi, terraform, listed, _, _, unset]| {
-        unset != "clears" && spell(listed, parent_kind) == property && is_parent(pulumi, terraform)
+    let notation = Notation::of(parent_kind);
+    rows(CHILDREN_TEXT).any(|[_, _, pulumi_parents, terraform_parents, inline_property, _, _, unset]| {
+        unset != "clears"
+            && spell(inline_property, parent_kind) == property
+            && is_listed(notation.pick(pulumi_parents, terraform_parents), parent_kind)
     })
 }

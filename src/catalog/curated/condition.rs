@@ -3,28 +3,37 @@
 use super::table::spell;
 use crate::model::{Resource, Value};
 
+/// Stands for any value that is not empty.
+const ANY: &str = "*";
+
 pub(super) fn all_hold(cell: &str, resource: &Resource) -> bool {
-    cell.split_whitespace().all(|condition| {
-        let Some((property, wanted)) = condition.split_once('=') else { return false };
-        let negated = property.ends_with('!');
-        let value = stored(resource, &spell(property.trim_end_matches('!'), &resource.kind));
-        match value {
-            // Without the properties, "is not set" would be a guess.
-            None => negated && (resource.inputs.is_known() || resource.outputs.is_known()),
-            Some(Value::Secret(_) | Value::Unknown) if wanted != "*" => false,
-            Some(value) => is(value, wanted) != negated,
-        }
-    })
+    cell.split_whitespace().all(|condition| holds(condition, resource))
+}
+
+fn holds(condition: &str, resource: &Resource) -> bool {
+    let Some((property, wanted)) = condition.split_once('=') else { return false };
+    let negated = property.ends_with('!');
+    match stored(resource, &spell(property.trim_end_matches('!'), &resource.kind)) {
+        // Without the properties, "is not set" would be a guess.
+        None => negated && (resource.inputs.is_known() || resource.outputs.is_known()),
+        Some(Value::Secret(_) | Value::Unknown) if wanted != ANY => false,
+        Some(value) => is_wanted(value, wanted) != negated,
+    }
 }
 
 /// A provider deletes with what it last saw, so the output comes before the input.
 fn stored<'a>(resource: &'a Resource, path: &str) -> Option<&'a Value> {
-    resource.outputs.lookup(path).filter(|value| !matches!(value, Value::Null)).or_else(|| resource.inputs.lookup(path))
+    match resource.outputs.lookup(path) {
+        None | Some(Value::Null) => resource.inputs.lookup(path),
+        output => output,
+    }
 }
 
-fn is(value: &Value, wanted: &str) -> bool {
+fn is_wanted(value: &Value, wanted: &str) -> bool {
+    if wanted == ANY {
+        return !value.is_empty();
+    }
     match value {
-        _ if wanted == "*" => !value.is_empty(),
         Value::Bool(flag) => wanted.parse() == Ok(*flag),
         Value::Number(number) => wanted.parse::<i32>().ok().map(f64::from) == number.as_f64(),
         Value::Text(text) => text.eq_ignore_ascii_case(wanted),

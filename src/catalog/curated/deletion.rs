@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
+use strum::EnumString;
+
 use super::condition::all_hold;
-use super::table::{Piece, TypeTable, pieces, spell, spell_all};
+use super::table::{TemplatePiece, TypeTable, pieces, spell, spell_all};
 use crate::model::{Path, Quote, Resource, Sentence, Span};
 
 pub(super) const TEXT: &str = include_str!("../../../data/curated/deletion-settings.tsv");
@@ -11,7 +13,8 @@ static TABLE: LazyLock<TypeTable<6>> = LazyLock::new(|| TypeTable::new(TEXT));
 pub(super) const BLOCKED_TEXT: &str = include_str!("../../../data/curated/blocked-deletes.tsv");
 static BLOCKED: LazyLock<TypeTable<3>> = LazyLock::new(|| TypeTable::new(BLOCKED_TEXT));
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum DeletionEffect {
     /// The delete fails.
     Guard,
@@ -23,7 +26,9 @@ pub(crate) enum DeletionEffect {
     Stays,
     /// This object holds no data of its own, although its type can.
     NoData,
+    /// Something recoverable remains.
     Copy,
+    /// Nothing recoverable remains.
     NoCopy,
 }
 
@@ -52,22 +57,12 @@ pub(super) fn setting(
     [types, _, _, effect, remedy, sentence]: [&'static str; 6],
     kind: &str,
 ) -> Option<DeletionSetting> {
-    let effect = match effect {
-        "guard" => DeletionEffect::Guard,
-        "unguarded" => DeletionEffect::Unguarded,
-        "empty-only" => DeletionEffect::EmptyOnly,
-        "stays" => DeletionEffect::Stays,
-        "no-data" => DeletionEffect::NoData,
-        "copy" => DeletionEffect::Copy,
-        "no-copy" => DeletionEffect::NoCopy,
-        _ => return None,
-    };
     let spans = pieces(sentence).map(|piece| match piece {
-        Piece::Text(words) => Span::Words(words),
-        Piece::Property(property) => Span::Quote(Quote::path(spell(property, kind))),
+        TemplatePiece::Text(words) => Span::Words(words),
+        TemplatePiece::Property(property) => Span::Quote(Quote::path(spell(property, kind))),
     });
     Some(DeletionSetting {
-        effect,
+        effect: effect.parse().ok()?,
         remedy: remedy.split_once('=').map(|(property, value)| (Path::parse(spell(property, kind)), value)),
         sentence: Sentence(spans.collect()),
         is_specific: types != "*",

@@ -3,15 +3,15 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use serde::Deserialize;
-use serde::de::value::{Error, StrDeserializer};
+use itertools::Itertools;
+use strum::EnumString;
 
 use super::table::rows;
 
 pub(super) const TEXT: &str = include_str!("../../../data/curated/errors.tsv");
-static TABLE: LazyLock<Vec<Row>> = LazyLock::new(|| rows(TEXT).filter_map(Row::new).collect());
+static TABLE: LazyLock<Vec<ErrorPattern>> = LazyLock::new(|| rows(TEXT).filter_map(ErrorPattern::new).collect());
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString)]
 pub(crate) enum ErrorKind {
     AlreadyExists,
     /// A name that is unique across all accounts is in use, perhaps by a stranger.
@@ -66,7 +66,8 @@ pub(crate) struct KnownError {
 }
 
 pub(crate) fn classify_error(message: &str) -> Option<KnownError> {
-    let message = format!("^{}", message.split_whitespace().collect::<Vec<_>>().join(" "));
+    // A pattern that opens with `^` matches only at the start.
+    let message = format!("^{}", message.split_whitespace().join(" "));
     // ASCII case only, so that offsets into one string hold for the other.
     let lower = message.to_ascii_lowercase();
     let (row, captured) = TABLE.iter().find_map(|row| Some((row, row.find(&lower)?)))?;
@@ -81,37 +82,44 @@ pub(crate) fn classify_error(message: &str) -> Option<KnownError> {
     })
 }
 
-struct Row {
+struct ErrorPattern {
     kind: ErrorKind,
-    /// Each literal of the pattern, and whether the text before it is the subject.
-    literals: Vec<(bool, String)>,
+    literals: Vec<PatternLiteral>,
     captures_id: bool,
     meaning: &'static str,
     advice: &'static str,
 }
 
-impl Row {
+/// What stands between two wildcards, in lower case. It is empty after a wildcard that ends the pattern.
+struct PatternLiteral {
+    text: String,
+    /// The wildcard before it is `{name}` or `{id}`, not `*`.
+    follows_subject: bool,
+}
+
+impl ErrorPattern {
     fn new([kind, pattern, meaning, advice]: [&'static str; 4]) -> Option<Self> {
-        let kind = ErrorKind::deserialize(StrDeserializer::<Error>::new(kind)).ok()?;
-        let literals = pattern
-            .replace("{id}", "{name}")
-            .split('*')
-            .flat_map(|piece| piece.split("{name}").enumerate())
-            .map(|(index, literal)| (index > 0, literal.to_ascii_lowercase()))
-            .collect();
+        let kind = kind.parse().ok()?;
+        let mut literals = Vec::new();
+        for between_stars in pattern.replace("{id}", "{name}").split('*') {
+            for (index, text) in between_stars.split("{name}").enumerate() {
+                literals.push(PatternLiteral { text: text.to_ascii_lowercase(), follows_subject: index > 0 });
+            }
+        }
         Some(Self { kind, literals, captures_id: pattern.contains("{id}"), meaning, advice })
     }
 
     /// Where the subject is, if the message matches. The range is empty for a pattern without a capture.
     fn find(&self, message: &str) -> Option<Range<usize>> {
-        let (mut at, mut subject) = (0, 0..0);
-        for (captures, literal) in &self.literals {
+        let mut at = 0;
+        let mut subject = 0..0;
+        for PatternLiteral { text, follows_subject } in &self.literals {
             let rest = message.get(at..)?;
-            let skipped = if literal.is_empty() { word_length(rest) } else { rest.find(literal)? };
-            if *captures {
+            let skipped = if text.is_empty() { word_length(rest) } else { rest.find(text)? };
+            if *follows_subject {
                 subject = at..at + skipped;
             }
-            at += skipped + literal.len();
+            at += skipped + text.len();
         }
         Some(subject)
     }

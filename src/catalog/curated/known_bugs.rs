@@ -4,18 +4,17 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use semver::Version;
-use serde::Deserialize;
-use serde::de::value::{Error, StrDeserializer};
+use strum::EnumString;
 
-use super::table::{is_pulumi, rows, type_key, type_keys};
+use super::constraint::{NO_END, NO_START, allowed_by, next_patch};
+use super::table::{Notation, rows, type_key, type_keys};
 use crate::model::parse_version;
 
 const TEXT: &str = include_str!("../../../data/curated/known-bugs.tsv");
 static TABLE: LazyLock<Vec<KnownBug>> = LazyLock::new(|| rows(TEXT).filter_map(KnownBug::new).collect());
-const NO_END: Version = Version::new(u64::MAX, 0, 0);
 
 /// How a bug shows in the files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
 pub(crate) enum Sign {
     Replace,
     /// An update or replace adds an input that the state lacks.
@@ -33,7 +32,7 @@ pub(crate) enum Sign {
     StaleType,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
 pub(crate) enum Stopgap {
     DeleteFirst,
     UrnAlias,
@@ -71,15 +70,15 @@ impl KnownBug {
         };
         Some(Self {
             package,
-            versions: optional(first, parse_version)?.unwrap_or(Version::new(0, 0, 0))..end,
+            versions: optional(first, parse_version)?.unwrap_or(NO_START)..end,
             upgrade_to: optional(upgrade_to, parse_version)?,
             from_below: optional(from_below, parse_version)?,
-            sign: variant(sign)?,
+            sign: sign.parse().ok()?,
             detail,
             types,
             type_keys: type_keys(types).collect(),
             properties: properties.split_whitespace().collect(),
-            stopgap: optional(stopgap, variant)?,
+            stopgap: optional(stopgap, |name| name.parse().ok())?,
             link,
             fault,
             notes,
@@ -91,7 +90,7 @@ impl KnownBug {
     }
 
     pub(crate) fn is_pulumi(&self) -> bool {
-        self.is_in_cli() || is_pulumi(self.types)
+        self.is_in_cli() || Notation::of(self.types) == Notation::Pulumi
     }
 
     pub(crate) fn affects(&self, kind: &str) -> bool {
@@ -100,42 +99,17 @@ impl KnownBug {
 
     /// Whether a Terraform version constraint, such as `>= 3.5, < 4.0` or `~> 3.70`, allows an affected release.
     pub(crate) fn is_allowed_by(&self, constraint: &str) -> bool {
-        let allowed = constraint.split(',').filter_map(allowed_by).chain([self.versions.clone()]);
-        allowed.reduce(|a, b| a.start.max(b.start)..a.end.min(b.end)).is_some_and(|shared| !shared.is_empty())
+        let mut shared = self.versions.clone();
+        for allowed in constraint.split(',').filter_map(allowed_by) {
+            shared = shared.start.max(allowed.start)..shared.end.min(allowed.end);
+        }
+        !shared.is_empty()
     }
-}
-
-fn allowed_by(clause: &str) -> Option<Range<Version>> {
-    let (operator, number) = clause.split_at(clause.find(|letter: char| letter.is_ascii_digit())?);
-    let number = number.trim();
-    let version = parse_version(number).or_else(|| Some(Version::new(number.parse().ok()?, 0, 0)))?;
-    let zero = Version::new(0, 0, 0);
-    let end = match number.matches('.').count() {
-        0 | 1 => Version::new(version.major.saturating_add(1), 0, 0),
-        _ => Version::new(version.major, version.minor.saturating_add(1), 0),
-    };
-    Some(match operator.trim().trim_end_matches('v').trim() {
-        "" | "=" => version.clone()..next_patch(version),
-        ">=" => version..NO_END,
-        ">" => next_patch(version)..NO_END,
-        "<" => zero..version,
-        "<=" => zero..next_patch(version),
-        "~>" => version..end,
-        _ => return None,
-    })
-}
-
-fn next_patch(version: Version) -> Version {
-    Version::new(version.major, version.minor, version.patch.saturating_add(1))
 }
 
 /// `None` for a cell that is there but wrong.
 fn optional<T>(cell: &'static str, read: impl FnOnce(&'static str) -> Option<T>) -> Option<Option<T>> {
     if cell.is_empty() { Some(None) } else { read(cell).map(Some) }
-}
-
-fn variant<'a, T: Deserialize<'a>>(name: &str) -> Option<T> {
-    T::deserialize(StrDeserializer::<Error>::new(name)).ok()
 }
 
 #[cfg(test)]

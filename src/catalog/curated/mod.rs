@@ -4,6 +4,7 @@
 
 mod children;
 mod condition;
+mod constraint;
 mod deletion;
 mod errors;
 mod immutable;

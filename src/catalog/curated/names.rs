@@ -1,10 +1,12 @@
 //! What names an object in the cloud.
 
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use semver::Version;
+use strum::EnumString;
 
-use super::table::{Piece, TypeTable, pieces, spell, spell_all};
+use super::table::{TemplatePiece, TypeTable, pieces, spell, spell_all};
 use crate::model::{Resource, Value, parse_version};
 
 pub(super) const TEXT: &str = include_str!("../../../data/curated/physical-names.tsv");
@@ -23,8 +25,10 @@ pub(crate) struct PhysicalName {
     pub(crate) on_duplicate: Duplicate,
     /// An input that, when true, turns [`Duplicate::Fails`] into [`Duplicate::TakesOver`].
     overwrite_switch: Option<String>,
-    /// The releases in which a create that otherwise takes over fails, and a property that only they replace for.
-    failing: (&'static str, &'static str),
+    /// The releases in which a create that otherwise takes over fails.
+    failing_releases: Option<RangeInclusive<Version>>,
+    /// A property that only those releases replace for.
+    failing_sign: Option<&'static str>,
     /// False for an entry that stands for no object of its own, such as a random string or a patch.
     pub(crate) is_object: bool,
 }
@@ -37,15 +41,12 @@ impl PhysicalName {
         release: Option<&Version>,
         forces: impl Fn(&str) -> bool,
     ) -> Duplicate {
-        let (releases, sign) = self.failing;
-        let is_failing_release = || {
-            let (first, last) = releases.split_once('-')?;
-            Some((parse_version(first)?..=parse_version(last)?).contains(release?))
-        };
-        let is_on = |switch: &String| new.inputs.lookup(switch).and_then(Value::as_bool) == Some(true);
-        if self.overwrite_switch.as_ref().is_some_and(is_on) {
+        let is_on = |switch: &str| new.inputs.lookup(switch).and_then(Value::as_bool) == Some(true);
+        let is_failing_release =
+            self.failing_releases.as_ref().zip(release).is_some_and(|(failing, release)| failing.contains(release));
+        if self.overwrite_switch.as_deref().is_some_and(is_on) {
             Duplicate::TakesOver
-        } else if is_failing_release() == Some(true) || !sign.is_empty() && forces(sign) {
+        } else if is_failing_release || self.failing_sign.is_some_and(forces) {
             Duplicate::Fails
         } else {
             self.on_duplicate
@@ -54,7 +55,8 @@ impl PhysicalName {
 }
 
 /// What a create does when an object of that name exists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Duplicate {
     Fails,
     Allowed,
@@ -63,23 +65,26 @@ pub(crate) enum Duplicate {
 
 pub(crate) fn physical_name(kind: &str) -> Option<PhysicalName> {
     let [_, _, parts, scope, reach, duplicate, _] = TABLE.find(kind).next()?;
-    let (duplicate, failing) = duplicate.split_once('@').unwrap_or((duplicate, ""));
-    let (duplicate, switch) = duplicate.split_once(':').unwrap_or((duplicate, ""));
+    // `OUTCOME[:SWITCH][@FIRST-LAST[@SIGN]]`
+    let mut fields = duplicate.split('@');
+    let (outcome, failing_releases, failing_sign) = (fields.next()?, fields.next(), fields.next());
+    let (outcome, switch) = outcome.split_once(':').unwrap_or((outcome, ""));
     Some(PhysicalName {
         parts: spell_all(parts, kind),
         scope: spell_all(scope, kind),
         regional: reach == "region",
         global: reach == "global",
-        on_duplicate: match duplicate {
-            "fails" => Duplicate::Fails,
-            "allowed" => Duplicate::Allowed,
-            "takes-over" => Duplicate::TakesOver,
-            _ => return None,
-        },
+        on_duplicate: outcome.parse().ok()?,
         overwrite_switch: spell_all(switch, kind).pop(),
-        failing: failing.split_once('@').unwrap_or((failing, "")),
+        failing_releases: failing_releases.and_then(release_range),
+        failing_sign,
         is_object: reach != "none",
     })
+}
+
+fn release_range(text: &str) -> Option<RangeInclusive<Version>> {
+    let (first, last) = text.split_once('-')?;
+    Some(parse_version(first)?..=parse_version(last)?)
 }
 
 /// The id under which an object of this type is imported, filled in by `input`.
@@ -89,14 +94,16 @@ pub(crate) fn import_id(kind: &str, input: impl Fn(&str) -> Option<String>) -> O
     let mut id = String::new();
     for piece in pieces(form) {
         match piece {
-            Piece::Text(text) => id.push_str(text),
-            Piece::Property(property) => {
+            TemplatePiece::Text(text) => id.push_str(text),
+            TemplatePiece::Property(property) => {
+                // `{name?before%after}` is left out, with the text around it, when the input is unset.
+                let is_optional = property.contains('?');
                 let (name, around) = property.split_once('?').unwrap_or((property, ""));
                 let (before, after) = around.split_once('%').unwrap_or_default();
                 let path = spell(name, kind);
                 match input(&path) {
                     Some(value) => id.extend([before, &value, after]),
-                    None if name != property => {}
+                    None if is_optional => {}
                     None => id.extend(["<", &path, ">"]),
                 }
             }

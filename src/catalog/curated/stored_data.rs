@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use strum::EnumString;
+
 use super::table::TypeTable;
 
 pub(super) const TEXT: &str = include_str!("../../../data/curated/stored-data.tsv");
@@ -18,7 +20,8 @@ pub(crate) struct StoredData {
     pub(crate) backup: &'static str,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Stake {
     /// Usually the only copy.
     High,
@@ -30,11 +33,5 @@ pub(crate) enum Stake {
 
 pub(crate) fn stored_data(kind: &str) -> Option<StoredData> {
     let [_, _, what, holds, stake, backup] = TABLE.find(kind).next()?;
-    let stake = match stake {
-        "high" => Stake::High,
-        "low" => Stake::Low,
-        "slight" => Stake::Slight,
-        _ => return None,
-    };
-    Some(StoredData { what, holds, stake, backup })
+    Some(StoredData { what, holds, stake: stake.parse().ok()?, backup })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::table::rows;
+use super::table::{TemplatePiece, pieces, rows};
 
 pub(super) const TEXT: &str = include_str!("../../../data/curated/successors.tsv");
 static TABLE: LazyLock<Vec<[&str; 5]>> = LazyLock::new(|| rows(TEXT).collect());
@@ -19,11 +19,14 @@ pub(crate) struct Successor {
 impl Successor {
     /// The id that imports the object as the new type. An attribute that the old entry lacks stays as `<name>`.
     pub(crate) fn import_id(&self, attribute: impl Fn(&str) -> Option<String>) -> String {
-        let fill = |(at, piece): (usize, &str)| match at % 2 {
-            0 => piece.to_owned(),
-            _ => attribute(piece).unwrap_or_else(|| format!("<{piece}>")),
-        };
-        self.import_form.split(['{', '}']).enumerate().map(fill).collect()
+        let mut id = String::new();
+        for piece in pieces(self.import_form) {
+            match piece {
+                TemplatePiece::Text(text) => id.push_str(text),
+                TemplatePiece::Property(name) => id.push_str(&attribute(name).unwrap_or_else(|| format!("<{name}>"))),
+            }
+        }
+        id
     }
 }
 

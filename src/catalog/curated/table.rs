@@ -13,7 +13,9 @@ pub(super) fn rows<const N: usize>(text: &'static str) -> impl Iterator<Item = [
 /// A table whose first two columns list Pulumi and Terraform types.
 pub(super) struct TypeTable<const N: usize> {
     rows: Vec<[&'static str; N]>,
+    /// The positions of the rows that name each [`type_key`] outright.
     named: HashMap<String, Vec<usize>>,
+    /// Each key with a `*` in it, and the position of its row.
     patterns: Vec<(String, usize)>,
 }
 
@@ -37,9 +39,9 @@ impl<const N: usize> TypeTable<N> {
     /// The rows for a type: those that name it outright, then those whose pattern covers it.
     pub(super) fn find(&self, kind: &str) -> impl Iterator<Item = [&'static str; N]> {
         let key = type_key(kind);
-        let named = self.named.get(&key).into_iter().flatten();
+        let named = self.named.get(&key).map_or(&[][..], Vec::as_slice);
         let covered = self.patterns.iter().filter(move |(pattern, _)| covers(pattern, &key)).map(|(_, index)| index);
-        named.chain(covered).filter_map(|&index| self.rows.get(index).copied())
+        named.iter().chain(covered).filter_map(|&index| self.rows.get(index).copied())
     }
 }
 
@@ -62,15 +64,12 @@ pub(crate) fn type_key(kind: &str) -> String {
 pub(super) fn type_keys(cell: &str) -> impl Iterator<Item = String> {
     let mut module = "";
     cell.split_whitespace().map(move |word| {
-        let name = match word.rfind(':') {
-            Some(colon) => {
-                let name;
-                (module, name) = word.split_at(colon + 1);
-                name
-            }
-            None => word,
-        };
-        format!("{module}{name}").to_ascii_lowercase()
+        if let Some(colon) = word.rfind(':') {
+            module = &word[..=colon];
+            word.to_ascii_lowercase()
+        } else {
+            format!("{module}{word}").to_ascii_lowercase()
+        }
     })
 }
 
@@ -96,28 +95,45 @@ pub(super) fn stem(cell: &str, kind: &str) -> Option<String> {
     type_keys(cell).find_map(|pattern| starred(&pattern, &key).map(str::to_owned))
 }
 
-pub(super) enum Piece {
+pub(super) enum TemplatePiece {
     Text(&'static str),
     /// What stood between braces.
     Property(&'static str),
 }
 
-pub(super) fn pieces(template: &'static str) -> impl Iterator<Item = Piece> {
+/// Splits a template such as `{zoneId}_{name}`.
+pub(super) fn pieces(template: &'static str) -> impl Iterator<Item = TemplatePiece> {
     let parts = template.split(['{', '}']).enumerate().filter(|(_, part)| !part.is_empty());
-    parts.map(|(index, part)| if index % 2 == 0 { Piece::Text(part) } else { Piece::Property(part) })
+    parts.map(|(index, part)| if index % 2 == 0 { TemplatePiece::Text(part) } else { TemplatePiece::Property(part) })
 }
 
-pub(super) fn is_pulumi(kind: &str) -> bool {
-    kind.contains(':')
+/// Whose spelling of types and properties applies. OpenTofu's is Terraform's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Notation {
+    Pulumi,
+    Terraform,
+}
+
+impl Notation {
+    pub(super) fn of(kind: &str) -> Self {
+        if kind.contains(':') { Self::Pulumi } else { Self::Terraform }
+    }
+
+    /// Picks from a pair of cells.
+    pub(super) fn pick<'a>(self, pulumi: &'a str, terraform: &'a str) -> &'a str {
+        match self {
+            Self::Pulumi => pulumi,
+            Self::Terraform => terraform,
+        }
+    }
 }
 
 /// One property of a table, as the engine of `kind` spells it.
 pub(super) fn spell(property: &str, kind: &str) -> String {
-    match (property.split_once('|'), is_pulumi(kind)) {
-        (Some((pulumi, _)), true) => pulumi.to_owned(),
-        (Some((_, terraform)), false) => terraform.to_owned(),
-        (None, true) => property.to_owned(),
-        (None, false) => snake_case(property),
+    match (property.split_once('|'), Notation::of(kind)) {
+        (Some((pulumi, terraform)), notation) => notation.pick(pulumi, terraform).to_owned(),
+        (None, Notation::Pulumi) => property.to_owned(),
+        (None, Notation::Terraform) => snake_case(property),
     }
 }
 

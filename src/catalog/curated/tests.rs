@@ -1,6 +1,7 @@
 use super::table::{rows, type_keys};
 use super::*;
-use crate::catalog::package::{BLOCKS, Package};
+use crate::catalog::generated::BLOCKS;
+use crate::catalog::package::Package;
 
 /// Each table with its number of columns, and the columns that hold Pulumi types.
 const TABLES: [(&str, usize, &[usize]); 9] = [
@@ -31,8 +32,10 @@ fn every_row_fills_every_column() {
 #[test]
 fn every_pulumi_type_is_in_a_release_of_its_provider() {
     let packages = BLOCKS.iter().map(|(name, _)| Package::named(name).unwrap());
-    let known: std::collections::HashSet<_> =
-        packages.flat_map(Package::plain_tokens).map(|token| table::type_key(&token.to_string())).collect();
+    let known: std::collections::HashSet<_> = packages
+        .flat_map(|package| &package.families)
+        .map(|family| table::type_key(&family.plain.to_string()))
+        .collect();
     let mut checked = 0;
     for (text, _, columns) in TABLES {
         for row in cells(text) {
@@ -105,7 +108,7 @@ fn successors_go_one_way() {
     assert_eq!((found.movable, found.renamed), (true, vec![("triggers", "triggers_replace")]));
     assert_eq!(successor("terraform_data", "null_resource"), None);
     let object = successor("aws_s3_bucket_object", "aws_s3_object").unwrap();
-    assert_eq!(object.import_id(|name| (name == "bucket").then(|| "site".to_owned())), "site/<key>");
+    assert_eq!(object.import_id(|name| if name == "bucket" { Some("site".to_owned()) } else { None }), "site/<key>");
     assert_eq!(predecessors("aws_s3_object"), ["aws_s3_bucket_object"]);
 }
 
