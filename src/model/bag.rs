@@ -9,9 +9,10 @@ use super::{FileText, Value};
 
 /// Dereferences to a map, or to null when the file does not hold these properties. Clones share the tree.
 #[derive(Clone, Default)]
-pub(crate) struct Bag(Option<Rc<dyn Source>>);
+pub(crate) struct Bag(Option<Rc<dyn BagSource>>);
 
-trait Source {
+/// A value, and the closure that makes it on first use, in one allocation.
+trait BagSource {
     fn value(&self) -> &Value;
 
     /// JSON that has every text of the value.
@@ -20,7 +21,7 @@ trait Source {
     }
 }
 
-impl<F: FnOnce() -> Value> Source for LazyCell<Value, F> {
+impl<F: FnOnce() -> Value> BagSource for LazyCell<Value, F> {
     fn value(&self) -> &Value {
         self
     }
@@ -32,7 +33,7 @@ struct Unparsed<F> {
     value: OnceCell<Value>,
 }
 
-impl<F: Fn(&FileText) -> Value> Source for Unparsed<F> {
+impl<F: Fn(&FileText) -> Value> BagSource for Unparsed<F> {
     fn value(&self) -> &Value {
         self.value.get_or_init(|| (self.parse)(&self.json))
     }
@@ -60,14 +61,22 @@ impl Bag {
     pub(crate) fn may_hold(&self, test: impl Fn(&[u8]) -> bool) -> bool {
         let Some(json) = self.0.as_ref().and_then(|source| source.json()).map(str::as_bytes) else { return true };
         let mut start = 0;
-        memchr::memchr2_iter(b'"', b'\\', json).any(|at| match json[at] {
-            // What follows a closing quote is no text.
-            b'"' => match &json[std::mem::replace(&mut start, at + 1)..at] {
-                [b':', b' '] | [b',', b'\n', ..] => false,
-                text => test(text),
-            },
-            _ => json.get(at + 1) == Some(&b'/'),
-        })
+        for at in memchr::memchr2_iter(b'"', b'\\', json) {
+            if json[at] == b'\\' {
+                let escapes_slash = json.get(at + 1) == Some(&b'/');
+                if escapes_slash {
+                    return true;
+                }
+                continue;
+            }
+            let between_quotes = &json[start..at];
+            let is_between_strings = matches!(between_quotes, [b':', b' '] | [b',', b'\n', ..]);
+            if !is_between_strings && test(between_quotes) {
+                return true;
+            }
+            start = at + 1;
+        }
+        false
     }
 }
 

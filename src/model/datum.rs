@@ -1,6 +1,6 @@
 //! A value as a finding holds it: ready to be masked and shown.
 
-use super::{FileText, Path, Quote, Resource, Value};
+use super::{FileText, Map, Path, Quote, Resource, Value};
 use crate::secret::{KeyClass, is_secret_content};
 
 /// Where a Kubernetes Secret has its values.
@@ -36,10 +36,15 @@ impl Datum {
         before: Option<&Value>,
         after: Option<&Value>,
     ) -> (Self, Self) {
-        let is_secret = owners.iter().any(|owner| owner.keeps_secret(path));
-        let [mut before, mut after] = [before, after].map(|value| Self::at(path, value));
-        before.hide_like(if is_secret { &Self::Secret } else { &after });
-        after.hide_like(if is_secret { &Self::Secret } else { &before });
+        let mut before = Self::at(path, before);
+        let mut after = Self::at(path, after);
+        if owners.iter().any(|owner| owner.keeps_secret(path)) {
+            before.hide_like(&Self::Secret);
+            after.hide_like(&Self::Secret);
+        } else {
+            before.hide_like(&after);
+            after.hide_like(&before);
+        }
         (before, after)
     }
 
@@ -55,28 +60,39 @@ impl Datum {
             Value::Text(text) if class.hides(text) => Self::Secret,
             Value::Text(text) => Self::Text(Quote::value(text)),
             Value::List(items) => Self::List(items.iter().map(|item| Self::new(item, class)).collect()),
-            Value::Map(map) => {
-                let name = name_of_value(value);
-                let is_manifest = map.get("kind").and_then(Value::as_text).is_some_and(|kind| *kind == "Secret");
-                let class_of = |key: &str| match name {
-                    Some(name) if key == "value" => class.member(name),
-                    _ if is_manifest && SECRET_DATA.contains(&key) => KeyClass::Document,
-                    _ => class.member(key),
-                };
-                let members =
-                    map.properties().map(|(key, member)| (Quote::path(key), Self::new(member, class_of(key))));
-                Self::Map(members.collect())
-            }
+            Value::Map(map) => Self::of_map(map, class),
         }
     }
 
+    fn of_map(map: &Map, class: KeyClass) -> Self {
+        let name = name_of_value(map);
+        let is_kubernetes_secret = map.get("kind").and_then(Value::as_text).is_some_and(|kind| *kind == "Secret");
+        let mut members = Vec::new();
+        for (key, member) in map.properties() {
+            let member_class = if let Some(name) = name
+                && key == "value"
+            {
+                class.member(name)
+            } else if is_kubernetes_secret && SECRET_DATA.contains(&key.as_str()) {
+                KeyClass::Document
+            } else {
+                class.member(key)
+            };
+            members.push((Quote::path(key), Self::new(member, member_class)));
+        }
+        Self::Map(members)
+    }
+
+    /// Hides each part that is secret in `other`.
     fn hide_like(&mut self, other: &Self) {
         match (&mut *self, other) {
             (Self::Bool(_) | Self::Number(_) | Self::Text(_) | Self::List(_) | Self::Map(_), Self::Secret) => {
                 *self = Self::Secret;
             }
             (Self::List(items), Self::List(others)) => {
-                items.iter_mut().zip(others).for_each(|(item, other)| item.hide_like(other));
+                for (item, other) in items.iter_mut().zip(others) {
+                    item.hide_like(other);
+                }
             }
             (Self::Map(members), Self::Map(others)) => {
                 for (key, member) in members {
@@ -94,19 +110,24 @@ impl Resource {
     /// Whether the value at `path` is secret for a reason that neither it nor its key shows: only its output is
     /// marked, its type is named for a secret, or the name beside it is a secret's.
     fn keeps_secret(&self, path: &Path) -> bool {
-        let is_named_secret = |bag: &Value| {
-            let pair = bag.at(&path.truncated(path.segments().len().saturating_sub(1)));
-            let value = pair.and_then(|pair| Some((name_of_value(pair)?, pair.get("value")?.as_text()?)));
-            value.is_some_and(|(name, value)| KeyClass::of(name).hides(value))
-        };
+        if matches!(self.outputs.at(path), Some(Value::Secret(_))) || is_secret_content(&self.kind, path.root()) {
+            return true;
+        }
         let is_value = path.keys().next_back().is_some_and(|key| *key == "value");
-        matches!(self.outputs.at(path), Some(Value::Secret(_)))
-            || is_secret_content(&self.kind, path.root())
-            || (is_value && (is_named_secret(&self.inputs) || is_named_secret(&self.outputs)))
+        if !is_value {
+            return false;
+        }
+        let parent = path.truncated(path.segments().len().saturating_sub(1));
+        [&self.inputs, &self.outputs].into_iter().filter_map(|bag| bag.at(&parent)?.as_map()).any(is_named_secret)
     }
 }
 
+fn is_named_secret(pair: &Map) -> bool {
+    let (Some(name), Some(Value::Text(value))) = (name_of_value(pair), pair.get("value")) else { return false };
+    KeyClass::of(name).hides(value)
+}
+
 /// As in `{name: "DB_PASSWORD", value: ...}`.
-fn name_of_value(pair: &Value) -> Option<&FileText> {
+fn name_of_value(pair: &Map) -> Option<&FileText> {
     pair.get("name").or(pair.get("key"))?.as_text()
 }

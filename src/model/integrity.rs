@@ -1,9 +1,10 @@
 //! The rules that Pulumi checks before it uses a state. The CLI stops at the first violation; this finds them all.
 
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use super::pulumi::{ProviderReference, PulumiState, UNKNOWN};
+use super::pulumi::{ProviderReference, PulumiFacts, PulumiState, UNKNOWN};
 use super::{FileText, Resource, Role, State, StateFacts};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,16 +53,20 @@ pub(crate) fn violations(state: &State) -> &[Violation] {
 
 fn find(state: &State) -> Vec<Violation> {
     let StateFacts::Pulumi(facts) = &state.engine else { return Vec::new() };
-    let mut found: Vec<_> = manifest_faults(facts).map(|fault| Violation { entry: None, fault }).collect();
+    let mut found: Vec<_> = manifest_faults(facts).into_iter().map(|fault| Violation { entry: None, fault }).collect();
     let positions = Positions::new(&state.resources);
-    let mut live = HashSet::with_capacity(state.resources.len());
+    let mut live_urns = HashSet::with_capacity(state.resources.len());
     for (at, resource) in state.resources.iter().enumerate() {
-        let is_duplicate = !resource.leftover && !resource.address.is_empty() && !live.insert(&resource.address);
-        let faults = own_faults(resource)
-            .chain(positions.provider_fault(resource, at))
-            .chain(references(resource).filter_map(|(relation, urn)| positions.fault(relation, urn, at)))
-            .chain(is_duplicate.then_some(Fault::Duplicate));
-        found.extend(faults.map(|fault| Violation { entry: Some(at), fault }));
+        let mut faults = own_faults(resource);
+        if let Some(fault) = positions.provider_fault(resource, at) {
+            faults.push(fault);
+        }
+        faults.append(&mut positions.reference_faults(resource, at));
+        let is_live = !resource.leftover && !resource.address.is_empty();
+        if is_live && !live_urns.insert(&resource.address) {
+            faults.push(Fault::Duplicate);
+        }
+        found.extend(faults.into_iter().map(|fault| Violation { entry: Some(at), fault }));
     }
     found
 }
@@ -71,44 +76,41 @@ pub(crate) fn magic(manifest_version: &str) -> String {
     if manifest_version.is_empty() {
         return String::new();
     }
-    Sha256::digest(manifest_version).iter().map(|byte| format!("{byte:02x}")).collect()
+    format!("{:x}", Sha256::digest(manifest_version))
 }
 
-fn manifest_faults(facts: &PulumiState) -> impl Iterator<Item = Fault> {
-    let mut ids = HashSet::default();
-    let bad_snippet = facts.snippet_ids.iter().any(|id| id.is_empty() || !ids.insert(id));
-    let bad_magic = *facts.magic != magic(&facts.manifest_version);
-    [(bad_magic, Fault::Magic), (bad_snippet, Fault::SnippetId)]
-        .into_iter()
-        .filter_map(|(is, fault)| is.then_some(fault))
+fn manifest_faults(facts: &PulumiState) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    if *facts.magic != magic(&facts.manifest_version) {
+        faults.push(Fault::Magic);
+    }
+    if facts.snippet_ids.iter().any(FileText::is_empty) || !facts.snippet_ids.iter().all_unique() {
+        faults.push(Fault::SnippetId);
+    }
+    faults
 }
 
-fn own_faults(resource: &Resource) -> impl Iterator<Item = Fault> {
-    let is_unusable = resource.role == Role::Provider && (resource.urn().is_none() || resource.id.is_none());
-    [
-        (resource.address.is_empty(), Fault::NoUrn),
-        (resource.kind.is_empty(), Fault::NoType),
-        (resource.role == Role::Component && resource.id.is_some(), Fault::ComponentWithId),
-        (is_unusable, Fault::UnusableProvider),
-    ]
-    .into_iter()
-    .filter_map(|(is, fault)| is.then_some(fault))
-}
-
-fn references(resource: &Resource) -> impl Iterator<Item = (Relation, &FileText)> {
-    let rare = resource.pulumi().and_then(|facts| facts.rare());
-    let by_property = resource.property_dependencies.iter().flatten().flat_map(|row| &row.sources);
-    (resource.parent().into_iter().map(|urn| (Relation::Parent, urn)))
-        .chain(resource.dependencies.iter().map(|urn| (Relation::Dependency, urn)))
-        .chain(by_property.map(|urn| (Relation::PropertyDependency, urn)))
-        .chain(rare.into_iter().flat_map(|rare| &rare.deleted_with).map(|urn| (Relation::DeletedWith, urn)))
-        .chain(rare.into_iter().flat_map(|rare| &rare.replace_with).map(|urn| (Relation::ReplaceWith, urn)))
-        .filter(|(_, urn)| !urn.is_empty())
+fn own_faults(resource: &Resource) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    if resource.address.is_empty() {
+        faults.push(Fault::NoUrn);
+    }
+    if resource.kind.is_empty() {
+        faults.push(Fault::NoType);
+    }
+    if resource.role == Role::Component && resource.id.is_some() {
+        faults.push(Fault::ComponentWithId);
+    }
+    if resource.role == Role::Provider && (resource.urn().is_none() || resource.id.is_none()) {
+        faults.push(Fault::UnusableProvider);
+    }
+    faults
 }
 
 /// Where each URN, and each provider with its id, first stands.
 struct Positions<'a> {
     urns: HashMap<&'a str, usize>,
+    /// By URN and id.
     providers: HashMap<(&'a str, &'a str), usize>,
 }
 
@@ -124,15 +126,37 @@ impl<'a> Positions<'a> {
         positions
     }
 
-    fn fault(&self, relation: Relation, urn: &FileText, at: usize) -> Option<Fault> {
-        match self.urns.get(urn.as_str()) {
-            Some(&position) => (position >= at).then(|| Fault::Later(relation, urn.clone())),
-            None => Some(Fault::Missing(relation, urn.clone())),
+    fn reference_faults(&self, resource: &Resource, at: usize) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        let mut check = |relation, urns: &[FileText]| {
+            for urn in urns.iter().filter(|urn| !urn.is_empty()) {
+                match self.urns.get(urn.as_str()) {
+                    Some(&position) if position < at => {}
+                    Some(_) => faults.push(Fault::Later(relation, urn.clone())),
+                    None => faults.push(Fault::Missing(relation, urn.clone())),
+                }
+            }
+        };
+        let facts = resource.pulumi();
+        if let Some(facts) = facts {
+            check(Relation::Parent, facts.parent.as_slice());
         }
+        check(Relation::Dependency, &resource.dependencies);
+        for dependency in resource.property_dependencies.as_deref().unwrap_or_default() {
+            check(Relation::PropertyDependency, &dependency.sources);
+        }
+        if let Some(options) = facts.and_then(PulumiFacts::rare) {
+            check(Relation::DeletedWith, options.deleted_with.as_slice());
+            check(Relation::ReplaceWith, &options.replace_with);
+        }
+        faults
     }
 
     fn provider_fault(&self, resource: &Resource, at: usize) -> Option<Fault> {
-        let text = resource.provider.as_ref().filter(|_| resource.role != Role::Provider)?;
+        if resource.role == Role::Provider {
+            return None;
+        }
+        let text = resource.provider.as_ref()?;
         let Some(reference) = ProviderReference::parse(text) else { return Some(Fault::BadProviderReference) };
         // The provider of an entry that awaits its replacement may itself be gone already.
         if resource.pulumi()?.pending_replacement {
@@ -140,7 +164,8 @@ impl<'a> Positions<'a> {
         }
         let urn = text.share(reference.urn);
         match self.providers.get(&(reference.urn, reference.id)) {
-            Some(&position) => (position >= at).then_some(Fault::Later(Relation::Provider, urn)),
+            Some(&position) if position < at => None,
+            Some(_) => Some(Fault::Later(Relation::Provider, urn)),
             None if self.urns.contains_key(reference.urn) => Some(Fault::ProviderId(urn)),
             None => Some(Fault::Missing(Relation::Provider, urn)),
         }

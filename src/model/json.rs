@@ -1,4 +1,6 @@
 //! Reads JSON text into a [`Value`] that shares its strings with the file.
+//!
+//! serde_json does the parsing. Its own `Value` would copy every string.
 
 use std::fmt;
 
@@ -20,19 +22,20 @@ impl Value {
     pub(crate) fn from_json_with(text: &FileText, special: fn(Self) -> Self) -> Option<Self> {
         let mut json = serde_json::Deserializer::from_str(text);
         json.disable_recursion_limit();
-        let value = Reader { source: text, special, depth: 0 }.deserialize(&mut json).ok()?;
-        json.end().ok().map(|()| value)
+        let value = ValueSeed { source: text, special, depth: 0 }.deserialize(&mut json).ok()?;
+        json.end().ok()?;
+        Some(value)
     }
 }
 
 #[derive(Clone, Copy)]
-struct Reader<'a> {
+struct ValueSeed<'a> {
     source: &'a FileText,
     special: fn(Value) -> Value,
     depth: usize,
 }
 
-impl<'de> DeserializeSeed<'de> for Reader<'_> {
+impl<'de> DeserializeSeed<'de> for ValueSeed<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<Value, D::Error> {
@@ -43,7 +46,7 @@ impl<'de> DeserializeSeed<'de> for Reader<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Reader<'_> {
+impl<'de> Visitor<'de> for ValueSeed<'_> {
     type Value = Value;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -83,9 +86,9 @@ impl<'de> Visitor<'de> for Reader<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut json: A) -> Result<Value, A::Error> {
-        let key_reader = Self { special: |key| key, ..self };
+        let key_seed = Self { special: |key| key, ..self };
         let mut members = Vec::new();
-        while let Some(Value::Text(key)) = json.next_key_seed(key_reader)? {
+        while let Some(Value::Text(key)) = json.next_key_seed(key_seed)? {
             members.push((key, json.next_value_seed(self)?));
         }
         Ok((self.special)(Value::Map(Map::from_iter(members))))

@@ -113,23 +113,31 @@ fn parse_segments(text: &FileText) -> Option<Vec<Segment>> {
     let mut rest = text.as_str();
     while !rest.is_empty() {
         rest = rest.strip_prefix('.').unwrap_or(rest);
-        let segment;
-        (segment, rest) = if let Some(quoted) = rest.strip_prefix("[\"") {
-            let end = quoted.match_indices('"').map(|(at, _)| at).find(|&at| !quoted[..at].ends_with('\\'))?;
-            (Segment::Key(quoted[..end].replace("\\\"", "\"").into()), quoted[end..].strip_prefix("\"]")?)
-        } else if let Some(bracketed) = rest.strip_prefix('[') {
-            let (index, after) = bracketed.split_once(']')?;
-            (if index == "*" { Segment::Any } else { Segment::Index(index.parse().ok()?) }, after)
-        } else {
-            match rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len())) {
-                ("", _) => return None,
-                ("*", after) => (Segment::Any, after),
-                (key, after) => (Segment::Key(text.share(key)), after),
-            }
-        };
+        let (segment, after) = split_segment(rest, text)?;
         segments.push(segment);
+        rest = after;
     }
     Some(segments)
+}
+
+/// The segment that `text`, a part of `path`, begins with, and what follows it.
+fn split_segment<'a>(text: &'a str, path: &FileText) -> Option<(Segment, &'a str)> {
+    if let Some(quoted) = text.strip_prefix("[\"") {
+        let (end, _) = quoted.match_indices('"').find(|&(at, _)| !quoted[..at].ends_with('\\'))?;
+        let key = quoted[..end].replace("\\\"", "\"");
+        return Some((Segment::Key(key.into()), quoted[end..].strip_prefix("\"]")?));
+    }
+    if let Some(bracketed) = text.strip_prefix('[') {
+        let (index, after) = bracketed.split_once(']')?;
+        let segment = if index == "*" { Segment::Any } else { Segment::Index(index.parse().ok()?) };
+        return Some((segment, after));
+    }
+    let (key, after) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
+    match key {
+        "" => None,
+        "*" => Some((Segment::Any, after)),
+        _ => Some((Segment::Key(path.share(key)), after)),
+    }
 }
 
 #[cfg(test)]

@@ -29,7 +29,6 @@ pub(crate) struct RareOptions {
     pub(crate) ignore_changes: Vec<Path>,
     pub(crate) replace_on_changes: Vec<Path>,
     pub(crate) replacement_trigger: Bag,
-
     /// Only a saved plan shows this option.
     pub(crate) delete_before_replace: Option<bool>,
     pub(crate) view_of: Option<FileText>,
@@ -117,7 +116,8 @@ impl<'a> ProviderReference<'a> {
     pub(crate) fn parse(text: &'a str) -> Option<Self> {
         let at = text.as_bytes().windows(2).rposition(|pair| matches!(pair, b"::"))?;
         let (urn, id) = (&text[..at], &text[at + 2..]);
-        Urn::parse(urn).map(|_| Self { urn, id })
+        Urn::parse(urn)?;
+        Some(Self { urn, id })
     }
 }
 
@@ -146,15 +146,15 @@ impl<'a> Token<'a> {
 }
 
 fn is_api_version(text: &str) -> bool {
-    text == "latest" || text.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    text == "latest"
+        || text.strip_prefix('v').is_some_and(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))
 }
 
 /// Keys in which providers and the engine keep their own notes.
 pub(crate) fn is_reserved_key(key: &str) -> bool {
-    key.strip_prefix("__").is_some_and(|rest| {
-        ["defaults", "meta", "pulumi_raw_state_delta", "inputs", "createBeforeDelete", "provider", "internal"]
-            .contains(&rest)
-    })
+    const RESERVED: &[&str] =
+        &["defaults", "meta", "pulumi_raw_state_delta", "inputs", "createBeforeDelete", "provider", "internal"];
+    key.strip_prefix("__").is_some_and(|name| RESERVED.contains(&name))
 }
 
 /// Whether a Terraform-based provider, not the program, filled in this member of `map`.

@@ -1,6 +1,6 @@
 //! One entry of a state, or one side of a change.
 
-use super::pulumi::{PulumiFacts, Urn};
+use super::pulumi::{PulumiFacts, Urn, is_defaulted};
 use super::terraform::TerraformFacts;
 use super::{Bag, FileText, Quote, Value};
 
@@ -112,10 +112,8 @@ impl Resource {
     /// Whether the user's code sets this top-level property. `None` when the files cannot tell.
     pub(crate) fn is_configured(&self, key: &str) -> Option<bool> {
         match &self.engine {
-            EngineFacts::Pulumi(_) => self
-                .inputs
-                .is_known()
-                .then(|| self.inputs.get(key).is_some() && !super::pulumi::is_defaulted(&self.inputs, key)),
+            EngineFacts::Pulumi(_) if !self.inputs.is_known() => None,
+            EngineFacts::Pulumi(_) => Some(self.inputs.get(key).is_some() && !is_defaulted(&self.inputs, key)),
             EngineFacts::Terraform(facts) => Some(facts.configured.as_ref()?.iter().any(|argument| argument == key)),
         }
     }

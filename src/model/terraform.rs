@@ -62,7 +62,10 @@ impl<'a> Address<'a> {
         let mode = ["data.", "ephemeral."].into_iter().find(|mode| rest.starts_with(mode)).unwrap_or_default();
         let (kind, rest) = rest[mode.len()..].split_once('.')?;
         let (instance, rest) = split_instance(rest)?;
-        (rest.is_empty() && is_identifier(kind)).then_some(Self { modules, mode, kind, instance })
+        if !rest.is_empty() || !is_identifier(kind) {
+            return None;
+        }
+        Some(Self { modules, mode, kind, instance })
     }
 
     pub(crate) fn spell(&self) -> String {
@@ -98,13 +101,16 @@ impl<'a> Address<'a> {
 /// Each module call of an address and then its block, as the address up to that name, and the key after it.
 pub(crate) fn steps(text: &str) -> Vec<(&str, &str)> {
     let Some(address) = Address::parse(text) else { return Vec::new() };
-    let mut end = 0;
-    let calls = address.modules.iter().map(|call| {
-        let name_end = end + "module.".len() + call.name.len();
-        end = name_end + call.key.len() + ".".len();
-        (&text[..name_end], call.key)
-    });
-    calls.chain([(&text[..text.len() - address.instance.key.len()], address.instance.key)]).collect()
+    let mut steps = Vec::with_capacity(address.modules.len() + 1);
+    let mut start = 0;
+    for call in &address.modules {
+        let name_end = start + "module.".len() + call.name.len();
+        steps.push((&text[..name_end], call.key));
+        start = name_end + call.key.len() + ".".len();
+    }
+    let key = address.instance.key;
+    steps.push((&text[..text.len() - key.len()], key));
+    steps
 }
 
 fn is_name_character(character: char) -> bool {
@@ -117,9 +123,9 @@ pub(crate) fn is_identifier(text: &str) -> bool {
 
 /// The name and key that `text` begins with, and what follows them.
 pub(crate) fn split_instance(text: &str) -> Option<(Instance<'_>, &str)> {
-    let (name, rest) = text.split_at(text.find(|c| !is_name_character(c)).unwrap_or(text.len()));
+    let (name, rest) = text.split_at(text.find(|character| !is_name_character(character)).unwrap_or(text.len()));
     let (key, rest) = rest.split_at(key_length(rest)?);
-    (!name.is_empty()).then_some((Instance { name, key }, rest))
+    if name.is_empty() { None } else { Some((Instance { name, key }, rest)) }
 }
 
 /// The address that a line of text begins with, and what follows it.
@@ -129,25 +135,31 @@ pub(crate) fn split_address(line: &str) -> Option<(&str, &str)> {
         rest = after;
     }
     let address = &line[..line.len() - rest.len()];
-    Address::parse(address).map(|_| (address, rest))
+    Address::parse(address)?;
+    Some((address, rest))
 }
 
+/// The length of the `[0]` or `["a"]` that `text` begins with: zero if it has none, and `None` if it is malformed.
 fn key_length(text: &str) -> Option<usize> {
     let Some(key) = text.strip_prefix('[') else { return Some(0) };
     let digits = key.bytes().take_while(u8::is_ascii_digit).count();
     let length = if digits > 0 { digits } else { quoted_length(key)? };
-    key[length..].starts_with(']').then_some(length + "[]".len())
+    if key[length..].starts_with(']') { Some(length + "[]".len()) } else { None }
 }
 
 /// The length of the quoted string that `text` begins with.
 pub(crate) fn quoted_length(text: &str) -> Option<usize> {
-    let mut escaped = false;
-    let end = text.strip_prefix('"')?.bytes().position(|byte| {
-        let closes = byte == b'"' && !escaped;
-        escaped = byte == b'\\' && !escaped;
-        closes
-    })?;
-    Some(end + 2)
+    if !text.starts_with('"') {
+        return None;
+    }
+    let mut is_escaped = false;
+    for (at, byte) in text.bytes().enumerate().skip(1) {
+        if byte == b'"' && !is_escaped {
+            return Some(at + 1);
+        }
+        is_escaped = byte == b'\\' && !is_escaped;
+    }
+    None
 }
 
 /// An HCL string literal, which is also how an address spells a key.

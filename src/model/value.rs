@@ -1,10 +1,10 @@
 //! A property value. Absent (`None`), null, unknown and secret are four different things.
 
+use itertools::{EitherOrBoth, Itertools};
 use serde_json::Number;
 
 use super::pulumi::is_reserved_key;
 use super::{FileText, Likeness, Path, Secret, Segment};
-use crate::sort::Sort;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) enum Value {
@@ -30,9 +30,10 @@ impl Map {
     pub(crate) fn get(&self, key: &str) -> Option<&Value> {
         // Most keys differ in length, which is quicker to compare than their order.
         const SEARCHED_IN_TURN: usize = 48;
-        let at = match self.0.len() {
-            ..=SEARCHED_IN_TURN => self.0.iter().position(|(other, _)| other == key)?,
-            _ => self.0.binary_search_by(|(other, _)| other.as_bytes().cmp(key.as_bytes())).ok()?,
+        let at = if self.0.len() <= SEARCHED_IN_TURN {
+            self.0.iter().position(|(other, _)| other == key)?
+        } else {
+            self.0.binary_search_by(|(other, _)| other.as_bytes().cmp(key.as_bytes())).ok()?
         };
         self.0.get(at).map(|(_, value)| value)
     }
@@ -55,14 +56,11 @@ impl Map {
         &'a self,
         other: &'a Self,
     ) -> impl Iterator<Item = (&'a FileText, Option<&'a Value>, Option<&'a Value>)> {
-        let (mut left, mut right) = (self.properties().peekable(), other.properties().peekable());
-        std::iter::from_fn(move || {
-            let order = match (left.peek(), right.peek()) {
-                (Some((a, _)), Some((b, _))) => a.cmp(b),
-                (a, b) => b.is_some().cmp(&a.is_some()),
-            };
-            let (a, b) = (left.next_if(|_| order.is_le()), right.next_if(|_| order.is_ge()));
-            Some((a.or(b)?.0, a.map(|(_, value)| value), b.map(|(_, value)| value)))
+        let merged = self.properties().merge_join_by(other.properties(), |(left, _), (right, _)| left.cmp(right));
+        merged.map(|members| match members {
+            EitherOrBoth::Both((key, left), (_, right)) => (key, Some(left), Some(right)),
+            EitherOrBoth::Left((key, left)) => (key, Some(left), None),
+            EitherOrBoth::Right((key, right)) => (key, None, Some(right)),
         })
     }
 }
@@ -73,7 +71,7 @@ impl FromIterator<(FileText, Value)> for Map {
         // The engines write keys in order. If not, the last of two equal keys wins, as in their own readers.
         if !members.is_sorted_by(|a, b| a.0 < b.0) {
             members.reverse();
-            members.order_by(|a, b| a.0.cmp(&b.0));
+            members.sort_by(|a, b| a.0.cmp(&b.0));
             members.dedup_by(|a, b| a.0 == b.0);
         }
         Self(members)
@@ -87,18 +85,29 @@ impl Value {
 
     /// The value at `path`. A secret or unknown on the way stands for all that lies below it.
     pub(crate) fn at(&self, path: &Path) -> Option<&Self> {
-        let walked = path.segments().iter().try_fold(self, |value, segment| match (value, segment) {
-            (Self::Secret(_) | Self::Unknown, _) => Some(value),
-            (Self::Map(map), Segment::Key(key)) => map.get(key),
-            (Self::List(items), Segment::Index(index)) => items.get(*index),
-            _ => None,
-        });
-        walked.or_else(|| self.get(path.as_str()))
+        // One key can itself look like a path, as `app.kubernetes.io/name` does.
+        self.walk(path.segments()).or_else(|| self.get(path.as_str()))
+    }
+
+    fn walk(&self, segments: &[Segment]) -> Option<&Self> {
+        let mut value = self;
+        for segment in segments {
+            value = match (value, segment) {
+                (Self::Secret(_) | Self::Unknown, _) => break,
+                (Self::Map(map), Segment::Key(key)) => map.get(key)?,
+                (Self::List(items), Segment::Index(index)) => items.get(*index)?,
+                _ => return None,
+            };
+        }
+        Some(value)
     }
 
     /// Like [`Value::at`], for a path from a table or the code.
     pub(crate) fn lookup(&self, path: &str) -> Option<&Self> {
-        self.get(path).or_else(|| path.contains(['.', '[']).then(|| self.at(&Path::parse(path))).flatten())
+        match self.get(path) {
+            None if path.contains(['.', '[']) => self.at(&Path::parse(path)),
+            found => found,
+        }
     }
 
     pub(crate) fn as_text(&self) -> Option<&FileText> {
@@ -136,12 +145,14 @@ impl Value {
 
     /// Whether `test` holds for this value or any value below it.
     pub(crate) fn any<'a>(&'a self, test: &mut impl FnMut(&'a Self) -> bool) -> bool {
-        test(self)
-            || match self {
-                Self::List(items) => items.iter().any(|item| item.any(test)),
-                Self::Map(map) => map.properties().any(|(_, value)| value.any(test)),
-                _ => false,
-            }
+        if test(self) {
+            return true;
+        }
+        match self {
+            Self::List(items) => items.iter().any(|item| item.any(test)),
+            Self::Map(map) => map.properties().any(|(_, value)| value.any(test)),
+            _ => false,
+        }
     }
 
     pub(crate) fn has_unknown(&self) -> bool {
