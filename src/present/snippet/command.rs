@@ -2,8 +2,8 @@
 
 use super::Dialect;
 use super::options::template_note;
-use super::shell::Line;
-use super::text::{Part, Text};
+use super::shell::CommandLine;
+use super::text::{CodeText, TextPart};
 use crate::fix::Command;
 use crate::model::pulumi::Urn;
 use crate::model::{Quote, Sentence, say};
@@ -14,9 +14,9 @@ pub(super) fn render(command: &Command, dialect: Dialect<'_>) -> view::Step {
     dialect.step(&text.then(line.notes(dialect.shell)), Some(line.snippet(dialect.shell)))
 }
 
-fn spell(command: &Command, dialect: Dialect<'_>) -> (Sentence, Line) {
+fn spell(command: &Command, dialect: Dialect<'_>) -> (Sentence, CommandLine) {
     let text = |quote: &Quote| dialect.text(quote);
-    let fixed = |text: &'static str, line: &'static str| (text.into(), Line::new(line));
+    let fixed = |text: &'static str, line: &'static str| (text.into(), CommandLine::new(line));
     match command {
         Command::BackUpState => fixed(
             "Back up the state, and keep the file private. `pulumi stack import --file state-backup.json` restores it.",
@@ -30,13 +30,13 @@ fn spell(command: &Command, dialect: Dialect<'_>) -> (Sentence, Line) {
         Command::Update => fixed("Deploy, without a refresh.", "pulumi up --refresh=false"),
         Command::UpdateTarget(resource) => (
             say!("Deploy {} alone, without a refresh.", resource),
-            Line::new("pulumi up --refresh=false --target").word(text(resource)),
+            CommandLine::new("pulumi up --refresh=false --target").word(text(resource)),
         ),
         Command::Refresh => fixed("Bring the state up to date with the cloud.", "pulumi refresh"),
         Command::ShowDrift => (
             say!("Save what a refresh would find. This changes nothing, and needs Pulumi 3.105 or later."),
-            Line::new("pulumi refresh --preview-only --json > refresh.jsonl")
-                .with("PULUMI_ENABLE_STREAMING_JSON_PREVIEW"),
+            CommandLine::new("pulumi refresh --preview-only --json > refresh.jsonl")
+                .with_variable("PULUMI_ENABLE_STREAMING_JSON_PREVIEW"),
         ),
         Command::RefreshRunProgram => fixed(
             "Refresh with the providers and settings that the program has now. Use Pulumi 3.175 or later.",
@@ -47,7 +47,7 @@ fn spell(command: &Command, dialect: Dialect<'_>) -> (Sentence, Line) {
                 "If another tool runs Pulumi for you, set this variable for it, and put its command in place of \
                  `pulumi refresh`. Use Pulumi 3.175 or later."
             ),
-            Line::new("pulumi refresh").with("PULUMI_RUN_PROGRAM"),
+            CommandLine::new("pulumi refresh").with_variable("PULUMI_RUN_PROGRAM"),
         ),
         Command::ClearPendingCreates => fixed(
             "Forget the unfinished creates. This needs Pulumi 3.39 or later.",
@@ -56,22 +56,24 @@ fn spell(command: &Command, dialect: Dialect<'_>) -> (Sentence, Line) {
         Command::ImportPendingCreate { resource, id } => (
             say!("Record the object that was created for {}. This needs Pulumi 3.39 or later.", resource)
                 .then(template_note(id, dialect)),
-            Line::new("pulumi refresh --import-pending-creates")
+            CommandLine::new("pulumi refresh --import-pending-creates")
                 .word(text(resource))
                 .plain("--import-pending-creates")
                 .word(text(id)),
         ),
         Command::Import { resource, id, parent, provider } => (
             say!("Import the existing object as {}.", resource).then(template_note(id, dialect)),
-            import(resource, id, [("parent=", "--parent", parent), ("provider=", "--provider", provider)], dialect),
+            import(resource, id, parent.as_ref(), provider.as_ref(), dialect),
         ),
         Command::StateRemove { resource, force } => (
             say!("Remove {} from the state. Its object stays.", resource),
-            Line::new("pulumi state delete").plain(if *force { "--force" } else { "" }).word(text(resource)),
+            CommandLine::new(if *force { "pulumi state delete --force" } else { "pulumi state delete" })
+                .word(text(resource)),
         ),
         Command::StateMove { from, to } => (
             say!("Rename {} in the state. This needs Pulumi 3.26 or later.", from),
-            Line::new("pulumi state rename").operands([text(from), Text::masked(&dialect.wording.resource(to).name)]),
+            CommandLine::new("pulumi state rename")
+                .operands([text(from), CodeText::masked(&dialect.wording.resource(to).name)]),
         ),
         Command::StateRepair => fixed(
             "Have Pulumi reorder the state and drop dangling references. This needs Pulumi 3.136 or later.",
@@ -79,54 +81,56 @@ fn spell(command: &Command, dialect: Dialect<'_>) -> (Sentence, Line) {
         ),
         Command::Unprotect(resource) => (
             say!("Lift the protection of {} in the state.", resource),
-            Line::new("pulumi state unprotect").word(text(resource)),
+            CommandLine::new("pulumi state unprotect").word(text(resource)),
         ),
         Command::Untaint(resource) => (
             say!("Withdraw the request to replace {}. This needs Pulumi 3.192 or later.", resource),
-            Line::new("pulumi state untaint").word(text(resource)),
+            CommandLine::new("pulumi state untaint").word(text(resource)),
         ),
         Command::RenameStack { project, stack } => rename_stack(project, stack, dialect),
         Command::SetConfig { key, value } => {
             let is_path = dialect.wording.show(key).contains(['.', '[']);
-            let line = Line::new("pulumi config set").plain(if is_path { "--path" } else { "" });
+            let line = CommandLine::new(if is_path { "pulumi config set --path" } else { "pulumi config set" });
             (say!("Set {} for this stack.", key), line.operands([text(key), text(value)]))
         }
         Command::SaveSchema { package, version } => (
             say!("Save the schema of release {} of {}, and add it to the files.", version, package),
-            Line::new("pulumi package get-schema")
-                .operands([text(package).then(Text::masked("@")).then(text(version))])
+            CommandLine::new("pulumi package get-schema")
+                .operands([text(package).then(CodeText::masked("@")).then(text(version))])
                 .plain("> schema.json"),
         ),
     }
 }
 
-/// `links` has, for the parent and the provider: a label for generated code, the flag, and the URN.
 fn import(
     resource: &Quote,
     id: &Quote,
-    links: [(&str, &'static str, &Option<Quote>); 2],
+    parent: Option<&Quote>,
+    provider: Option<&Quote>,
     dialect: Dialect<'_>,
-) -> Line {
+) -> CommandLine {
     // Without the first flag, the import protects the resource.
-    let mut line = Line::new("pulumi import --protect=false --generate-code=false");
-    for (label, flag, urn) in links {
-        if let Some(urn) = urn {
-            line = line.plain(flag).word(Text::masked(label).then(dialect.text(urn)));
-        }
+    let mut line = CommandLine::new("pulumi import --protect=false --generate-code=false");
+    // Each of these flags takes a label for generated code before the URN.
+    if let Some(parent) = parent {
+        line = line.plain("--parent").word(CodeText::masked("parent=").then(dialect.text(parent)));
+    }
+    if let Some(provider) = provider {
+        line = line.plain("--provider").word(CodeText::masked("provider=").then(dialect.text(provider)));
     }
     let shown = dialect.wording.show(resource);
     let (kind, name) = Urn::parse(&shown).map_or(("", &*shown), |urn| (urn.kind, urn.name));
-    line.operands([Text::masked(kind), Text::masked(name), dialect.text(id)])
+    line.operands([CodeText::masked(kind), CodeText::masked(name), dialect.text(id)])
 }
 
-fn rename_stack(project: &Quote, stack: &Quote, dialect: Dialect<'_>) -> (Sentence, Line) {
-    let slash = || Text::masked("/");
-    let organization = Text::from(Part::Placeholder("ORGANIZATION"));
+fn rename_stack(project: &Quote, stack: &Quote, dialect: Dialect<'_>) -> (Sentence, CommandLine) {
+    let slash = || CodeText::masked("/");
+    let organization = CodeText::from(TextPart::Placeholder("ORGANIZATION"));
     let name = organization.then(slash()).then(dialect.text(project)).then(slash()).then(dialect.text(stack));
     let text = say!(
         "Move the stack to the project {}. `ORGANIZATION` stands for the stack's organization. On a self-managed \
          backend that is the word `organization`, and this needs Pulumi 3.69 or later.",
         project
     );
-    (text, Line::new("pulumi stack rename").word(name))
+    (text, CommandLine::new("pulumi stack rename").word(name))
 }

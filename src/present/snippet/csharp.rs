@@ -1,7 +1,7 @@
 //! C#.
 
-use super::syntax::{AliasForm, Literal, Parent, Setting, Syntax, bracketed};
-use super::text::{Escapes, Text, capitalised};
+use super::syntax::{AliasForm, AliasParent, Literal, Setting, Syntax, bracketed};
+use super::text::{CodeText, Escapes, capitalised};
 
 pub(super) struct CSharp;
 
@@ -39,18 +39,19 @@ fn alias(alias: &AliasForm) -> String {
         AliasForm::Urn(urn) => return format!("new Pulumi.Alias {{ Urn = {} }}", string(urn)),
         AliasForm::Parts(parts) => parts,
     };
-    let parent = parts.parent.as_ref().map(|parent| match parent {
-        Parent::None => "NoParent = true".to_owned(),
-        Parent::Urn(urn) => format!("ParentUrn = {}", string(urn)),
-    });
-    let named = parts.labelled(["Name", "Type", "Project"]).map(|(key, text)| format!("{key} = {}", string(text)));
-    format!("new Pulumi.Alias {}", braced(named.chain(parent)))
+    let mut fields = parts.spell_names(["Name", "Type", "Project"], |key, text| format!("{key} = {}", string(text)));
+    match &parts.parent {
+        Some(AliasParent::None) => fields.push("NoParent = true".to_owned()),
+        Some(AliasParent::Urn(urn)) => fields.push(format!("ParentUrn = {}", string(urn))),
+        None => {}
+    }
+    format!("new Pulumi.Alias {}", braced(fields))
 }
 
-fn string(text: &Text) -> String {
+fn string(text: &CodeText) -> String {
     text.concatenated(Escapes::Utf16, "Pulumi.Deployment.Instance.StackName")
 }
 
-fn braced(members: impl Iterator<Item = String>) -> String {
-    bracketed("{", &members.collect::<Vec<_>>(), "}", " ")
+fn braced(members: impl IntoIterator<Item = String>) -> String {
+    bracketed("{", members, "}", " ")
 }

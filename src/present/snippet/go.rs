@@ -1,7 +1,7 @@
 //! Go.
 
-use super::syntax::{AliasForm, Literal, Parent, Setting, Syntax, bracketed};
-use super::text::{Escapes, Text, capitalised, joined};
+use super::syntax::{AliasForm, AliasParent, Literal, Setting, Syntax, bracketed};
+use super::text::{CodeText, Escapes, capitalised, joined};
 
 pub(super) struct Go;
 
@@ -44,23 +44,23 @@ fn alias(alias: &AliasForm) -> String {
         AliasForm::Urn(urn) => return format!("{{URN: pulumi.URN({})}}", string(urn)),
         AliasForm::Parts(parts) => parts,
     };
-    let parent = parts.parent.as_ref().map(|parent| match parent {
-        Parent::None => "NoParent: pulumi.Bool(true)".to_owned(),
-        Parent::Urn(urn) => format!("ParentURN: pulumi.URN({})", string(urn)),
-    });
-    braced(
-        parts.labelled(["Name", "Type", "Project"]).map(|(key, text)| format!("{key}: {}", input(text))).chain(parent),
-    )
+    let mut fields = parts.spell_names(["Name", "Type", "Project"], |key, text| format!("{key}: {}", input(text)));
+    match &parts.parent {
+        Some(AliasParent::None) => fields.push("NoParent: pulumi.Bool(true)".to_owned()),
+        Some(AliasParent::Urn(urn)) => fields.push(format!("ParentURN: pulumi.URN({})", string(urn))),
+        None => {}
+    }
+    braced(fields)
 }
 
-fn input(text: &Text) -> String {
+fn input(text: &CodeText) -> String {
     format!("pulumi.String({})", string(text))
 }
 
-fn string(text: &Text) -> String {
+fn string(text: &CodeText) -> String {
     text.concatenated(Escapes::CodePoint, "ctx.Stack()")
 }
 
-fn braced(members: impl Iterator<Item = String>) -> String {
-    bracketed("{", &members.collect::<Vec<_>>(), "}", "")
+fn braced(members: impl IntoIterator<Item = String>) -> String {
+    bracketed("{", members, "}", "")
 }

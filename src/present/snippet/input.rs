@@ -1,15 +1,13 @@
 //! Giving one of a Pulumi resource's inputs a value.
 
+use super::placeholder::{SECRET_VALUE, YOUR_VALUE, pulumi_notes};
 use super::syntax::Literal;
-use super::text::{Text, hidden_note, is_identifier};
+use super::text::{CodeText, is_identifier};
 use super::{Dialect, snippet, yaml};
 use crate::fix::Target;
-use crate::model::{Datum, Quote, Sentence, say};
+use crate::model::{Datum, Quote, say};
 use crate::report::{Language, view};
 use crate::secret::MASK;
-
-const SECRET: &str = "SECRET_VALUE";
-const MISSING: &str = "YOUR_VALUE";
 
 pub(super) fn render(target: &Target, path: &Quote, value: &Datum, dialect: Dialect<'_>) -> view::Step {
     let place = dialect.place(target);
@@ -24,26 +22,18 @@ pub(super) fn render(target: &Target, path: &Quote, value: &Datum, dialect: Dial
         Some(code) => (dialect.language, code, ""),
         None => (Language::Yaml, yaml::literal(&value), "It is shown as data: write it with the SDK's own types."),
     };
-    let text = say!("Set {} of {} to this value.", path, place).then(remark).then(placeholder_notes(&code));
+    let text = say!("Set {} of {} to this value.", path, place).then(remark).then(pulumi_notes(&code));
     dialect.edit(target, &text, Some(snippet(language, code)))
 }
 
 fn literal(value: &Datum, dialect: Dialect<'_>) -> Literal {
     match value {
         Datum::Absent | Datum::Null => Literal::Null,
-        Datum::Secret => Literal::Placeholder(SECRET),
-        Datum::Unknown | Datum::Asset | Datum::Withheld => Literal::Placeholder(MISSING),
+        Datum::Secret => Literal::Placeholder(SECRET_VALUE),
+        Datum::Unknown | Datum::Asset | Datum::Withheld => Literal::Placeholder(YOUR_VALUE),
         Datum::Bool(flag) => Literal::Bool(*flag),
-        Datum::Number(number) => match String::from(dialect.wording.show(number)) {
-            shown if shown.contains(MASK) => Literal::Placeholder(SECRET),
-            // A bundle is a file like any other, so its number may be any text.
-            shown if shown.parse::<serde_json::Number>().is_err() => Literal::Placeholder(MISSING),
-            shown => Literal::Number(shown),
-        },
-        Datum::Text(text) => match dialect.wording.show(text) {
-            shown if *shown == *MASK => Literal::Placeholder(SECRET),
-            shown => Literal::Text(Text::masked(&shown)),
-        },
+        Datum::Number(number) => number_literal(dialect.wording.show(number).into()),
+        Datum::Text(text) => text_literal(&dialect.wording.show(text)),
         Datum::List(items) => Literal::List(items.iter().map(|item| literal(item, dialect)).collect()),
         Datum::Map(members) => {
             Literal::Map(members.iter().map(|(key, member)| (dialect.text(key), literal(member, dialect))).collect())
@@ -51,10 +41,14 @@ fn literal(value: &Datum, dialect: Dialect<'_>) -> Literal {
     }
 }
 
-fn placeholder_notes(code: &str) -> Sentence {
-    let secret = "`SECRET_VALUE` stands for a secret: read it from the stack's configuration.";
-    let missing = "`YOUR_VALUE` stands for a value that is not shown here: supply it yourself.";
-    Sentence::from(code.contains(SECRET).then_some(secret))
-        .then(code.contains(MISSING).then_some(missing))
-        .then(hidden_note(code))
+fn number_literal(shown: String) -> Literal {
+    if shown.contains(MASK) {
+        return Literal::Placeholder(SECRET_VALUE);
+    }
+    // A bundle is a file like any other, so its number may be any text.
+    if shown.parse::<serde_json::Number>().is_ok() { Literal::Number(shown) } else { Literal::Placeholder(YOUR_VALUE) }
+}
+
+fn text_literal(shown: &str) -> Literal {
+    if shown == MASK { Literal::Placeholder(SECRET_VALUE) } else { Literal::Text(CodeText::masked(shown)) }
 }

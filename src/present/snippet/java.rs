@@ -1,13 +1,17 @@
 //! Java.
 
-use super::syntax::{AliasForm, AliasParts, Literal, Parent, Setting, Syntax};
-use super::text::{Escapes, Text, joined};
+use super::syntax::{AliasForm, AliasParent, AliasParts, Literal, Setting, Syntax};
+use super::text::{CodeText, Escapes, joined};
 
 /// The SDKs add an underscore to these.
-const KEYWORDS: &str = "abstract assert boolean break byte case catch char class const continue default do double else \
-                        enum extends final finally float for goto if implements import instanceof int interface long \
-                        native new package private protected public return short static super switch synchronized \
-                        this throw throws transient try void volatile while";
+#[rustfmt::skip]
+const KEYWORDS: &[&str] = &[
+    "abstract", "assert", "boolean", "break", "byte", "case", "catch", "char", "class", "const", "continue", "default",
+    "do", "double", "else", "enum", "extends", "final", "finally", "float", "for", "goto", "if", "implements", "import",
+    "instanceof", "int", "interface", "long", "native", "new", "package", "private", "protected", "public", "return",
+    "short", "static", "super", "switch", "synchronized", "this", "throw", "throws", "transient", "try", "void",
+    "volatile", "while",
+];
 
 pub(super) struct Java;
 
@@ -41,13 +45,13 @@ impl Syntax for Java {
     }
 
     fn argument(&self, name: &str, value: &str) -> String {
-        let suffix = if KEYWORDS.split(' ').any(|keyword| keyword == name) { "_" } else { "" };
+        let suffix = if KEYWORDS.contains(&name) { "_" } else { "" };
         format!(".{name}{suffix}({value})")
     }
 
     /// `noParent()` combines with nothing.
     fn can_spell(&self, alias: &AliasParts) -> bool {
-        !matches!(alias.parent, Some(Parent::None)) || alias.labelled([""; 3]).next().is_none()
+        !matches!(alias.parent, Some(AliasParent::None)) || !alias.has_names()
     }
 }
 
@@ -59,14 +63,14 @@ fn alias(alias: &AliasForm) -> String {
     // The builder throws when it is given a parent after a name.
     let parent = match &parts.parent {
         None => String::new(),
-        Some(Parent::None) => return "Alias.noParent()".to_owned(),
-        Some(Parent::Urn(urn)) => format!(".parentUrn(Output.of({}))", string(urn)),
+        Some(AliasParent::None) => return "Alias.noParent()".to_owned(),
+        Some(AliasParent::Urn(urn)) => format!(".parentUrn(Output.of({}))", string(urn)),
     };
-    let named =
-        joined(parts.labelled(["name", "type", "project"]), "", |(key, text)| format!(".{key}({})", string(text)));
-    format!("Alias.builder(){parent}{named}.build()")
+    let names =
+        parts.spell_names(["name", "type", "project"], |key, text| format!(".{key}({})", string(text))).concat();
+    format!("Alias.builder(){parent}{names}.build()")
 }
 
-fn string(text: &Text) -> String {
+fn string(text: &CodeText) -> String {
     text.concatenated(Escapes::Utf16, "com.pulumi.deployment.Deployment.getInstance().getStackName()")
 }

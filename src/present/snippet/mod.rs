@@ -8,6 +8,7 @@ mod input;
 mod java;
 mod options;
 mod package;
+mod placeholder;
 mod python;
 mod shell;
 mod syntax;
@@ -17,8 +18,9 @@ mod text;
 mod typescript;
 mod yaml;
 
+use self::shell::CommandLine;
 use self::syntax::Syntax;
-use self::text::Text;
+use self::text::CodeText;
 use super::wording::Wording;
 use crate::fix::{StateEdit, Step, Target};
 use crate::model::{Engine, Quote, Sentence, list, say};
@@ -33,9 +35,15 @@ pub(crate) struct Dialect<'a> {
 }
 
 pub(crate) fn render(step: &Step, dialect: Dialect<'_>) -> view::Step {
+    match dialect.engine {
+        Engine::Pulumi => render_for_pulumi(step, dialect),
+        Engine::Terraform | Engine::OpenTofu => hcl::render(step, dialect),
+    }
+}
+
+fn render_for_pulumi(step: &Step, dialect: Dialect<'_>) -> view::Step {
     match step {
         Step::Manual(text) => dialect.step(text, None),
-        _ if dialect.engine != Engine::Pulumi => hcl::render(step, dialect),
         Step::SetOptions { target, options } => options::render(target, options, dialect),
         Step::SetInput { target, path, value } => input::render(target, path, value, dialect),
         Step::UsePackage { package, version, or_later } => package::render(package, version, *or_later, dialect),
@@ -53,13 +61,14 @@ fn import_repaired(edits: &[StateEdit], dialect: Dialect<'_>) -> view::Step {
         list(edits.iter().map(StateEdit::describe)),
         if chosen_by_default { "" } else { " and the numbers of these edits after `--edits`" },
     );
-    dialect.step(&text, Some(shell::Line::new("pulumi stack import --file repaired.json").snippet(dialect.shell)))
+    let import = CommandLine::new("pulumi stack import --file repaired.json");
+    dialect.step(&text, Some(import.snippet(dialect.shell)))
 }
 
 impl Dialect<'_> {
     /// Whole, with a placeholder for each masked part.
-    fn text(self, quote: &Quote) -> Text {
-        Text::masked(&self.wording.show(quote))
+    fn text(self, quote: &Quote) -> CodeText {
+        CodeText::masked(&self.wording.show(quote))
     }
 
     /// A step that belongs in no declaration.
@@ -74,8 +83,10 @@ impl Dialect<'_> {
 
     /// The resource's name, and where the state says it is declared.
     fn place(self, target: &Target) -> Sentence {
-        let position = target.position.as_ref().and_then(|position| own_source(&self.wording.show(position)));
-        say!("{}{}", &target.resource, position.map(|position| say!(" (near {})", Quote::file(position))))
+        match target.position.as_ref().and_then(|position| own_source(&self.wording.show(position))) {
+            Some(source) => say!("{} (near {})", &target.resource, Quote::file(source)),
+            None => say!("{}", &target.resource),
+        }
     }
 
     fn syntax(self) -> &'static dyn Syntax {
@@ -98,8 +109,12 @@ fn snippet(language: Language, code: String) -> view::Snippet {
 fn own_source(position: &str) -> Option<String> {
     const LIBRARY_FOLDERS: [&str; 6] =
         ["..", "node_modules", "site-packages", "dist-packages", "vendor", "pulumi-yaml"];
-    let (path, line) = position.strip_prefix("project:///")?.rsplit_once('#')?;
+    let (path, line_and_column) = position.strip_prefix("project:///")?.rsplit_once('#')?;
     // Go's module cache spells a folder `name@version`.
     let in_library = path.split('/').any(|folder| LIBRARY_FOLDERS.contains(&folder) || folder.contains("@v"));
-    (!in_library).then(|| format!("{}:{}", path.replace("%20", " "), line.split(',').next().unwrap_or(line)))
+    if in_library {
+        return None;
+    }
+    let (line, _column) = line_and_column.split_once(',').unwrap_or((line_and_column, ""));
+    Some(format!("{}:{line}", path.replace("%20", " ")))
 }

@@ -1,7 +1,8 @@
 //! Pulumi's resource options: which form an alias takes, and what the user must know about it.
 
-use super::syntax::{AliasForm, AliasParts, Parent, Setting};
-use super::text::{Part, Text, hidden_note};
+use super::placeholder::hidden_note;
+use super::syntax::{AliasForm, AliasParent, AliasParts, Setting};
+use super::text::{CodeText, TextPart};
 use super::{Dialect, snippet};
 use crate::fix::{Alias, OldParent, ResourceOption, Target};
 use crate::model::pulumi::{STACK_TYPE, Urn};
@@ -10,7 +11,8 @@ use crate::report::{Language, view};
 
 pub(super) fn render(target: &Target, options: &[ResourceOption], dialect: Dialect<'_>) -> view::Step {
     let mut settings = Vec::new();
-    let (mut aliases, mut ignored) = (Vec::new(), Vec::new());
+    let mut aliases = Vec::new();
+    let mut ignored = Vec::new();
     let mut notes = Sentence::default();
     for option in options {
         match option {
@@ -31,11 +33,12 @@ pub(super) fn render(target: &Target, options: &[ResourceOption], dialect: Diale
             ResourceOption::Protect(on) => settings.push(Setting::Protect(*on)),
         }
     }
-    let lists = [
-        (!aliases.is_empty()).then_some(Setting::Aliases(aliases)),
-        (!ignored.is_empty()).then_some(Setting::IgnoreChanges(ignored)),
-    ];
-    let settings: Vec<_> = lists.into_iter().flatten().chain(settings).collect();
+    if !ignored.is_empty() {
+        settings.insert(0, Setting::IgnoreChanges(ignored));
+    }
+    if !aliases.is_empty() {
+        settings.insert(0, Setting::Aliases(aliases));
+    }
     let code = dialect.syntax().options(&settings, target.is_component);
     let text = say!("Add this to the options of {}, and keep any that it has.", dialect.place(target));
     dialect.edit(target, &text.then(notes).then(hidden_note(&code)), Some(snippet(dialect.language, code)))
@@ -50,14 +53,14 @@ fn alias_form(alias: &Alias, dialect: Dialect<'_>) -> AliasForm {
         // Under a parent, the engine takes the project from the parent's URN and ignores the alias's.
         None if alias.project.is_some() && had_parent => return whole(),
         None => None,
-        Some(OldParent::None) => Some(Parent::None),
+        Some(OldParent::None) => Some(AliasParent::None),
         Some(OldParent::Resource(parent)) => {
             let parent = dialect.wording.show(parent);
             match Urn::parse(&parent) {
-                Some(urn) if urn.kind == STACK_TYPE => Some(Parent::None),
+                Some(urn) if urn.kind == STACK_TYPE => Some(AliasParent::None),
                 // YAML cannot put the stack's name into a URN.
                 Some(urn) if !urn.misleads_aliases() && dialect.language != Language::Yaml => {
-                    Some(Parent::Urn(in_any_stack(&parent, dialect)))
+                    Some(AliasParent::Urn(in_any_stack(&parent, dialect)))
                 }
                 _ => return whole(),
             }
@@ -65,18 +68,18 @@ fn alias_form(alias: &Alias, dialect: Dialect<'_>) -> AliasForm {
     };
     let text = |part: &Option<Quote>| part.as_ref().map(|quote| dialect.text(quote));
     let parts = AliasParts { name: text(&alias.name), kind: text(&alias.kind), project: text(&alias.project), parent };
-    let says_something = parts.parent.is_some() || parts.labelled([""; 3]).next().is_some();
+    let says_something = parts.parent.is_some() || parts.has_names();
     if says_something && dialect.syntax().can_spell(&parts) { AliasForm::Parts(parts) } else { whole() }
 }
 
 /// The URN with the running stack's name in it, in the languages that can compute one.
-fn in_any_stack(urn: &str, dialect: Dialect<'_>) -> Text {
+fn in_any_stack(urn: &str, dialect: Dialect<'_>) -> CodeText {
     const PREFIX: &str = "urn:pulumi:";
     match Urn::parse(urn).and_then(|parsed| urn.strip_prefix(PREFIX)?.strip_prefix(parsed.stack)) {
         Some(rest) if dialect.language != Language::Yaml => {
-            Text::masked(PREFIX).then(Part::StackName.into()).then(Text::masked(rest))
+            CodeText::masked(PREFIX).then(TextPart::StackName.into()).then(CodeText::masked(rest))
         }
-        _ => Text::masked(urn),
+        _ => CodeText::masked(urn),
     }
 }
 
@@ -86,15 +89,17 @@ fn alias_notes(alias: &Alias, form: &AliasForm, dialect: Dialect<'_>) -> Sentenc
     let stack = Quote::name(urn.stack);
     let spells_name = alias.name.is_some() || matches!(form, AliasForm::Urn(_));
     let name_holds_stack = urn.name.split(['-', '_', '.', '/', ' ']).any(|word| word == urn.stack);
-    let per_stack = (spells_name && name_holds_stack).then(|| {
+    let per_stack = if spells_name && name_holds_stack {
         say!("The old name holds the stack's name, {}: if the program built it that way, build it here too.", &stack)
-    });
+    } else {
+        Sentence::default()
+    };
     match (dialect.language, form) {
         (Language::Yaml, AliasForm::Urn(_)) => say!("This serves the stack {} only: add a line for each other.", stack),
         (Language::Yaml, AliasForm::Parts(_)) => {
             say!("This form needs Pulumi 3.220 or later; before that, list the old URN instead.").then(per_stack)
         }
-        _ => per_stack.into(),
+        _ => per_stack,
     }
 }
 
@@ -104,7 +109,11 @@ fn import_notes(id: &Quote, dialect: Dialect<'_>) -> Sentence {
 }
 
 /// Explains an import id that has parts to fill in.
-pub(super) fn template_note(id: &Quote, dialect: Dialect<'_>) -> Option<Sentence> {
+pub(super) fn template_note(id: &Quote, dialect: Dialect<'_>) -> Sentence {
     let id = dialect.wording.show(id);
-    (id.contains('<') && id.contains('>')).then(|| say!("Fill in the parts of the id between `<` and `>`."))
+    if id.contains('<') && id.contains('>') {
+        say!("Fill in the parts of the id between `<` and `>`.")
+    } else {
+        Sentence::default()
+    }
 }

@@ -2,15 +2,19 @@
 
 use semver::Version;
 
-use super::shell::Line;
-use super::text::{Text, capitalised, joined};
+use super::shell::CommandLine;
+use super::text::{CodeText, capitalised, joined};
 use super::{Dialect, snippet};
 use crate::model::{Quote, parse_version, say};
 use crate::report::{Language, view};
 
 /// Packages that Pulumi publishes under predictable names. For any other, a guessed name might be a stranger's.
-const PUBLISHED: &str = "aws aws-native awsx azure azure-native azuread azuredevops cloudflare command datadog \
-                         digitalocean docker eks gcp github gitlab google-native kubernetes postgresql random tls vault";
+#[rustfmt::skip]
+const PUBLISHED: &[&str] = &[
+    "aws", "aws-native", "awsx", "azure", "azure-native", "azuread", "azuredevops", "cloudflare", "command", "datadog",
+    "digitalocean", "docker", "eks", "gcp", "github", "gitlab", "google-native", "kubernetes", "postgresql", "random",
+    "tls", "vault",
+];
 
 pub(super) fn render(package: &Quote, version: &Quote, or_later: bool, dialect: Dialect<'_>) -> view::Step {
     let wanted =
@@ -23,36 +27,40 @@ pub(super) fn render(package: &Quote, version: &Quote, or_later: bool, dialect: 
         let text = say!("{}: set it in the options of each of its resources and providers.", wanted);
         return dialect.step(&text, Some(snippet(Language::Yaml, format!("options:\n  version: \"{release}\""))));
     }
-    let is_published = PUBLISHED.split(' ').any(|published| published == &*name);
-    match is_published.then(|| install(&name, &release, or_later, dialect.language)).flatten() {
-        Some(line) => {
-            let record =
-                (dialect.language == Language::Python).then_some(", and record it in the project's requirements");
-            dialect.step(&say!("{}{}:", wanted, record), Some(line.snippet(dialect.shell)))
-        }
-        None => dialect.step(&say!("{}: change the version of its SDK in the project's dependencies.", wanted), None),
-    }
+    let Some(line) = install(&name, &release, or_later, dialect.language) else {
+        return dialect.step(&say!("{}: change the version of its SDK in the project's dependencies.", wanted), None);
+    };
+    let text = match dialect.language {
+        Language::Python => say!("{}, and record it in the project's requirements:", wanted),
+        _ => say!("{}:", wanted),
+    };
+    dialect.step(&text, Some(line.snippet(dialect.shell)))
 }
 
-fn install(name: &str, release: &Version, or_later: bool, language: Language) -> Option<Line> {
-    let word = |text: String| Text::masked(&text);
+/// `None` when no one command is known to install it.
+fn install(name: &str, release: &Version, or_later: bool, language: Language) -> Option<CommandLine> {
+    if !PUBLISHED.contains(&name) {
+        return None;
+    }
+    let command = |words, package: String| CommandLine::new(words).word(CodeText::masked(&package));
     Some(match language {
-        Language::TypeScript if or_later => Line::new("npm install").word(word(format!("@pulumi/{name}@^{release}"))),
-        Language::TypeScript => Line::new("npm install --save-exact").word(word(format!("@pulumi/{name}@{release}"))),
+        Language::TypeScript if or_later => command("npm install", format!("@pulumi/{name}@^{release}")),
+        Language::TypeScript => command("npm install --save-exact", format!("@pulumi/{name}@{release}")),
         Language::Python if or_later => {
             let next_major = release.major.saturating_add(1);
-            Line::new("pip install").word(word(format!("pulumi-{name}>={release},<{next_major}")))
+            command("pip install", format!("pulumi-{name}>={release},<{next_major}"))
         }
-        Language::Python => Line::new("pip install").word(word(format!("pulumi-{name}=={release}"))),
+        Language::Python => command("pip install", format!("pulumi-{name}=={release}")),
         // Azure Native's Go SDK is one module for each service.
         Language::Go if name != "azure-native" => {
             let major = if release.major > 1 { format!("/v{}", release.major) } else { String::new() };
-            Line::new("go get").word(word(format!("github.com/pulumi/pulumi-{name}/sdk{major}@v{release}")))
+            command("go get", format!("github.com/pulumi/pulumi-{name}/sdk{major}@v{release}"))
         }
-        Language::CSharp => Line::new("dotnet add package")
-            .word(word(format!("Pulumi.{}", joined(name.split('-'), "", capitalised))))
-            .plain("--version")
-            .word(word(release.to_string())),
+        Language::CSharp => {
+            command("dotnet add package", format!("Pulumi.{}", joined(name.split('-'), "", capitalised)))
+                .plain("--version")
+                .word(CodeText::masked(&release.to_string()))
+        }
         Language::Go | Language::Java | Language::Yaml => return None,
     })
 }

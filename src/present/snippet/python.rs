@@ -1,11 +1,14 @@
 //! Python.
 
-use super::syntax::{AliasForm, Literal, Parent, Setting, Syntax, bracketed};
-use super::text::{Escapes, Text};
+use super::syntax::{AliasForm, AliasParent, Literal, Setting, Syntax, bracketed};
+use super::text::{CodeText, Escapes};
 
 /// The SDKs add an underscore to these.
-const KEYWORDS: &str = "and as assert async await break class continue def del elif else except exec finally for from \
-                        global if import in is lambda nonlocal not or pass print raise return try while with yield";
+const KEYWORDS: &[&str] = &[
+    "and", "as", "assert", "async", "await", "break", "class", "continue", "def", "del", "elif", "else", "except",
+    "exec", "finally", "for", "from", "global", "if", "import", "in", "is", "lambda", "nonlocal", "not", "or", "pass",
+    "print", "raise", "return", "try", "while", "with", "yield",
+];
 
 pub(super) struct Python;
 
@@ -35,12 +38,13 @@ fn alias(alias: &AliasForm) -> String {
         AliasForm::Urn(urn) => return string(urn),
         AliasForm::Parts(parts) => parts,
     };
-    let parent = parts.parent.as_ref().map(|parent| match parent {
-        Parent::None => "parent=pulumi.ROOT_STACK_RESOURCE".to_owned(),
-        Parent::Urn(urn) => format!("parent={}", string(urn)),
-    });
-    let named = parts.labelled(["name", "type_", "project"]).map(|(key, text)| format!("{key}={}", string(text)));
-    enclosed("pulumi.Alias(", named.chain(parent), ")")
+    let mut fields = parts.spell_names(["name", "type_", "project"], |key, text| format!("{key}={}", string(text)));
+    match &parts.parent {
+        Some(AliasParent::None) => fields.push("parent=pulumi.ROOT_STACK_RESOURCE".to_owned()),
+        Some(AliasParent::Urn(urn)) => fields.push(format!("parent={}", string(urn))),
+        None => {}
+    }
+    enclosed("pulumi.Alias(", fields, ")")
 }
 
 fn literal(value: &Literal) -> String {
@@ -61,19 +65,27 @@ fn literal(value: &Literal) -> String {
 /// Snake case as the SDKs have it: an acronym is one word, with its digits and its plural.
 fn argument_name(name: &str) -> String {
     let mut snake = String::new();
+    // How many capitals the word in hand has. With two or more it is an acronym.
     let mut capitals = 0;
     for (at, letter) in name.char_indices() {
         if letter.is_ascii_uppercase() {
             let before_word =
                 name.as_bytes().get(at + 1).is_some_and(|next| next.is_ascii_lowercase() && *next != b's');
-            snake.extend((at > 0 && (capitals == 0 || before_word)).then_some('_'));
+            if at > 0 && (capitals == 0 || before_word) {
+                snake.push('_');
+            }
             capitals += 1;
-        } else if capitals < 2 || !(letter.is_ascii_digit() || letter == 's') {
-            capitals = 0;
+        } else {
+            let continues_acronym = capitals >= 2 && (letter.is_ascii_digit() || letter == 's');
+            if !continues_acronym {
+                capitals = 0;
+            }
         }
         snake.push(letter.to_ascii_lowercase());
     }
-    snake.extend(KEYWORDS.split(' ').any(|keyword| keyword == snake).then_some('_'));
+    if KEYWORDS.contains(&snake.as_str()) {
+        snake.push('_');
+    }
     snake
 }
 
@@ -81,16 +93,16 @@ fn boolean(flag: bool) -> &'static str {
     if flag { "True" } else { "False" }
 }
 
-fn string(text: &Text) -> String {
+fn string(text: &CodeText) -> String {
     text.concatenated(Escapes::CodePoint, "pulumi.get_stack()")
 }
 
-fn list(items: impl Iterator<Item = String>) -> String {
+fn list(items: impl IntoIterator<Item = String>) -> String {
     enclosed("[", items, "]")
 }
 
-fn enclosed(open: &str, members: impl Iterator<Item = String>, close: &str) -> String {
-    bracketed(open, &members.collect::<Vec<_>>(), close, "")
+fn enclosed(open: &str, members: impl IntoIterator<Item = String>, close: &str) -> String {
+    bracketed(open, members, close, "")
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! What each language must be able to spell. Everything here is already masked.
 
-use super::text::{Text, joined};
+use super::text::{CodeText, joined};
 
 pub(super) trait Syntax {
     /// The options as they are passed to a constructor.
@@ -22,33 +22,43 @@ pub(super) trait Syntax {
 pub(super) enum Setting {
     Aliases(Vec<AliasForm>),
     DeleteBeforeReplace(bool),
-    IgnoreChanges(Vec<Text>),
-    Import(Text),
+    IgnoreChanges(Vec<CodeText>),
+    Import(CodeText),
     Protect(bool),
 }
 
 pub(super) enum AliasForm {
-    Urn(Text),
+    Urn(CodeText),
     Parts(AliasParts),
 }
 
 pub(super) struct AliasParts {
-    pub(super) name: Option<Text>,
-    pub(super) kind: Option<Text>,
-    pub(super) project: Option<Text>,
-    pub(super) parent: Option<Parent>,
+    pub(super) name: Option<CodeText>,
+    pub(super) kind: Option<CodeText>,
+    pub(super) project: Option<CodeText>,
+    pub(super) parent: Option<AliasParent>,
 }
 
-pub(super) enum Parent {
+pub(super) enum AliasParent {
     None,
-    Urn(Text),
+    Urn(CodeText),
 }
 
 impl AliasParts {
-    /// Those of the name, type and project that are set, under the labels given in that order.
-    pub(super) fn labelled(&self, labels: [&'static str; 3]) -> impl Iterator<Item = (&'static str, &Text)> {
-        let parts = [&self.name, &self.kind, &self.project];
-        labels.into_iter().zip(parts).filter_map(|(label, part)| Some((label, part.as_ref()?)))
+    /// Whether anything but the parent is set.
+    pub(super) fn has_names(&self) -> bool {
+        self.name.is_some() || self.kind.is_some() || self.project.is_some()
+    }
+
+    /// Spells those of the name, type and project that are set, under the labels given in that order.
+    pub(super) fn spell_names(&self, labels: [&str; 3], spell: impl Fn(&str, &CodeText) -> String) -> Vec<String> {
+        let mut fields = Vec::new();
+        for (label, part) in labels.into_iter().zip([&self.name, &self.kind, &self.project]) {
+            if let Some(text) = part {
+                fields.push(spell(label, text));
+            }
+        }
+        fields
     }
 }
 
@@ -56,30 +66,35 @@ pub(super) enum Literal {
     Null,
     Bool(bool),
     Number(String),
-    Text(Text),
+    Text(CodeText),
     /// A name for a whole value that the user must supply.
     Placeholder(&'static str),
     List(Vec<Literal>),
-    Map(Vec<(Text, Literal)>),
+    Map(Vec<(CodeText, Literal)>),
 }
 
 impl Literal {
     /// The items, when this is a list of strings: the one collection whose type is plain in every SDK.
-    pub(super) fn strings(&self) -> Option<Vec<&Text>> {
+    pub(super) fn strings(&self) -> Option<Vec<&CodeText>> {
         let Self::List(items) = self else { return None };
-        let strings = items.iter().map(|item| if let Self::Text(text) = item { Some(text) } else { None });
-        strings.collect::<Option<Vec<_>>>().filter(|strings| !strings.is_empty())
+        if items.is_empty() {
+            return None;
+        }
+        items.iter().map(|item| if let Self::Text(text) = item { Some(text) } else { None }).collect()
     }
 }
 
 /// Members between brackets: on one line when that is short, else one to a line. `pad` goes inside the brackets.
-pub(super) fn bracketed(open: &str, members: &[String], close: &str, pad: &str) -> String {
+pub(super) fn bracketed(open: &str, members: impl IntoIterator<Item = String>, close: &str, pad: &str) -> String {
     const WIDTH: usize = 80;
-    let line = members.join(", ");
-    match members {
-        [] => [open, close].concat(),
-        _ if open.len() + line.len() <= WIDTH && !line.contains('\n') => [open, pad, &line, pad, close].concat(),
-        _ => [open, "\n", &joined(members, "", |member| format!("    {},\n", member.replace('\n', "\n    "))), close]
-            .concat(),
+    let members: Vec<_> = members.into_iter().collect();
+    if members.is_empty() {
+        return format!("{open}{close}");
     }
+    let line = members.join(", ");
+    if open.len() + line.len() <= WIDTH && !line.contains('\n') {
+        return format!("{open}{pad}{line}{pad}{close}");
+    }
+    let lines = joined(members, "", |member| format!("    {},\n", member.replace('\n', "\n    ")));
+    format!("{open}\n{lines}{close}")
 }

@@ -1,30 +1,33 @@
 //! A string on its way into code: the user's text, with gaps where something else belongs.
 
-use crate::model::{Sentence, say};
+use itertools::Itertools;
+
+use super::placeholder::HIDDEN_TEXT;
 use crate::secret::MASK;
 
-/// Stands for the masked part of a string.
-const HIDDEN: &str = "HIDDEN_TEXT";
-
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Part {
+pub(super) enum TextPart {
     Literal(String),
-    /// A name that the user must define. Until then the code fails, where a made-up string would be deployed.
+    /// A name that the user must define.
     Placeholder(&'static str),
     /// The name of whichever stack runs the program.
     StackName,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Text(pub(super) Vec<Part>);
+pub(super) struct CodeText(pub(super) Vec<TextPart>);
 
-impl Text {
+impl CodeText {
     /// `shown` has been through the masker.
     pub(super) fn masked(shown: &str) -> Self {
         let mut parts = Vec::new();
         for (index, piece) in shown.split(MASK).enumerate() {
-            parts.extend((index > 0).then_some(Part::Placeholder(HIDDEN)));
-            parts.extend((!piece.is_empty() || shown.is_empty()).then(|| Part::Literal(piece.to_owned())));
+            if index > 0 {
+                parts.push(TextPart::Placeholder(HIDDEN_TEXT));
+            }
+            if !piece.is_empty() || shown.is_empty() {
+                parts.push(TextPart::Literal(piece.to_owned()));
+            }
         }
         Self(parts)
     }
@@ -32,7 +35,7 @@ impl Text {
     pub(super) fn then(mut self, next: Self) -> Self {
         for part in next.0 {
             match (self.0.last_mut(), part) {
-                (Some(Part::Literal(last)), Part::Literal(more)) => last.push_str(&more),
+                (Some(TextPart::Literal(last)), TextPart::Literal(more)) => last.push_str(&more),
                 (_, part) => self.0.push(part),
             }
         }
@@ -41,24 +44,19 @@ impl Text {
 
     /// An expression for the languages that join strings with `+`.
     pub(super) fn concatenated(&self, escapes: Escapes, stack_name: &str) -> String {
-        let spell = |part: &Part| match part {
-            Part::Literal(text) => quoted(text, escapes),
-            Part::Placeholder(name) => (*name).to_owned(),
-            Part::StackName => stack_name.to_owned(),
+        let spell = |part: &TextPart| match part {
+            TextPart::Literal(text) => quoted(text, escapes),
+            TextPart::Placeholder(name) => (*name).to_owned(),
+            TextPart::StackName => stack_name.to_owned(),
         };
         joined(&self.0, " + ", spell)
     }
 }
 
-impl From<Part> for Text {
-    fn from(part: Part) -> Self {
+impl From<TextPart> for CodeText {
+    fn from(part: TextPart) -> Self {
         Self(vec![part])
     }
-}
-
-/// Explains the placeholder for masked text, if `code` has one.
-pub(super) fn hidden_note(code: &str) -> Option<Sentence> {
-    code.contains(HIDDEN).then(|| say!("`HIDDEN_TEXT` stands for text that may be a secret: supply it yourself."))
 }
 
 /// How a language escapes a character beyond U+FFFF.
@@ -93,13 +91,15 @@ pub(super) fn quoted(text: &str, escapes: Escapes) -> String {
 }
 
 pub(super) fn joined<T>(items: impl IntoIterator<Item = T>, separator: &str, spell: impl FnMut(T) -> String) -> String {
-    items.into_iter().map(spell).collect::<Vec<_>>().join(separator)
+    items.into_iter().map(spell).join(separator)
 }
 
 /// `cidrBlock` as `CidrBlock`.
 pub(super) fn capitalised(name: &str) -> String {
-    let mut characters = name.chars();
-    characters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(characters).collect()
+    match name.split_at_checked(1) {
+        Some((first, rest)) => first.to_ascii_uppercase() + rest,
+        None => name.to_owned(),
+    }
 }
 
 /// Whether the name can be written bare in every language, keywords aside.

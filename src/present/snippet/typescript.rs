@@ -1,7 +1,7 @@
 //! TypeScript, which JavaScript programs can paste too.
 
-use super::syntax::{AliasForm, Literal, Parent, Setting, Syntax, bracketed};
-use super::text::{Escapes, Part, Text, is_identifier};
+use super::syntax::{AliasForm, AliasParent, Literal, Setting, Syntax, bracketed};
+use super::text::{CodeText, Escapes, TextPart, is_identifier};
 
 pub(super) struct TypeScript;
 
@@ -30,13 +30,13 @@ fn alias(alias: &AliasForm) -> String {
         AliasForm::Urn(urn) => return string(urn),
         AliasForm::Parts(parts) => parts,
     };
-    let parent = parts.parent.as_ref().map(|parent| match parent {
-        Parent::None => "parent: pulumi.rootStackResource".to_owned(),
-        Parent::Urn(urn) => format!("parent: {}", string(urn)),
-    });
-    object(
-        parts.labelled(["name", "type", "project"]).map(|(key, text)| format!("{key}: {}", string(text))).chain(parent),
-    )
+    let mut fields = parts.spell_names(["name", "type", "project"], |key, text| format!("{key}: {}", string(text)));
+    match &parts.parent {
+        Some(AliasParent::None) => fields.push("parent: pulumi.rootStackResource".to_owned()),
+        Some(AliasParent::Urn(urn)) => fields.push(format!("parent: {}", string(urn))),
+        None => {}
+    }
+    object(fields)
 }
 
 fn literal(value: &Literal) -> String {
@@ -53,23 +53,23 @@ fn literal(value: &Literal) -> String {
     }
 }
 
-fn key(name: &Text) -> String {
+fn key(name: &CodeText) -> String {
     match name.0.as_slice() {
-        [Part::Literal(name)] if is_identifier(name) => name.clone(),
+        [TextPart::Literal(name)] if is_identifier(name) => name.clone(),
         // Written plainly, this key would set the object's prototype.
-        [Part::Literal(plain)] if plain != "__proto__" => string(name),
+        [TextPart::Literal(plain)] if plain != "__proto__" => string(name),
         _ => format!("[{}]", string(name)),
     }
 }
 
-fn string(text: &Text) -> String {
+fn string(text: &CodeText) -> String {
     text.concatenated(Escapes::Utf16, "pulumi.getStack()")
 }
 
-fn array(items: impl Iterator<Item = String>) -> String {
-    bracketed("[", &items.collect::<Vec<_>>(), "]", "")
+fn array(items: impl IntoIterator<Item = String>) -> String {
+    bracketed("[", items, "]", "")
 }
 
-fn object(members: impl Iterator<Item = String>) -> String {
-    bracketed("{", &members.collect::<Vec<_>>(), "}", " ")
+fn object(members: impl IntoIterator<Item = String>) -> String {
+    bracketed("{", members, "}", " ")
 }

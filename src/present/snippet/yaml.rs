@@ -1,7 +1,7 @@
 //! Pulumi YAML.
 
-use super::syntax::{AliasForm, Literal, Parent, Setting, Syntax};
-use super::text::{Escapes, Part, Text, joined, quoted};
+use super::syntax::{AliasForm, AliasParent, Literal, Setting, Syntax};
+use super::text::{CodeText, Escapes, TextPart, joined, quoted};
 
 pub(super) struct Yaml;
 
@@ -31,12 +31,13 @@ fn alias(alias: &AliasForm) -> String {
         AliasForm::Urn(urn) => return string(urn),
         AliasForm::Parts(parts) => parts,
     };
-    let parent = parts.parent.as_ref().map(|parent| match parent {
-        Parent::None => "noParent: true".to_owned(),
-        Parent::Urn(urn) => format!("parent: {}", string(urn)),
-    });
-    let named = parts.labelled(["name", "type", "project"]).map(|(key, text)| format!("{key}: {}", string(text)));
-    joined(named.chain(parent), "\n      ", |line| line)
+    let mut fields = parts.spell_names(["name", "type", "project"], |key, text| format!("{key}: {}", string(text)));
+    match &parts.parent {
+        Some(AliasParent::None) => fields.push("noParent: true".to_owned()),
+        Some(AliasParent::Urn(urn)) => fields.push(format!("parent: {}", string(urn))),
+        None => {}
+    }
+    fields.join("\n      ")
 }
 
 /// In flow style, so that it can be pasted at any depth.
@@ -46,7 +47,7 @@ pub(super) fn literal(value: &Literal) -> String {
         Literal::Bool(flag) => flag.to_string(),
         Literal::Number(number) => number.clone(),
         Literal::Text(text) => string(text),
-        Literal::Placeholder(name) => string(&Part::Placeholder(name).into()),
+        Literal::Placeholder(name) => string(&TextPart::Placeholder(name).into()),
         Literal::List(items) => format!("[{}]", joined(items, ", ", literal)),
         Literal::Map(members) => {
             format!("{{{}}}", joined(members, ", ", |(key, value)| format!("{}: {}", string(key), literal(value))))
@@ -54,17 +55,19 @@ pub(super) fn literal(value: &Literal) -> String {
     }
 }
 
-fn string(text: &Text) -> String {
+fn string(text: &CodeText) -> String {
     let mut template = String::new();
     for part in &text.0 {
         let piece = match part {
-            Part::Literal(text) => escape_dollars(text),
-            Part::Placeholder(name) => format!("${{{name}}}"),
-            Part::StackName => "${pulumi.stack}".to_owned(),
+            TextPart::Literal(text) => escape_dollars(text),
+            TextPart::Placeholder(name) => format!("${{{name}}}"),
+            TextPart::StackName => "${pulumi.stack}".to_owned(),
         };
         // A lone `$` at the end of the text so far would pair with this piece's.
         let trailing = template.chars().rev().take_while(|&character| character == '$').count();
-        template.extend((trailing % 2 == 1).then_some('$'));
+        if trailing % 2 == 1 {
+            template.push('$');
+        }
         template.push_str(&piece);
     }
     quoted(&template, Escapes::CodePoint)
@@ -76,7 +79,9 @@ fn escape_dollars(text: &str) -> String {
     let mut characters = text.chars().peekable();
     while let Some(character) = characters.next() {
         escaped.push(character);
-        escaped.extend((character == '$' && matches!(characters.peek(), Some('$' | '{'))).then_some('$'));
+        if character == '$' && matches!(characters.peek(), Some('$' | '{')) {
+            escaped.push('$');
+        }
     }
     escaped
 }

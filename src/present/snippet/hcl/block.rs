@@ -1,12 +1,13 @@
 //! Top-level blocks, and the state commands that do the same in older releases.
 
-use super::super::Dialect;
-use super::super::options::template_note;
-use super::super::text::{Text, joined};
-use super::spelling::{address, assignments, block, name, parts, placeholder_notes, string};
+use super::spelling::{address, assignments, block, name, parts, string};
 use super::{command, program, snippet};
 use crate::fix::{Block, Command};
 use crate::model::{Engine, Quote, Sentence, say};
+use crate::present::snippet::Dialect;
+use crate::present::snippet::options::template_note;
+use crate::present::snippet::placeholder::hcl_notes;
+use crate::present::snippet::text::{CodeText, joined};
 use crate::report::view::{self, Run, Style};
 
 /// `blocks` are all of one kind.
@@ -22,13 +23,8 @@ pub(super) fn render(blocks: &[Block], dialect: Dialect<'_>) -> view::Step {
     let these = if blocks.len() == 1 { "this block" } else { "these blocks" };
     let text = match first {
         Block::Moved { .. } => say!("Add {} to the root module.", these),
-        Block::Import { .. } => {
-            let template = blocks.iter().find_map(|block| match block {
-                Block::Import { id, .. } => template_note(id, dialect),
-                _ => None,
-            });
-            say!("Add {} to the root module, the only place that allows imports.", these).then(template)
-        }
+        Block::Import { .. } => say!("Add {} to the root module, the only place that allows imports.", these)
+            .then(first_template_note(blocks, dialect)),
         Block::Removed { .. } => {
             say!("Add {} to the root module, and delete the `resource` block if it is still there.", these)
         }
@@ -36,14 +32,23 @@ pub(super) fn render(blocks: &[Block], dialect: Dialect<'_>) -> view::Step {
             say!("Add this setting to the existing block of the provider {}, keeping what is there.", provider)
         }
     };
-    let release = first_release(first, dialect.engine);
-    let text =
-        text.then(placeholder_notes(&code)).then(release.map(|release| say!("This needs {} or later.", release)));
-    let mut step = dialect.step(&text, snippet(code));
-    if release.is_some() {
-        step.text.extend(fallback(first, &commands, dialect));
-    }
+    let text = text.then(hcl_notes(&code));
+    let Some(release) = first_release(first, dialect.engine) else { return dialect.step(&text, snippet(code)) };
+    let mut step = dialect.step(&text.then(say!("This needs {} or later.", release)), snippet(code));
+    step.text.extend(fallback(first, &commands, dialect));
     step
+}
+
+fn first_template_note(blocks: &[Block], dialect: Dialect<'_>) -> Sentence {
+    for block in blocks {
+        if let Block::Import { id, .. } = block {
+            let note = template_note(id, dialect);
+            if !note.is_empty() {
+                return note;
+            }
+        }
+    }
+    Sentence::default()
 }
 
 /// `None` when every release of the engine has the block.
@@ -93,11 +98,12 @@ fn names_an_instance(block: &Block, dialect: Dialect<'_>) -> bool {
 }
 
 fn spell(added: &Block, dialect: Dialect<'_>) -> String {
-    let row = |name: &str, quote| (name.to_owned(), address(quote, dialect));
     match added {
-        Block::Moved { from, to, .. } => block("moved", &assignments(vec![row("from", from), row("to", to)])),
+        Block::Moved { from, to, .. } => {
+            block("moved", &assignments(&[("from", address(from, dialect)), ("to", address(to, dialect))]))
+        }
         Block::Import { to, id } => {
-            block("import", &assignments(vec![row("to", to), ("id".to_owned(), string(&dialect.text(id)))]))
+            block("import", &assignments(&[("to", address(to, dialect)), ("id", string(&dialect.text(id)))]))
         }
         // Without `lifecycle`, Terraform destroys the object.
         Block::Removed { from } => {
@@ -109,12 +115,17 @@ fn spell(added: &Block, dialect: Dialect<'_>) -> String {
 
 /// `provider` is a key such as `azurerm`, `azurerm.west` or `module.app:azurerm`.
 fn provider_setting(provider: &Quote, path: &Quote, value: bool, dialect: Dialect<'_>) -> String {
-    let (key, path) = (dialect.wording.show(provider), dialect.wording.show(path));
-    let local = key.rsplit([':', '/']).next().unwrap_or_default();
-    let (provider, alias) = local.split_once('.').map_or((local, None), |(provider, alias)| (provider, Some(alias)));
-    let mut names = path.rsplit('.').map(name);
-    let setting = format!("{} = {value}", names.next().unwrap_or_default());
-    let nested = names.fold(setting, |body, heading| block(&heading, &body));
-    let alias = alias.map(|alias| format!("alias = {}\n\n", string(&Text::masked(alias)))).unwrap_or_default();
-    block(&format!("provider {}", string(&Text::masked(provider))), &(alias + &nested))
+    let path = dialect.wording.show(path);
+    let mut innermost_first = path.rsplit('.').map(name);
+    let mut body = format!("{} = {value}", innermost_first.next().unwrap_or_default());
+    for heading in innermost_first {
+        body = block(&heading, &body);
+    }
+    let key = dialect.wording.show(provider);
+    let mut provider_name = key.rsplit([':', '/']).next().unwrap_or_default();
+    if let Some((unaliased, alias)) = provider_name.split_once('.') {
+        provider_name = unaliased;
+        body = format!("alias = {}\n\n{body}", string(&CodeText::masked(alias)));
+    }
+    block(&format!("provider {}", string(&CodeText::masked(provider_name))), &body)
 }

@@ -1,12 +1,12 @@
 //! The commands of `terraform` and `tofu`.
 
-use super::super::Dialect;
-use super::super::options::template_note;
-use super::super::shell::Line;
-use super::super::text::{Text, joined};
 use super::{edit, line, pulumi_only};
 use crate::fix::{Command, ResourceOption, Target};
 use crate::model::{Sentence, say};
+use crate::present::snippet::Dialect;
+use crate::present::snippet::options::template_note;
+use crate::present::snippet::shell::CommandLine;
+use crate::present::snippet::text::{CodeText, joined};
 use crate::report::view;
 
 pub(super) fn render(command: &Command, dialect: Dialect<'_>) -> view::Step {
@@ -20,6 +20,7 @@ pub(super) fn render(command: &Command, dialect: Dialect<'_>) -> view::Step {
     }
 }
 
+/// One step that runs all the commands, under `text` in place of their own.
 pub(super) fn several(text: &Sentence, commands: &[Command], dialect: Dialect<'_>) -> view::Step {
     let lines = commands.iter().filter_map(|command| spell(command, dialect)).flat_map(|(_, lines)| lines);
     step(text, &lines.collect::<Vec<_>>(), dialect)
@@ -29,22 +30,24 @@ pub(super) fn code(command: &Command, dialect: Dialect<'_>) -> Option<String> {
     render(command, dialect).snippet.map(|snippet| snippet.code)
 }
 
-fn step(text: &Sentence, lines: &[Line], dialect: Dialect<'_>) -> view::Step {
+fn step(text: &Sentence, lines: &[CommandLine], dialect: Dialect<'_>) -> view::Step {
     let note = lines.iter().map(|line| line.notes(dialect.shell)).find(|note| !note.is_empty());
     let code = joined(lines, "\n", |line| line.snippet(dialect.shell).code);
     let snippet = lines.first().map(|first| view::Snippet { code, ..first.snippet(dialect.shell) });
     dialect.step(&text.clone().then(note), snippet)
 }
 
-fn spell(command: &Command, dialect: Dialect<'_>) -> Option<(Sentence, Vec<Line>)> {
+/// `None` for a command that only Pulumi has.
+fn spell(command: &Command, dialect: Dialect<'_>) -> Option<(Sentence, Vec<CommandLine>)> {
     let fixed = |text: &'static str, lines: &[&'static str]| {
         (text.into(), lines.iter().map(|words| line(words, dialect)).collect())
     };
-    let on =
+    let with_operands =
         |words, operands: &[_]| vec![line(words, dialect).operands(operands.iter().map(|&each| dialect.text(each)))];
     Some(match command {
         Command::BackUpState => fixed(
-            "Back up the state. Keep the file private, since it holds secrets in clear. `state push -force` restores it.",
+            "Back up the state. Keep the file private, since it holds secrets in clear. \
+             `state push -force` restores it.",
             &["state pull > state-backup.json"],
         ),
         Command::Preview => fixed("Plan, and read the result before you apply.", &["plan"]),
@@ -53,7 +56,7 @@ fn spell(command: &Command, dialect: Dialect<'_>) -> Option<(Sentence, Vec<Line>
         Command::Update => fixed("Apply.", &["apply"]),
         Command::UpdateTarget(resource) => (
             say!("Apply the change to {} alone.", resource),
-            vec![line("apply", dialect).word(Text::masked("-target=").then(dialect.text(resource)))],
+            vec![line("apply", dialect).word(CodeText::masked("-target=").then(dialect.text(resource)))],
         ),
         Command::Refresh | Command::RefreshRunProgram | Command::RefreshRunProgramByEnvironment => {
             fixed("Bring the state up to date with the cloud. This changes no resource.", &["apply -refresh-only"])
@@ -64,13 +67,17 @@ fn spell(command: &Command, dialect: Dialect<'_>) -> Option<(Sentence, Vec<Line>
         ),
         Command::Import { resource, id, .. } | Command::ImportPendingCreate { resource, id } => (
             say!("Import the existing object as {}.", resource).then(template_note(id, dialect)),
-            on("import", &[resource, id]),
+            with_operands("import", &[resource, id]),
         ),
         Command::StateRemove { resource, .. } => {
-            (say!("Remove {} from the state. Its object stays.", resource), on("state rm", &[resource]))
+            (say!("Remove {} from the state. Its object stays.", resource), with_operands("state rm", &[resource]))
         }
-        Command::StateMove { from, to } => (say!("Move {} to {} in the state.", from, to), on("state mv", &[from, to])),
-        Command::Untaint(resource) => (say!("Mark {} as sound again.", resource), on("untaint", &[resource])),
+        Command::StateMove { from, to } => {
+            (say!("Move {} to {} in the state.", from, to), with_operands("state mv", &[from, to]))
+        }
+        Command::Untaint(resource) => {
+            (say!("Mark {} as sound again.", resource), with_operands("untaint", &[resource]))
+        }
         _ => return None,
     })
 }

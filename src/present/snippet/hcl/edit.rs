@@ -1,45 +1,50 @@
 //! Edits to blocks that the configuration already has.
 
-use super::super::Dialect;
-use super::super::text::{Text, joined};
-use super::spelling::{self, assignments, block, braced, name, placeholder_notes, string, traversal};
-use super::{block as blocks, program, pulumi_only, snippet};
+use super::spelling::{self, assignments, block, braced, name, string, traversal};
+use super::{block as blocks, pulumi_only, snippet};
 use crate::fix::{Block, ResourceOption, Target};
 use crate::model::terraform::Address;
-use crate::model::{Datum, Path, Quote, Segment, Sentence, say};
+use crate::model::{Datum, Engine, Path, Quote, Segment, say};
+use crate::present::snippet::Dialect;
+use crate::present::snippet::placeholder::hcl_notes;
+use crate::present::snippet::text::CodeText;
 use crate::report::view;
 
 /// Says so when the block also declares other instances, or stands in a module.
-fn reach(target: &Target, dialect: Dialect<'_>) -> Option<&'static str> {
+fn reach_note(target: &Target, dialect: Dialect<'_>) -> Option<&'static str> {
     let shown = dialect.wording.show(&target.resource);
     let address = Address::parse(&shown)?;
-    match (address.modules.is_empty(), address.instance.key.is_empty()) {
-        (true, true) => None,
-        (true, false) => Some("It applies to every instance of the block."),
-        (false, _) => Some("The block is in the module's own source, so this applies wherever the module is used."),
+    if !address.modules.is_empty() {
+        Some("The block is in the module's own source, so this applies wherever the module is used.")
+    } else if !address.instance.key.is_empty() {
+        Some("It applies to every instance of the block.")
+    } else {
+        None
     }
 }
 
 pub(super) fn lifecycle(target: &Target, options: &[ResourceOption], dialect: Dialect<'_>) -> view::Step {
-    let setting = |option: &ResourceOption| match option {
-        ResourceOption::CreateBeforeDestroy(flag) => Some(("create_before_destroy".to_owned(), flag.to_string())),
-        ResourceOption::DeleteBeforeReplace => Some(("create_before_destroy".to_owned(), false.to_string())),
-        ResourceOption::Protect(flag) => Some(("prevent_destroy".to_owned(), flag.to_string())),
-        _ => None,
-    };
-    let ignored = options.iter().flat_map(|option| match option {
-        ResourceOption::IgnoreChanges(paths) => &paths[..],
-        _ => &[],
-    });
-    let ignored = joined(ignored, ", ", |path| traversal(path, dialect));
-    let mut rows: Vec<_> = options.iter().filter_map(setting).collect();
-    rows.extend((!ignored.is_empty()).then(|| ("ignore_changes".to_owned(), format!("[{ignored}]"))));
+    let mut rows = Vec::new();
+    let mut ignored = Vec::new();
+    for option in options {
+        match option {
+            ResourceOption::CreateBeforeDestroy(flag) => rows.push(("create_before_destroy", flag.to_string())),
+            ResourceOption::DeleteBeforeReplace => rows.push(("create_before_destroy", false.to_string())),
+            ResourceOption::Protect(flag) => rows.push(("prevent_destroy", flag.to_string())),
+            ResourceOption::IgnoreChanges(paths) => ignored.extend(paths.iter().map(|path| traversal(path, dialect))),
+            ResourceOption::Alias(_) | ResourceOption::Import(_) => {}
+        }
+    }
+    let ignored = ignored.join(", ");
+    if !ignored.is_empty() {
+        rows.push(("ignore_changes", format!("[{ignored}]")));
+    }
     if rows.is_empty() {
         return options.first().map_or_else(|| pulumi_only(dialect), |option| as_block(target, option, dialect));
     }
-    let code = block("lifecycle", &assignments(rows));
+    let code = block("lifecycle", &assignments(&rows));
     let text = say!("Add this to the block of {}, merging it with any `lifecycle` that is there.", &target.resource);
-    dialect.edit(target, &text.then(reach(target, dialect)).then(placeholder_notes(&code)), snippet(code))
+    dialect.edit(target, &text.then(reach_note(target, dialect)).then(hcl_notes(&code)), snippet(code))
 }
 
 /// What is an option in Pulumi and a block of its own here.
@@ -62,22 +67,25 @@ pub(super) fn argument(target: &Target, path: &Quote, value: &Datum, dialect: Di
     };
     // Only the provider's schema tells a list of objects from nested blocks.
     let may_be_blocks = matches!(value, Datum::List(items) if matches!(items.first(), Some(Datum::Map(_))));
-    let text =
-        say!("Set {} of {} to this value, in its block or in the variable that feeds it.", path, &target.resource)
-            .then(may_be_blocks.then_some("If it is written as nested blocks, write one block for each item."))
-            .then(placeholder_notes(&code));
-    dialect.edit(target, &text, snippet(code))
+    let mut text =
+        say!("Set {} of {} to this value, in its block or in the variable that feeds it.", path, &target.resource);
+    if may_be_blocks {
+        text = text.then("If it is written as nested blocks, write one block for each item.");
+    }
+    dialect.edit(target, &text.then(hcl_notes(&code)), snippet(code))
 }
 
 /// `package` is a provider's name, with or without its namespace.
 pub(super) fn provider_version(package: &Quote, version: &Quote, or_later: bool, dialect: Dialect<'_>) -> view::Step {
     let source = dialect.wording.show(package);
-    let constraint = Text::masked(if or_later { ">= " } else { "" }).then(dialect.text(version));
-    let rows = source.contains('/').then(|| ("source".to_owned(), string(&dialect.text(package))));
-    let rows = rows.into_iter().chain([("version".to_owned(), string(&constraint))]).collect();
-    let entry = format!("{} = {}", name(source.rsplit('/').next().unwrap_or_default()), braced(&assignments(rows)));
-    let init =
-        Sentence::from(if program(dialect) == "tofu" { "`tofu init -upgrade`" } else { "`terraform init -upgrade`" });
+    let constraint = CodeText::masked(if or_later { ">= " } else { "" }).then(dialect.text(version));
+    let mut rows = Vec::new();
+    if source.contains('/') {
+        rows.push(("source", string(&dialect.text(package))));
+    }
+    rows.push(("version", string(&constraint)));
+    let entry = format!("{} = {}", name(source.rsplit('/').next().unwrap_or_default()), braced(&assignments(&rows)));
+    let init = if dialect.engine == Engine::OpenTofu { "`tofu init -upgrade`" } else { "`terraform init -upgrade`" };
     let text = say!("Set the version of the {} provider, then run {}.", package, init);
     dialect.step(&text, snippet(block("terraform", &block("required_providers", &entry))))
 }

@@ -8,7 +8,7 @@ mod spelling;
 mod tests;
 
 use super::Dialect;
-use super::shell::Line;
+use super::shell::CommandLine;
 use crate::fix::Step;
 use crate::model::{Engine, say};
 use crate::report::view;
@@ -37,6 +37,6 @@ fn program(dialect: Dialect<'_>) -> &'static str {
     if dialect.engine == Engine::OpenTofu { "tofu" } else { "terraform" }
 }
 
-fn line(words: &'static str, dialect: Dialect<'_>) -> Line {
-    Line::new(program(dialect)).plain(words)
+fn line(words: &'static str, dialect: Dialect<'_>) -> CommandLine {
+    CommandLine::new(program(dialect)).plain(words)
 }
