@@ -8,7 +8,6 @@ pub mod report;
 mod sealed;
 mod session;
 mod share;
-mod sort;
 
 #[doc(hidden)]
 pub use present::Baseline;

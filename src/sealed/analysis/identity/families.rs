@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::candidate::Candidate;
 use super::fingerprint::hash;
-use crate::sealed::catalog::{Catalog, Token, predecessors};
+use crate::sealed::catalog::{Catalog, SdkToken, predecessors};
 use crate::sealed::model::{Resource, Role};
 
 pub(super) struct Families<'a> {
@@ -33,7 +33,7 @@ impl<'a> Families<'a> {
 fn families_of(resource: &Resource, catalog: &Catalog) -> Vec<u64> {
     let kind = resource.kind.as_str();
     if resource.role == Role::Managed
-        && let Some(token) = Token::parse(kind)
+        && let Some(token) = SdkToken::parse(kind)
     {
         [token.folded()].into_iter().chain(catalog.predecessors(kind)).map(hash).collect()
     } else {

@@ -95,7 +95,7 @@ impl<'a> de::Deserializer<'a> for &mut Cursor<'a> {
 
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Stop> {
         if self.peek() == Some(b'"') {
-            return Quoted(self.string()?).deserialize_any(visitor);
+            return JsonString(self.string()?).deserialize_any(visitor);
         }
         match self.take(literal_end(self.text.as_bytes(), self.at)?) {
             "true" => visitor.visit_bool(true),
@@ -145,9 +145,9 @@ impl<'a> de::Deserializer<'a> for &mut Cursor<'a> {
 }
 
 /// A string with its quotes.
-struct Quoted<'a>(&'a str);
+struct JsonString<'a>(&'a str);
 
-impl<'a> Quoted<'a> {
+impl<'a> JsonString<'a> {
     fn inner(&self) -> &'a str {
         self.0.get(1..self.0.len() - 1).unwrap_or_default()
     }
@@ -160,7 +160,7 @@ impl<'a> Quoted<'a> {
     }
 }
 
-impl<'a> de::Deserializer<'a> for Quoted<'a> {
+impl<'a> de::Deserializer<'a> for JsonString<'a> {
     type Error = Stop;
 
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Stop> {
@@ -225,7 +225,7 @@ impl<'a> MapAccess<'a> for Entries<'_, 'a> {
     type Error = Stop;
 
     fn next_key_seed<K: DeserializeSeed<'a>>(&mut self, seed: K) -> Result<Option<K::Value>, Stop> {
-        if self.advance()? { seed.deserialize(Quoted(self.cursor.key()?)).map(Some) } else { Ok(None) }
+        if self.advance()? { seed.deserialize(JsonString(self.cursor.key()?)).map(Some) } else { Ok(None) }
     }
 
     fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Stop> {
