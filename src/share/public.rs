@@ -1,6 +1,6 @@
 //! Tells what a provider published from what the user wrote. When in doubt, it is the user's.
 
-use crate::sealed::{Catalog, PROVIDER_TYPE_PREFIX, Token, is_provider_word};
+use crate::sealed::{Catalog, PROVIDER_TYPE_PREFIX, SdkToken, is_provider_word};
 
 /// Public Pulumi packages that the catalog lacks, or whose types it lacks.
 const PULUMI_PACKAGES: &[&str] = &[
@@ -104,7 +104,7 @@ pub(super) fn is_type(kind: &str) -> bool {
     if let Some(azure_type) = kind.strip_prefix("Microsoft.") {
         return azure_type.split(['.', '/']).all(is_property);
     }
-    let Some(token) = Token::parse(kind) else {
+    let Some(token) = SdkToken::parse(kind) else {
         let is_terraform = kind.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_');
         return is_terraform && kind.split_once('_').is_some_and(|(provider, _)| is_package(provider));
     };

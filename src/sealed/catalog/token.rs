@@ -2,7 +2,7 @@
 
 /// A token such as `azure-native:network/v20180501:RecordSet` or `aws:s3/bucket:Bucket`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Token<'a> {
+pub(crate) struct SdkToken<'a> {
     pub(crate) package: &'a str,
     /// Without the API version or the repeated name.
     pub(crate) module: &'a str,
@@ -13,7 +13,7 @@ pub(crate) struct Token<'a> {
     pub(super) repeats_name: bool,
 }
 
-impl<'a> Token<'a> {
+impl<'a> SdkToken<'a> {
     pub(crate) fn parse(text: &'a str) -> Option<Self> {
         let mut parts = text.split(':');
         let (package, module, name) = (parts.next()?, parts.next()?, parts.next()?);
@@ -50,7 +50,7 @@ impl<'a> Token<'a> {
     }
 }
 
-impl std::fmt::Display for Token<'_> {
+impl std::fmt::Display for SdkToken<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { package, module, api_version, name, repeats_name } = *self;
         let last: String = if repeats_name { lower_first(name).collect() } else { api_version.into() };
@@ -80,14 +80,14 @@ mod tests {
             ("aws:lex/v2modelsBot:V2modelsBot", "aws:lex/v2modelsBot:V2modelsBot"),
             ("acme:data/stores:Store", "acme:data/stores:Store"),
         ] {
-            let token = Token::parse(text).unwrap();
+            let token = SdkToken::parse(text).unwrap();
             assert_eq!((token.to_string().as_str(), token.folded().as_str()), (text, folded));
         }
     }
 
     #[test]
     fn needs_three_parts() {
-        assert_eq!(Token::parse("aws_s3_bucket"), None);
-        assert_eq!(Token::parse("a:b:c:d"), None);
+        assert_eq!(SdkToken::parse("aws_s3_bucket"), None);
+        assert_eq!(SdkToken::parse("a:b:c:d"), None);
     }
 }

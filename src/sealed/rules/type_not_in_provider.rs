@@ -14,7 +14,7 @@ use super::Finding;
 use super::rejected_types::{Rejection, rejected_types};
 use crate::sealed::analysis::Facts;
 use crate::sealed::analysis::versions::{Binding, Provider, Served};
-use crate::sealed::catalog::{Catalog, Presence, Span};
+use crate::sealed::catalog::{Catalog, Presence, ReleaseSpan};
 use crate::sealed::model::{Change, Completeness, Engine, Quote, Resource};
 
 /// When the provider is asked about the type.
@@ -190,7 +190,7 @@ impl MissingType<'_> {
         Some(lacking)
     }
 
-    fn span(&self) -> Option<Span> {
+    fn span(&self) -> Option<ReleaseSpan> {
         Catalog::span(self.token, self.version())
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use semver::Version;
 
 use crate::sealed::analysis::Facts;
-use crate::sealed::catalog::{Catalog, Token};
+use crate::sealed::catalog::{Catalog, SdkToken};
 use crate::sealed::fix::{Command, Fix, FixKind, Risk, Step};
 use crate::sealed::model::{Engine, Quote, Sentence, count, list, say};
 
@@ -81,9 +81,9 @@ pub(super) fn equivalent_in(catalog: &Catalog, token: &str, version: &Version) -
     };
     let same = say!("In {} the same resource is {}.", Quote::version(version), Quote::type_name(best.token.as_str()));
     let mut families: BTreeSet<_> =
-        others.iter().filter_map(|other| Token::parse(&other.token)).map(Token::folded).collect();
+        others.iter().filter_map(|other| SdkToken::parse(&other.token)).map(SdkToken::folded).collect();
     // Other API versions of the best match say nothing new.
-    if let Some(best) = Token::parse(&best.token) {
+    if let Some(best) = SdkToken::parse(&best.token) {
         families.remove(&best.folded());
     }
     if families.is_empty() {

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::signs::{collisions, with_action};
 use super::{Sighting, Strength};
 use crate::sealed::analysis::Facts;
-use crate::sealed::catalog::{Kinship, Token};
+use crate::sealed::catalog::{Kinship, SdkToken};
 use crate::sealed::model::pulumi::Urn;
 use crate::sealed::model::{Action, Quote, Resource};
 
@@ -58,7 +58,7 @@ impl<'a> OldChildren<'a> {
         for entry in entries {
             if let Some(urn) = entry.urn()
                 && !urn.ancestors.is_empty()
-                && let Some(token) = Token::parse(&entry.kind)
+                && let Some(token) = SdkToken::parse(&entry.kind)
             {
                 by_name_and_family.entry((urn.name, token.folded())).or_default().push((urn, entry));
             }
@@ -77,7 +77,7 @@ impl<'a> OldChildren<'a> {
         let new_urn = new.and_then(Resource::urn);
         let new_version = new.and_then(|new| facts.versions.after(new)?.version.as_ref());
         let mut families = facts.catalog.predecessors(kind);
-        if let Some(token) = Token::parse(kind) {
+        if let Some(token) = SdkToken::parse(kind) {
             families.push(token.folded());
         }
         let mut sole = None;
