@@ -2,68 +2,76 @@
 
 use std::cell::OnceCell;
 
-use crate::diagnosis::FileKind;
-use crate::present::{Baseline, ChangeList, Drops, Presenter};
-use crate::report::outline::{Passage, outline};
-use crate::report::view::{ChangePage, ChangeQuery, Diff, HandOver, Repair, View};
+use itertools::Itertools;
+
+use crate::diagnosis::Outcome;
+use crate::present::{Briefing, ChangeList};
+use crate::report::outline::{Outline, Passage};
+use crate::report::view::{ChangePage, ChangeQuery, Diff, HandOver, View};
 use crate::report::wire::Report;
 use crate::report::{Options, markdown};
-use crate::sealed::{Examination, FileReport, InputFile, Repairable, Repaired, Sentence, examine};
+use crate::sealed::{Diagnosis, Examination, InputFile, Repaired, examine};
 use crate::share;
 
-/// How many changes a written diagnosis lists.
+/// How many changes of a unit a written diagnosis lists.
 const LISTED_CHANGES: usize = 100;
+/// How many units a written diagnosis explains. Its overview has the others.
+const EXPLAINED_UNITS: usize = 10;
 
-/// The diagnosis of one set of files.
+/// The diagnosis of one set of files. A unit is named by its place, worst first; `None` is the worst.
 pub struct Session {
     examined: Examination,
-    drops: Drops,
-    earlier: Option<Baseline>,
-    changes: OnceCell<ChangeList>,
+    /// For each unit.
+    changes: Vec<OnceCell<ChangeList>>,
 }
 
-/// `earlier` is what [`Session::into_baseline`] kept of the diagnosis before these files.
-pub fn diagnose(files: Vec<InputFile>, earlier: Option<Baseline>) -> Session {
-    let numbers: Vec<_> = files.iter().map(|file| file.placement.drop).collect();
+pub fn diagnose(files: Vec<InputFile>) -> Session {
     let examined = examine(files, share::read);
-    let drops = drops_in_use(&examined.files, &numbers);
-    Session { examined, drops, earlier: earlier.and_then(|earlier| earlier.for_drops(drops)), changes: OnceCell::new() }
-}
-
-fn drops_in_use(files: &[FileReport], numbers: &[u32]) -> Drops {
-    use FileKind::*;
-    let latest = |kinds: &[FileKind]| {
-        let used = files.iter().filter(|file| file.problem.is_none() && kinds.contains(&file.kind));
-        used.filter_map(|file| numbers.get(file.index).copied()).max()
-    };
-    let runs = [
-        PulumiPreview,
-        PulumiEvents,
-        PulumiPlan,
-        PulumiSummary,
-        PulumiText,
-        TerraformPlan,
-        TerraformStream,
-        TerraformText,
-    ];
-    Drops { run: latest(&runs), state: latest(&[PulumiExport, PulumiCheckpoint, TerraformState]) }
+    Session { changes: examined.units.iter().map(|_| OnceCell::new()).collect(), examined }
 }
 
 impl Session {
+    /// Counts entries of folders that were left out before the files were given.
+    pub fn add_skipped(&mut self, skipped: usize) {
+        self.examined.skipped += skipped;
+    }
+
+    /// That of each unit, worst first.
+    pub fn outcomes(&self) -> impl Iterator<Item = Outcome> {
+        self.examined.units.iter().map(|unit| unit.diagnosis.outcome)
+    }
+
+    /// The place and name of each unit that has a diagnosis.
+    pub fn units(&self) -> Vec<(usize, String)> {
+        let briefing = self.briefing(None);
+        briefing.readable().map(|(place, unit)| (place, briefing.name(unit))).collect()
+    }
+
     pub fn report(&self, options: Options) -> Report {
-        self.presenter(options).report()
+        Briefing::new(&self.examined, options).report()
     }
 
     pub fn view(&self, options: Options) -> View {
-        let presenter = self.presenter(options);
-        let comparison = self.earlier.as_ref().map(|earlier| presenter.comparison(earlier, self.examined.is_complete));
-        let offers = self.examined.repairable.iter().flat_map(Repairable::offers);
-        let repairs = offers.map(|offer| Repair { text: presenter.closed(&offer.text), lossless: offer.lossless });
-        View { comparison, repairs: repairs.collect(), ..presenter.view() }
+        Briefing::new(&self.examined, options).view()
     }
 
     pub fn outline(&self, options: Options) -> Vec<Passage> {
-        outline(&self.view(options), &self.changes(&ChangeQuery { limit: LISTED_CHANGES, ..ChangeQuery::default() }))
+        let view = self.view(options);
+        let changes = |unit| self.changes(&ChangeQuery { unit: Some(unit), limit: LISTED_CHANGES, ..Default::default() });
+        let Some(overview) = &view.overview else { return Outline::of_one_unit(&view, &changes(view.unit)).into() };
+
+        let mut outline = Outline::of_overview(overview, &view);
+        if options.unit.is_some() {
+            outline.add_whole_unit(&view, &changes(view.unit));
+            return outline.into();
+        }
+        let mut groups = overview.groups.iter().filter(|group| !group.lead.is_unread);
+        for group in groups.by_ref().take(EXPLAINED_UNITS) {
+            let place = group.lead.place;
+            outline.add_unit(&self.view(Options { unit: Some(place), ..options }), &changes(place));
+        }
+        outline.close_units(groups.map(|group| 1 + group.alike.len()).sum());
+        outline.into()
     }
 
     pub fn markdown(&self, options: Options) -> String {
@@ -71,32 +79,44 @@ impl Session {
     }
 
     pub fn changes(&self, query: &ChangeQuery) -> ChangePage {
-        let presenter = self.presenter(Options::default());
-        presenter.change_page(self.changes.get_or_init(|| presenter.change_list()), query)
+        let briefing = self.briefing(query.unit);
+        let Some((place, unit)) = briefing.shown() else { return ChangePage::default() };
+        let presenter = briefing.presenter(unit);
+        presenter.change_page(self.changes[place].get_or_init(|| presenter.change_list()), query)
     }
 
-    pub fn change_diff(&self, index: usize) -> Option<Diff> {
-        self.presenter(Options::default()).change_diff(index)
+    pub fn change_diff(&self, unit: Option<usize>, index: usize) -> Option<Diff> {
+        let briefing = self.briefing(unit);
+        briefing.presenter(briefing.shown()?.1).change_diff(index)
     }
 
-    pub fn hand_over(&self, keep_names: bool) -> HandOver {
-        share::write(&self.examined.diagnosis, &self.examined.files, &self.examined.masker, keep_names)
+    /// Here `None` is all units.
+    pub fn hand_over(&self, unit: Option<usize>, keep_names: bool) -> HandOver {
+        let Examination { units, files, masker, .. } = &self.examined;
+        let briefing = self.briefing(unit);
+        if let Some(chosen) = unit.and_then(|place| units.get(place)) {
+            let own_files: Vec<_> = files.iter().filter(|file| file.unit == Some(chosen.key)).cloned().collect();
+            share::write(&[&chosen.diagnosis], &own_files, masker, keep_names)
+        } else if let Ok((place @ 1.., only)) = briefing.readable().exactly_one() {
+            // The files that could not be used decide the verdict, and the bundle's gaps say why.
+            let (outcome, verdict) = (units[place - 1].diagnosis.outcome, briefing.verdict());
+            share::write(&[&Diagnosis { outcome, verdict, ..only.diagnosis.clone() }], files, masker, keep_names)
+        } else if let Ok((_, only)) = briefing.readable().exactly_one() {
+            share::write(&[&only.diagnosis], files, masker, keep_names)
+        } else {
+            share::write(&units.iter().map(|unit| &unit.diagnosis).collect_vec(), files, masker, keep_names)
+        }
     }
 
     /// The export with the edits at these places in [`View::repairs`]. The error is whole sentences.
-    pub fn repair(&self, chosen: &[usize]) -> Result<Repaired, String> {
-        let repaired =
-            self.examined.repairable.as_ref().map_err(Sentence::clone).and_then(|export| export.repair(chosen));
-        repaired.map_err(|reason| self.presenter(Options::default()).line(&reason))
+    pub fn repair(&self, unit: Option<usize>, chosen: &[usize]) -> Result<Repaired, String> {
+        let briefing = self.briefing(unit);
+        let (_, unit) = briefing.shown().ok_or("No file could be used.")?;
+        let repaired = unit.repairable.as_ref().map_err(Clone::clone).and_then(|export| export.repair(chosen));
+        repaired.map_err(|reason| briefing.presenter(unit).line(&reason))
     }
 
-    /// Frees the files, keeping only what the next diagnosis is compared with.
-    pub fn into_baseline(mut self) -> Baseline {
-        let earlier = self.earlier.take();
-        self.presenter(Options::default()).baseline(self.drops, earlier)
-    }
-
-    fn presenter(&self, options: Options) -> Presenter<'_> {
-        Presenter::new(&self.examined.diagnosis, &self.examined.files, &self.examined.masker, options)
+    fn briefing(&self, unit: Option<usize>) -> Briefing<'_> {
+        Briefing::new(&self.examined, Options { unit, ..Options::default() })
     }
 }

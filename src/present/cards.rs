@@ -35,13 +35,15 @@ impl Presenter<'_> {
 
         let mut fixes = Vec::new();
         let mut masking = self.masking();
-        for fix in card.fixes() {
-            fixes.push(fix.convert(&mut masking));
+        for advice in card.advice() {
+            fixes.push(advice.fix.convert(&mut masking));
             masking = masking.with_steps(MAX_STEPS_OF_ALTERNATIVE);
         }
         Some(CardView {
             severity: card.severity(),
             headline: capitalised(self.wording.rich(&card.headline)),
+also_in: Clipped::default(),
+is_repeat: false,
             cause: cause.convert(&mut self.masking()),
             attached: Clipped::new(attached, MAX_ATTACHED, |finding| finding.convert(&mut self.masking())),
             chain: Clipped::new(in_tree_order(cause, listed), MAX_LINKS, |(depth, finding)| self.link(depth, finding)),

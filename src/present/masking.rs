@@ -1,7 +1,7 @@
 //! Takes the parts of a diagnosis into the form that people see.
 
 use super::snippet::{self, Dialect};
-use super::{Presenter, values};
+use super::{Briefing, Presenter, values};
 use crate::diagnosis::{Convert, Limits, QuoteKind, Sides};
 use crate::report::rich::Rich;
 use crate::report::view::{Masked, ResourceLabel, SpelledStep};
@@ -18,6 +18,14 @@ pub(super) struct Masking<'a> {
 impl<'a> Presenter<'a> {
     pub(super) fn masking(self) -> Masking<'a> {
         Masking { dialect: self.dialect, limits: FOR_PEOPLE }
+    }
+}
+
+impl<'a> Briefing<'a> {
+    /// For what belongs to no unit, and so has no step to spell.
+    pub(super) fn masking(self) -> Masking<'a> {
+        let (engine, language, shell) = Default::default();
+        Masking { dialect: Dialect { wording: self.wording(), engine, language, shell }, limits: FOR_PEOPLE }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Turns a diagnosis into the report and the view.
 
+mod briefing;
 mod cards;
 mod changes;
-mod comparison;
 mod masking;
 mod report;
 mod snippet;
@@ -11,30 +11,28 @@ mod view;
 mod wording;
 
 pub(crate) use changes::ChangeList;
-pub use comparison::Baseline;
-pub(crate) use comparison::Drops;
+pub(crate) use briefing::Briefing;
 use snippet::Dialect;
 use wording::Wording;
 
 use crate::report::Options;
 use crate::report::rich::{Rich, flatten};
-use crate::sealed::{Diagnosis, FileReport, Masker, Sentence};
+use crate::sealed::{Diagnosis, Masker, Sentence};
 
-/// A diagnosis, and how it is to be shown.
+/// The diagnosis of one unit, and how it is to be shown.
 #[derive(Clone, Copy)]
 pub(crate) struct Presenter<'a> {
     diagnosis: &'a Diagnosis,
-    files: &'a [FileReport],
     wording: Wording<'a>,
     dialect: Dialect<'a>,
 }
 
 impl<'a> Presenter<'a> {
-    pub(crate) fn new(diagnosis: &'a Diagnosis, files: &'a [FileReport], masker: &'a Masker, options: Options) -> Self {
+    fn new(diagnosis: &'a Diagnosis, masker: &'a Masker, options: Options) -> Self {
         let wording = Wording { masker };
         let language = options.language.or(diagnosis.language).unwrap_or_default();
         let dialect = Dialect { wording, engine: diagnosis.engine, language, shell: options.shell };
-        Self { diagnosis, files, wording, dialect }
+        Self { diagnosis, wording, dialect }
     }
 
     /// A clause as a sentence of its own.

@@ -1,26 +1,80 @@
 //! The diagnosis as the promised report.
 
-use super::Presenter;
-use super::snippet;
-use crate::diagnosis::RowRole;
+use super::wording::Wording;
+use super::{Briefing, Presenter, snippet};
+use crate::diagnosis::{Fate, RowRole};
 use crate::report::outline::evidence_lines;
 use crate::report::rich::{capitalised, flatten};
 use crate::report::wire::{self, Report, SCHEMA_VERSION};
-use crate::sealed::{ChangeSummary, FileReport, Finding, Fix, Gap, Quote, Step};
+use crate::sealed::{Comparison, UnitSource, ChangeSummary, FileReport, Finding, Fix, Gap, Quote, Step};
+
+impl Briefing<'_> {
+    pub(crate) fn report(self) -> Report {
+        let (mut units, mut changes, mut findings) = (Vec::new(), Vec::new(), Vec::new());
+        let mut comparison = None;
+        for unit in &self.examined.units {
+            let (diagnosis, presenter, name) = (&unit.diagnosis, self.presenter(unit), self.name(unit));
+            changes.extend(diagnosis.changes.iter().map(|change| presenter.reported_change(change, &name)));
+            findings.extend(diagnosis.findings().map(|finding| presenter.reported_finding(finding, &name)));
+            if let Some(own) = &unit.comparison {
+                presenter.add_compared(own, &name, comparison.get_or_insert_default());
+            }
+            let engine = if unit.source == UnitSource::UnreadFile { None } else { Some(diagnosis.engine) };
+            units.push(wire::Unit { name, engine, verdict: presenter.reported_verdict() });
+        }
+        let worst = self.readable().next().map(|(place, _)| &units[place].verdict);
+        let verdict = wire::Verdict {
+            outcome: self.outcome(),
+            text: flatten(&self.wording().closed(&self.verdict())),
+            gaps: worst.map(|worst| worst.gaps.clone()).unwrap_or_default(),
+            first_fix: worst.and_then(|worst| worst.first_fix.clone()),
+        };
+        let files = self.examined.files.iter().map(|file| self.reported_file(file)).collect();
+        let skipped = self.examined.skipped;
+        Report { schema_version: SCHEMA_VERSION, verdict, units, comparison, files, skipped, changes, findings }
+    }
+
+    fn reported_file(self, file: &FileReport) -> wire::File {
+        let wording = self.wording();
+        wire::File {
+            name: wording.show(&file.name).into(),
+            kind: file.kind.name().to_owned(),
+            problem: file.problem.as_ref().map(|problem| gap_text(wording, problem)),
+            note: file.note.as_ref().map(|note| flatten(&wording.rich(note))),
+            before: file.before,
+        }
+    }
+}
+
+fn gap_text(wording: Wording<'_>, gap: &Gap) -> String {
+    let text = flatten(&wording.rich(&gap.text));
+    match &gap.command {
+        Some(command) => format!("{text} Run: `{command}`"),
+        None => text,
+    }
+}
 
 impl Presenter<'_> {
-    pub(crate) fn report(self) -> Report {
-        let diagnosis = self.diagnosis;
-        Report {
-            schema_version: SCHEMA_VERSION,
-            verdict: wire::Verdict {
-                outcome: diagnosis.outcome,
-                text: flatten(&self.closed(&diagnosis.verdict)),
-                gaps: diagnosis.gaps.iter().map(|gap| self.gap_text(gap)).collect(),
-            },
-            files: self.files.iter().map(|file| self.reported_file(file)).collect(),
-            changes: diagnosis.changes.iter().map(|change| self.reported_change(change)).collect(),
-            findings: diagnosis.findings().map(|finding| self.reported_finding(finding)).collect(),
+    fn reported_verdict(self) -> wire::Verdict {
+        let first = self.diagnosis.to_do().next();
+        wire::Verdict {
+            outcome: self.diagnosis.outcome,
+            text: flatten(&self.closed(&self.diagnosis.verdict)),
+            gaps: self.diagnosis.gaps.iter().map(|gap| gap_text(self.wording, gap)).collect(),
+            first_fix: first.map(|first| wire::FirstFix { rule: first.rule.into(), kind: first.fix.kind.name().into() }),
+        }
+    }
+
+    fn add_compared(self, comparison: &Comparison, unit: &str, reported: &mut wire::Comparison) {
+        for finding in &comparison.findings {
+            let list = match finding.fate {
+                Fate::Remaining => &mut reported.remaining,
+                Fate::New => &mut reported.new,
+                Fate::Unchecked => &mut reported.unchecked,
+                Fate::Cleared => &mut reported.cleared,
+            };
+            let resources = finding.resources.iter().map(|resource| self.whole(resource)).collect();
+            list.push(wire::ComparedFinding { rule: finding.rule.clone(), resources, unit: unit.to_owned() });
         }
     }
 
@@ -29,34 +83,18 @@ impl Presenter<'_> {
         self.wording.show(quote).into()
     }
 
-    fn gap_text(self, gap: &Gap) -> String {
-        let text = self.line(&gap.text);
-        match &gap.command {
-            Some(command) => format!("{text} Run: `{command}`"),
-            None => text,
-        }
-    }
-
-    fn reported_file(self, file: &FileReport) -> wire::File {
-        wire::File {
-            name: self.whole(&file.name),
-            kind: file.kind.name().to_owned(),
-            problem: file.problem.as_ref().map(|problem| self.gap_text(problem)),
-            note: file.note.as_ref().map(|note| self.line(note)),
-        }
-    }
-
-    fn reported_change(self, change: &ChangeSummary) -> wire::Change {
+    fn reported_change(self, change: &ChangeSummary, unit: &str) -> wire::Change {
         wire::Change {
             resource: self.whole(&change.resource),
             action: change.action.name().to_owned(),
             order: change.order.map(|order| order.name().to_owned()),
             forcing_paths: change.paths(RowRole::Forces).map(|path| self.whole(path)).collect(),
             other_paths: change.paths(RowRole::Updates).map(|path| self.whole(path)).collect(),
+unit: unit.to_owned(),
         }
     }
 
-    fn reported_finding(self, finding: &Finding) -> wire::Finding {
+    fn reported_finding(self, finding: &Finding, unit: &str) -> wire::Finding {
         let evidence = finding.evidence.iter().flat_map(|one| evidence_lines(&one.convert(&mut self.masking())));
         wire::Finding {
             rule: finding.rule.to_string(),
@@ -72,6 +110,7 @@ impl Presenter<'_> {
             evidence: evidence.map(|item| flatten(&item.text)).collect(),
             url: finding.bug_url(),
             fixes: finding.fixes.iter().map(|fix| self.reported_fix(fix)).collect(),
+unit: unit.to_owned(),
         }
     }
 

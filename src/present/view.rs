@@ -1,45 +1,78 @@
-//! The whole diagnosis, laid out for people.
+//! One unit laid out for people, with what is said of the whole.
 
 use itertools::Itertools;
 
-use super::Presenter;
-use crate::diagnosis::{Engine, FileKind};
-use crate::report::view::{Clipped, View};
-use crate::sealed::{Catalog, plan};
+use super::Briefing;
+use crate::diagnosis::Engine;
+use crate::report::view::{ActionCount, CardView, Clipped, Repair, View};
+use crate::sealed::{Catalog, Repairable, Unit, UnitSource, plan};
 
 const MAX_CARDS: usize = 50;
 const MAX_PLAN_STEPS: usize = 30;
 const MAX_VERSION_ROWS: usize = 100;
+const MAX_NAMED_UNITS: usize = 20;
 
-impl Presenter<'_> {
+impl<'a> Briefing<'a> {
     pub(crate) fn view(self) -> View {
-        let diagnosis = self.diagnosis;
-        let masking = &mut self.masking();
-        let to_do = diagnosis.to_do();
-        let plan = plan(&Vec::from_iter(&to_do));
-        let counts = diagnosis.changes.iter().map(|change| change.action).counts();
-        let cards = diagnosis.cards.iter().take(MAX_CARDS).filter_map(|card| self.card(card));
-        let used = || self.files.iter().filter(|file| file.problem.is_none());
-        View {
-            outcome: diagnosis.outcome,
-            verdict: self.closed(&diagnosis.verdict),
-            first_step: to_do.first().map(|fix| self.closed(&fix.title)),
-            counts: counts.into_iter().sorted().map(|(action, number)| (action.name().to_owned(), number)).collect(),
-            gaps: diagnosis.gaps.iter().map(|gap| gap.convert(masking)).collect(),
-            files: self.files.iter().map(|file| file.convert(masking)).collect(),
-            diagnosed: used().next().is_some(),
-            from_bundle: used().any(|file| file.kind == FileKind::Bundle),
-            language: match diagnosis.engine {
-                Engine::Pulumi => Some(self.dialect.language),
-                Engine::Terraform | Engine::OpenTofu => None,
-            },
-            shell: self.dialect.shell,
-            cards: Clipped { items: cards.collect(), more: diagnosis.cards.len().saturating_sub(MAX_CARDS) },
-            plan: Clipped::new(&plan, MAX_PLAN_STEPS, |fix| fix.convert(masking)),
-            versions: diagnosis.versions.iter().take(MAX_VERSION_ROWS).map(|row| row.convert(masking)).collect(),
+        let mut view = View {
+            outcome: self.outcome(),
+            verdict: self.wording().closed(&self.verdict()),
+            overview: self.overview(),
+            comparison: self.comparison(),
+            skipped: self.skipped().map(|skipped| self.wording().rich(&skipped)),
+            shell: self.options.shell,
             catalog_date: Catalog::as_of().to_owned(),
-            repairs: Vec::new(),
-            comparison: None,
+            ..View::default()
+        };
+        let masking = &mut self.masking();
+        view.files = self.examined.files.iter().map(|file| file.convert(masking)).collect();
+        if let Some((place, unit)) = self.shown() {
+            self.show_unit(place, unit, &mut view);
         }
+        view
+    }
+
+    fn show_unit(self, place: usize, unit: &'a Unit, view: &mut View) {
+        let (diagnosis, presenter) = (&unit.diagnosis, self.presenter(unit));
+        let masking = &mut presenter.masking();
+        view.diagnosed = true;
+        view.unit = place;
+        view.unit_name = self.wording().brief(&diagnosis.unit);
+        view.from_bundle = unit.source == UnitSource::Bundle;
+        if view.overview.is_some() {
+            view.outcome = diagnosis.outcome;
+            view.verdict = presenter.closed(&diagnosis.verdict);
+        }
+        view.language = match diagnosis.engine {
+            Engine::Pulumi => Some(presenter.dialect.language),
+            Engine::Terraform | Engine::OpenTofu => None,
+        };
+
+        let to_do: Vec<_> = diagnosis.to_do().map(|advice| advice.fix).collect();
+        view.first_step = to_do.first().map(|fix| presenter.closed(&fix.title));
+        view.plan = Clipped::new(&plan(&Vec::from_iter(&to_do)), MAX_PLAN_STEPS, |fix| fix.convert(masking));
+        view.cards = self.cards(place, unit);
+        view.gaps = diagnosis.gaps.iter().map(|gap| gap.convert(masking)).collect();
+        view.versions = Clipped::new(&diagnosis.versions, MAX_VERSION_ROWS, |row| row.convert(masking));
+        let counts = diagnosis.changes.iter().map(|change| change.action).counts();
+        view.counts = counts.into_iter().sorted().map(|(action, count)| ActionCount { action, count }).collect();
+        for offer in unit.repairable.iter().flat_map(Repairable::offers) {
+            view.repairs.push(Repair { text: presenter.closed(&offer.text), lossless: offer.lossless });
+        }
+    }
+
+    fn cards(self, place: usize, unit: &'a Unit) -> Clipped<CardView> {
+        let units_by_cause = if self.has_several_units() { Some(self.units_by_cause()) } else { None };
+        let name = |&place: &usize| self.wording().brief(&self.examined.units[place].diagnosis.unit);
+        let mut items = Vec::new();
+        for card in unit.diagnosis.cards.iter().take(MAX_CARDS) {
+            let Some(mut shown) = self.presenter(unit).card(card) else { continue };
+            if let Some(sharing) = units_by_cause.as_ref().and_then(|units| units.get(&self.cause(card))) {
+                shown.also_in = Clipped::new(sharing.iter().filter(|&&other| other != place), MAX_NAMED_UNITS, name);
+                shown.is_repeat = sharing.first() != Some(&place);
+            }
+            items.push(shown);
+        }
+        Clipped { items, more: unit.diagnosis.cards.len().saturating_sub(MAX_CARDS) }
     }
 }

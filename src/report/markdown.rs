@@ -1,7 +1,7 @@
 //! A reply for a ticket or a pull request.
 
 use super::outline::{ListItem, Passage};
-use super::rich::{Rich, Style, TextRun, printable, printable_lines};
+use super::rich::{Rich, Style, TextRun, code, printable, printable_lines};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MAX_BYTES: usize = 60_000;
@@ -9,7 +9,7 @@ const MAX_BYTES: usize = 60_000;
 pub fn markdown(passages: &[Passage]) -> String {
     let mut text = String::new();
     let mut left_out = 0;
-    for part in passages.chunk_by(|_, next| !matches!(next, Passage::Heading(..))) {
+    for part in passages.chunk_by(|_, next| !matches!(next, Passage::Heading(..) | Passage::Unit(..))) {
         let part: String = part.iter().map(spell).collect();
         if text.is_empty() || text.len() + part.len() <= MAX_BYTES {
             text.push_str(&part);
@@ -30,6 +30,7 @@ fn spell(passage: &Passage) -> String {
     let text = match passage {
         Passage::Verdict(outcome, text) => format!("## Verdict: {}\n\n{}", outcome.name(), inline(text)),
         Passage::Heading(Some(severity), text) => format!("### [{}] {}", severity.name(), inline(text)),
+        Passage::Unit(outcome, name) => format!("## Unit {}: {}", inline(&code(name)), outcome.name()),
         Passage::Heading(None, text) => format!("### {}", inline(text)),
         Passage::Paragraph(text) => inline(text),
         Passage::Step(text) => format!("**Step {}**", inline(text)),

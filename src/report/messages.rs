@@ -3,24 +3,33 @@
 use serde::{Deserialize, Serialize};
 
 use super::Options;
+use crate::diagnosis::Placement;
 use super::view::{ChangePage, ChangeQuery, Diff, HandOver, View};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Comes with the files, and the number of the drop that brought each.
+    /// Comes with the files.
     Diagnose {
-        drops: Vec<u32>,
+        /// One for each file.
+        placements: Vec<Placement>,
+        /// How many entries of dropped folders were left out.
+        skipped: usize,
         options: Options,
     },
     View(Options),
     Markdown(Options),
     Changes(ChangeQuery),
-    ChangeDiff(usize),
+    ChangeDiff { unit: Option<usize>, index: usize },
     HandOver {
+        /// `None` is all units.
+        unit: Option<usize>,
         keep_names: bool,
     },
-    /// Places in [`View::repairs`].
-    Repair(Vec<usize>),
+    Repair {
+ unit: Option<usize>,
+ /// Places in [`View::repairs`].
+ chosen: Vec<usize>,
+},
 }
 
 /// Each request gets one, in order, after any number of [`Reply::Progress`].

@@ -17,4 +17,7 @@ pub struct Options {
     /// `None` guesses it from the files.
     pub language: Option<Language>,
     pub shell: Shell,
+    /// The place of the unit to show in full. `None` is the worst.
+    #[serde(default)]
+    pub unit: Option<usize>,
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 pub use super::masked::*;
 pub use super::rich::{Rich, Style, TextRun, plain};
 use super::{Language, Shell};
-use crate::diagnosis::{Outcome, Severity};
+use crate::diagnosis::{Action, Fate, Outcome, Severity, UnitKey};
 
 /// The first items of a longer list, and how many were left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,7 +14,17 @@ pub struct Clipped<T> {
     pub more: usize,
 }
 
+impl<T> Default for Clipped<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), more: 0 }
+    }
+}
+
 impl<T> Clipped<T> {
+    pub fn total(&self) -> usize {
+        self.items.len() + self.more
+    }
+
     /// Shows the first `limit` items and counts the rest.
     pub fn new<U>(items: impl IntoIterator<Item = U>, limit: usize, show: impl FnMut(U) -> T) -> Self {
         let mut items = items.into_iter();
@@ -22,16 +32,24 @@ impl<T> Clipped<T> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// One unit, and what is said of all files.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {
+    pub overview: Option<Overview>,
+    /// The place of the unit that is shown.
+    pub unit: usize,
+    pub unit_name: String,
+    /// These two are of that unit when there is an overview, and otherwise of the whole.
     pub outcome: Outcome,
     pub verdict: Rich,
     pub first_step: Option<Rich>,
     /// Changes per action, worst first.
-    pub counts: Vec<(String, usize)>,
+    pub counts: Vec<ActionCount>,
     /// What could not be checked.
     pub gaps: Vec<Gap>,
     pub files: Vec<FileReport>,
+    /// Says how much of the folders and archives was left out.
+    pub skipped: Option<Rich>,
     /// False when no file could be used.
     pub diagnosed: bool,
     pub from_bundle: bool,
@@ -40,15 +58,21 @@ pub struct View {
     pub shell: Shell,
     /// Worst first.
     pub cards: Clipped<CardView>,
-    /// One ordered plan for the whole diagnosis; empty when there is nothing to do.
+    /// One ordered plan for the unit; empty when there is nothing to do.
     pub plan: Clipped<Fix>,
-    pub versions: Vec<VersionRow>,
+    pub versions: Clipped<VersionRow>,
     /// How recent the provider catalog is.
     pub catalog_date: String,
     /// Edits that a repaired export can have.
     pub repairs: Vec<Repair>,
-    /// Against the diagnosis before a newer preview was dropped.
-    pub comparison: Option<Comparison>,
+    /// Of all units, with what is left to do first. Empty when there is no earlier moment.
+    pub comparison: Vec<ComparedCards>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ActionCount {
+    pub action: Action,
+    pub count: usize,
 }
 
 /// One cause, with all that follows from it.
@@ -57,6 +81,10 @@ pub struct CardView {
     /// That of its worst finding.
     pub severity: Severity,
     pub headline: Rich,
+    /// The other units with this cause, worst first.
+    pub also_in: Clipped<String>,
+    /// A worse unit has it too.
+    pub is_repeat: bool,
     pub cause: Finding,
     /// Hazards and further causes, each shown in full below the cause.
     pub attached: Clipped<Finding>,
@@ -84,17 +112,57 @@ pub struct Repair {
     pub lossless: bool,
 }
 
-/// Headlines of findings.
+/// The headlines of the cards that have met one fate since an earlier moment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Comparison {
-    pub cleared: Clipped<Rich>,
-    pub remaining: Clipped<Rich>,
-    pub new: Clipped<Rich>,
+pub struct ComparedCards {
+    pub fate: Fate,
+    pub headlines: Clipped<Rich>,
+}
+
+/// All units, when there are several.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    /// These two are of the whole.
+    pub outcome: Outcome,
+    pub verdict: Rich,
+    /// Worst first.
+    pub groups: Vec<UnitGroup>,
+    /// The units with an all-clear and no warning.
+    pub quiet: Vec<UnitRow>,
+}
+
+impl Overview {
+    pub fn rows(&self) -> impl Iterator<Item = &UnitRow> {
+        self.groups.iter().flat_map(|group| [&group.lead].into_iter().chain(&group.alike)).chain(&self.quiet)
+    }
+}
+
+/// Units with the same outcome and the same causes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct UnitGroup {
+    pub lead: UnitRow,
+    /// That of the lead.
+    pub verdict: Rich,
+    pub alike: Vec<UnitRow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct UnitRow {
+    /// Asks for this unit in a request.
+    pub place: usize,
+    /// Moves a file to this unit.
+    pub key: UnitKey,
+    pub name: String,
+    pub outcome: Outcome,
+    /// It is only a file that could not be used, so there is nothing more to show.
+    pub is_unread: bool,
 }
 
 /// Asks for one window of the list of all changes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ChangeQuery {
+    /// `None` is the worst.
+    pub unit: Option<usize>,
     /// Words that must each be in the name, type or a changed path.
     pub search: String,
     pub action: Option<String>,

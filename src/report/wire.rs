@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-pub use crate::diagnosis::{Confidence, Outcome, Risk, Severity};
+pub use crate::diagnosis::{Confidence, Engine, Outcome, Risk, Severity};
 
 pub const SCHEMA_VERSION: u32 = 1;
 
@@ -12,8 +12,18 @@ pub const SCHEMA_VERSION: u32 = 1;
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     pub schema_version: u32,
+    /// That of the worst unit.
     pub verdict: Verdict,
+    /// Worst first.
+    #[serde(default)]
+    pub units: Vec<Unit>,
+    /// Present when some files are of an earlier moment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<Comparison>,
     pub files: Vec<File>,
+    /// How many entries of folders and archives were left out, as holding no run.
+    #[serde(default)]
+    pub skipped: usize,
     /// What the preview, plan or update does, once per resource.
     pub changes: Vec<Change>,
     /// Worst first; each cause is followed by its consequences.
@@ -22,6 +32,7 @@ pub struct Report {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
 pub struct Verdict {
     pub outcome: Outcome,
     /// One sentence: what will happen, and why.
@@ -29,6 +40,46 @@ pub struct Verdict {
     /// What could not be checked, and what would settle it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gaps: Vec<String>,
+    /// The fix that is called the first step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_fix: Option<FirstFix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct FirstFix {
+    pub rule: String,
+    pub kind: String,
+}
+
+/// A Pulumi stack, a Terraform root module in one workspace, or a file that could not be used.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Unit {
+    pub name: String,
+    /// Absent for a file that could not be used.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub engine: Option<Engine>,
+    pub verdict: Verdict,
+}
+
+/// What became of the findings of earlier moments.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Comparison {
+    pub remaining: Vec<ComparedFinding>,
+    pub new: Vec<ComparedFinding>,
+    /// The later files cannot show whether these are gone.
+    pub unchecked: Vec<ComparedFinding>,
+    pub cleared: Vec<ComparedFinding>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ComparedFinding {
+    pub rule: String,
+    pub resources: Vec<String>,
+    pub unit: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,6 +94,9 @@ pub struct File {
     /// Something to know about a file that was used.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// It is of an earlier moment.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub before: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +114,9 @@ pub struct Change {
     pub forcing_paths: Vec<String>,
     /// These alone would have been an update.
     pub other_paths: Vec<String>,
+    /// The name of its unit.
+    #[serde(default)]
+    pub unit: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,6 +148,9 @@ pub struct Finding {
     pub url: Option<String>,
     /// Best first.
     pub fixes: Vec<Fix>,
+    /// The name of its unit.
+    #[serde(default)]
+    pub unit: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,8 +7,10 @@ use strum::{EnumString, IntoStaticStr};
 
 use crate::diagnosis::{Diagnosis, FileKind, Form, Portable};
 
-/// Raised only for a change that an earlier release would misread.
-pub(super) const VERSION: u64 = 1;
+/// A bundle has the lowest version that can hold it, so that earlier releases open all that they can.
+pub(super) const OF_ONE_UNIT: u64 = 1;
+pub(super) const OF_SEVERAL_UNITS: u64 = 2;
+pub(super) const LATEST_VERSION: u64 = OF_SEVERAL_UNITS;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -19,7 +21,15 @@ pub(super) struct Bundle {
     pub(super) written_by: &'static str,
     pub(super) files: Vec<FileKind>,
     #[serde(flatten)]
-    pub(super) diagnosis: Diagnosis<Bundled>,
+    pub(super) content: BundleContent,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum BundleContent {
+    OneUnit(Box<Diagnosis<Bundled>>),
+    /// Worst first.
+    SeveralUnits { units: Vec<Diagnosis<Bundled>> },
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

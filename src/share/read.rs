@@ -3,28 +3,36 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::format::{Bundled, BundledValues, VERSION, ValueRelation, ValueSketch};
+use super::format::{Bundled, BundledValues, LATEST_VERSION, OF_ONE_UNIT, OF_SEVERAL_UNITS, ValueRelation, ValueSketch};
 use super::text::{self, Piece};
 use super::vet::vet;
 use super::{read_step, trust};
 use crate::diagnosis::{self, Convert, QuoteKind, Sides};
 use crate::sealed::{Datum, Diagnosis, Fix, Gap, Quote, Quoted, Sentence, Span, Step, count, say};
 
-/// The error is whole sentences.
-pub(crate) fn read(text: &str) -> Result<Diagnosis, Sentence> {
+/// Gives a diagnosis for each unit. The error is whole sentences.
+pub(crate) fn read(text: &str) -> Result<Vec<Diagnosis>, Sentence> {
     let mut json: Value = serde_json::from_str(text).map_err(|error| {
         ask_again(if error.is_eof() { say!("cut off") } else { say!("damaged at line {}", error.line()) })
     })?;
     let version = json["whyreplaceBundle"].as_u64().unwrap_or_default();
-    if version > VERSION {
+    if version > LATEST_VERSION {
         let version = usize::try_from(version).unwrap_or(usize::MAX);
         return Err(say!(
             "This hand-over bundle has format version {}. Open it in a later release of whyreplace.",
             version
         ));
     }
+    match (version, json.get_mut("units").map(Value::take)) {
+        (OF_ONE_UNIT, _) => Ok(vec![read_unit(json)?]),
+        (OF_SEVERAL_UNITS, Some(Value::Array(units))) if !units.is_empty() => units.into_iter().map(read_unit).collect(),
+        _ => Err(ask_again(say!("incomplete"))),
+    }
+}
+
+fn read_unit(mut json: Value) -> Result<Diagnosis, Sentence> {
     let has = |key| json[key].as_str().is_some_and(|text| !text.is_empty());
-    if version == 0 || !has("engine") || !has("verdict") {
+    if !has("engine") || !has("verdict") {
         return Err(ask_again(say!("incomplete")));
     }
 

@@ -150,6 +150,7 @@ impl BundledStep {
             "back-up-state" => Command::BackUpState,
             "preview" => Command::Preview,
             "save-preview" => Command::SavePreview,
+            "save-later-preview" => Command::SaveLaterPreview,
             "save-state" => Command::SaveState,
             "update" => Command::Update,
             "update-target" => Command::UpdateTarget(resource?),

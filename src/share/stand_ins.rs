@@ -29,7 +29,8 @@ pub(super) enum PathOwner {
 #[derive(Default)]
 pub(super) struct StandIns {
     keep_names: bool,
-    engine: Engine,
+    /// That of the unit now being written.
+    pub(super) engine: Engine,
     /// By label and real text.
     numbers: HashMap<(&'static str, String), usize>,
     counts: HashMap<&'static str, usize>,
@@ -42,8 +43,8 @@ pub(super) struct StandIns {
 }
 
 impl StandIns {
-    pub(super) fn new(keep_names: bool, engine: Engine) -> Self {
-        Self { keep_names, engine, ..Self::default() }
+    pub(super) fn new(keep_names: bool) -> Self {
+        Self { keep_names, ..Self::default() }
     }
 
     /// To be called for each resource before anything is replaced.

@@ -5,7 +5,7 @@ use crate::sealed::Finding;
 
 #[test]
 fn a_urn_keeps_its_structure() {
-    let mut stand_ins = StandIns::new(false, Engine::Pulumi);
+    let mut stand_ins = StandIns::new(false);
     let urn = |rest: &str| format!("urn:pulumi:prod::shop::{rest}");
     stand_ins.learn(&urn("acme:net:Web::web"));
     for (real, stand_in) in [
@@ -23,7 +23,8 @@ fn a_urn_keeps_its_structure() {
 
 #[test]
 fn an_address_keeps_its_structure() {
-    let mut stand_ins = StandIns::new(false, Engine::Terraform);
+    let mut stand_ins = StandIns::new(false);
+stand_ins.engine = Engine::Terraform;
     let address = r#"module.app["blue"].data.aws_ami.web[12]"#;
     assert_eq!(stand_ins.resource(address), r#"module.name1["name2"].data.aws_ami.name3[12]"#);
     assert_eq!(stand_ins.resource("acme_thing.web"), "package1_type1.name3");
@@ -34,7 +35,7 @@ fn an_address_keeps_its_structure() {
 
 #[test]
 fn only_a_providers_types_are_kept() {
-    let mut stand_ins = StandIns::new(false, Engine::Pulumi);
+    let mut stand_ins = StandIns::new(false);
     let public = "azure-native:network/v20180501:RecordSet azure-native_storage_v20240101:storage:StorageAccount \
         gcp:dns:RecordSet kubernetes:apps/v1:Deployment tls:index/privateKey:PrivateKey awsx:ec2:Vpc hashicorp/aws \
         Microsoft.Storage/storageAccounts azurerm_subnet terraform_data azure-native pulumi:pulumi:Stack";
@@ -49,7 +50,7 @@ fn only_a_providers_types_are_kept() {
 #[test]
 fn only_a_providers_property_names_are_kept() {
     let path =
-        |package: &str, path| StandIns::new(false, Engine::Pulumi).path(path, &PathOwner::Package(package.into()));
+        |package: &str, path| StandIns::new(false).path(path, &PathOwner::Package(package.into()));
     assert_eq!(path("gcp", "rrdatas[0]"), "rrdatas[0]");
     assert_eq!(path("aws", "root_block_device[0].kms_key_id"), "root_block_device[0].kms_key_id");
     assert_eq!(path("aws", r#"tags["owner"]"#), "tags.key1");
@@ -58,7 +59,7 @@ fn only_a_providers_property_names_are_kept() {
     assert_eq!(path("gcp", "metadata.name"), "metadata.key1");
     assert_eq!(path("terraform", "input.list[0].name"), "input.key1[0].key2");
     assert_eq!(path("aws", "zorpSetting"), "key1");
-    assert_eq!(StandIns::new(false, Engine::Pulumi).path("name", &PathOwner::User), "key1");
+    assert_eq!(StandIns::new(false).path("name", &PathOwner::User), "key1");
 }
 
 #[test]

@@ -1,31 +1,34 @@
 //! Builds a bundle. Every piece of the user's text passes through [`BundleWriter::stand_in`].
 
-use super::format::{Bundle, Bundled, BundledStep, BundledValues, VERSION, ValueRelation, ValueSketch};
+use super::format::{Bundle, Bundled, BundledStep, BundledValues, BundleContent, OF_ONE_UNIT, OF_SEVERAL_UNITS, ValueRelation, ValueSketch};
 use super::stand_ins::{PathOwner, StandIns};
 use super::{public, text};
-use crate::diagnosis::{Convert, QuoteKind, Sides};
+use crate::diagnosis::{self, Convert, QuoteKind, Sides};
 use crate::report::view::HandOver;
 use crate::sealed::{Datum, Diagnosis, FileReport, Fix, Gap, MASK, Masker, Quote, Quoted, Sentence, Span, say};
 
 const ABOUT: &str = "A diagnosis made by whyreplace, without property values, ids or log lines.";
 
-pub(crate) fn write(diagnosis: &Diagnosis, files: &[FileReport], masker: &Masker, keep_names: bool) -> HandOver {
-    let mut stand_ins = StandIns::new(keep_names, diagnosis.engine);
-    let named = diagnosis.findings().flat_map(|finding| &finding.resources);
-    for resource in named.chain(diagnosis.changes.iter().map(|change| &change.resource)) {
-        stand_ins.learn(&masker.show(resource));
+/// `units` has the worst first.
+pub(crate) fn write(units: &[&Diagnosis], files: &[FileReport], masker: &Masker, keep_names: bool) -> HandOver {
+    let mut writer = BundleWriter { masker, stand_ins: StandIns::new(keep_names), owner: PathOwner::User };
+    let mut bundled: Vec<_> = units.iter().map(|diagnosis| writer.unit(diagnosis)).collect();
+    if let Some(worst) = bundled.first_mut() {
+        writer.owner = PathOwner::User;
+        worst.gaps.extend(remarks(files).iter().map(|remark| remark.convert(&mut writer)));
     }
-    let mut writer = BundleWriter { masker, stand_ins, owner: PathOwner::User };
-    let mut bundled = diagnosis.convert(&mut writer);
-    bundled.gaps.extend(remarks(files).iter().map(|remark| remark.convert(&mut writer)));
+    let (version, content) = match <[_; 1]>::try_from(bundled) {
+        Ok([only]) => (OF_ONE_UNIT, BundleContent::OneUnit(Box::new(only))),
+        Err(units) => (OF_SEVERAL_UNITS, BundleContent::SeveralUnits { units }),
+    };
 
     let names = if keep_names { "Names are real." } else { "Names are stand-ins." };
     let bundle = Bundle {
-        whyreplace_bundle: VERSION,
+        whyreplace_bundle: version,
         about: format!("{ABOUT} {names}"),
         written_by: env!("CARGO_PKG_VERSION"),
         files: files.iter().map(|file| file.kind).collect(),
-        diagnosis: bundled,
+        content,
     };
     // Strings, numbers and lists always serialise.
     let text = serde_json::to_string_pretty(&bundle).unwrap_or_default() + "\n";
@@ -99,6 +102,15 @@ impl Convert<Quoted, Bundled> for BundleWriter<'_> {
 }
 
 impl BundleWriter<'_> {
+    fn unit(&mut self, diagnosis: &Diagnosis) -> diagnosis::Diagnosis<Bundled> {
+        self.stand_ins.engine = diagnosis.engine;
+        let named = diagnosis.findings().flat_map(|finding| &finding.resources);
+        for resource in named.chain(diagnosis.changes.iter().map(|change| &change.resource)) {
+            self.stand_ins.learn(&self.masker.show(resource));
+        }
+        diagnosis.convert(self)
+    }
+
     pub(super) fn stand_in(&mut self, quote: &Quote) -> String {
         let shown = self.masker.show(quote);
         match quote.kind() {

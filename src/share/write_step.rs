@@ -129,6 +129,7 @@ impl BundleWriter<'_> {
             Command::BackUpState => self.step("back-up-state", &[]),
             Command::Preview => self.step("preview", &[]),
             Command::SavePreview => self.step("save-preview", &[]),
+            Command::SaveLaterPreview => self.step("save-later-preview", &[]),
             Command::SaveState => self.step("save-state", &[]),
             Command::Update => self.step("update", &[]),
             Command::UpdateTarget(resource) => self.step("update-target", &[("resource", resource)]),

@@ -145,7 +145,7 @@ fn check_case(case: &str) -> Vec<String> {
     let mut faults = Vec::new();
     let mut run = |names: &[String]| {
         let files = names.iter().map(|name| file(name, fs::read(cases_folder().join(case).join(name)).unwrap()));
-        let session = whyreplace::diagnose(files.collect(), None);
+        let session = whyreplace::diagnose(files.collect());
         let report = session.report(Options::default());
         let output = serde_json::to_string(&report).unwrap() + &session.markdown(Options::default());
         faults.extend(

@@ -74,7 +74,7 @@ fn check_opens_whole(text: &str, user_text: &Regex) {
 
     let view = session.view(Options::default());
     assert_eq!(view.cards.items.len(), items(&bundle["cards"]).count());
-    assert_eq!(view.versions.len(), items(&bundle["versions"]).count());
+    assert_eq!(view.versions.total(), items(&bundle["versions"]).count());
     assert!(view.cards.items.iter().all(|card| !plain(&card.headline).is_empty()));
 }
 

@@ -167,7 +167,7 @@ fn core(text: &str) -> &str {
 
 fn outputs(files: &[&str]) -> String {
     let session = session(files);
-    format!("{}{:?}{}", everything(&session), session.hand_over(false), session.hand_over(true).text)
+    format!("{}{:?}{}", everything(&session), session.hand_over(None, false), session.hand_over(None, true).text)
 }
 
 fn is_shown(copy: &str, files: &[&str]) -> bool {
@@ -212,7 +212,7 @@ fn a_secret_is_hidden_in_names_keys_and_file_names() {
         assert!(is_shown(SECRET, &[&file]));
         assert!(!is_shown(SECRET, &[&json!({ "password": SECRET }).to_string(), &file]));
     }
-    let named = whyreplace::diagnose(vec![crate::support::file(SECRET, export)], None);
+    let named = whyreplace::diagnose(vec![crate::support::file(SECRET, export)]);
     assert!(!everything(&named).contains(SECRET));
 }
 

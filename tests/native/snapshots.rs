@@ -32,7 +32,7 @@ fn the_outcome_of_each_case() {
     let mut wanted: BTreeMap<_, _> = table.lines().filter_map(|line| line.split_once('\t')).collect();
     for case in cases() {
         let files = files_of(&case).into_iter().map(|name| file(&name, recorded(&format!("{case}/{name}"))));
-        let outcome = whyreplace::diagnose(files.collect(), None).report(Options::default()).verdict.outcome;
+        let outcome = whyreplace::diagnose(files.collect()).report(Options::default()).verdict.outcome;
         assert_eq!(Some(outcome.name()), wanted.remove(case.as_str()), "{case}, against tests/cases/outcomes.tsv");
     }
     assert!(wanted.is_empty(), "no such cases: {wanted:?}");

@@ -8,19 +8,25 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use whyreplace::report::wire::{Outcome, Report};
 use whyreplace::report::{Language, Options, Shell};
 
-use crate::{files, print, terminal};
+use crate::{files, print, terminal, units};
 
 #[derive(clap::Args)]
 pub(crate) struct DiagnoseArguments {
-    /// Exports, previews, plans, states, logs or a bundle, in any order; - is standard input
+    /// Exports, previews, plans, states, logs, bundles, folders or zip archives, in any order; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// A file of an earlier moment, to compare with; may be repeated
+    #[arg(long, value_name = "FILE")]
+    before: Vec<PathBuf>,
+    /// Explain only this unit. The verdict, the JSON and the exit status are still those of all units
+    #[arg(long, value_name = "NAME")]
+    unit: Option<String>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     /// The language of the fixes [default: guessed from the files]
     #[arg(long, value_name = "L", value_parser = language())]
     language: Option<Language>,
-    /// Exit with status 1 on any of these outcomes
+    /// Exit with status 1 when any unit has one of these outcomes
     #[arg(long, value_name = "OUTCOME,...", value_delimiter = ',', value_parser = Outcome::ALL.map(Outcome::name))]
     fail_on: Vec<String>,
     /// The shell that commands are quoted for
@@ -42,8 +48,9 @@ fn language() -> impl TypedValueParser<Value = Language> {
 
 pub(crate) fn run(arguments: &DiagnoseArguments) -> crate::Exit {
     let shell = if arguments.shell == "powershell" { Shell::PowerShell } else { Shell::Posix };
-    let options = Options { language: arguments.language, shell };
-    let session = whyreplace::diagnose(files::read(&arguments.files), None);
+    let session = files::diagnose(&arguments.files, &arguments.before);
+    let unit = units::find(&session, arguments.unit.as_deref())?;
+    let options = Options { language: arguments.language, shell, unit };
     let view = session.view(options);
     match arguments.format {
         // Programs get the reasons as a report, even when no file was usable.
@@ -53,7 +60,7 @@ pub(crate) fn run(arguments: &DiagnoseArguments) -> crate::Exit {
         Format::Markdown => print(&session.markdown(options))?,
     }
     files::require_usable(&view)?;
-    let is_refused = arguments.fail_on.iter().any(|outcome| outcome == view.outcome.name());
+    let is_refused = session.outcomes().any(|outcome| arguments.fail_on.iter().any(|named| named == outcome.name()));
     Ok(if is_refused { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 

@@ -6,6 +6,7 @@ mod files;
 mod repair;
 mod share;
 mod terminal;
+mod units;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -21,9 +22,11 @@ Examples:
   terraform plan -out=saved.plan && terraform show -json saved.plan | whyreplace diagnose -
 
   whyreplace diagnose preview.json --format markdown --fail-on destroys,fails,unknown
+  whyreplace diagnose plans/
+  whyreplace diagnose after.json --before preview.json
   whyreplace explain name-collision
 
-Exit status: 0 diagnosed; 1 the outcome is one named by --fail-on; 2 wrong call, or no file was usable.";
+Exit status: 0 diagnosed; 1 --fail-on names the outcome of any unit; 2 wrong call, or no file was usable.";
 
 /// Explains why Pulumi, Terraform or OpenTofu will replace a resource, and how to avoid it.
 #[derive(Parser)]

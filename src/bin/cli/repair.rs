@@ -8,7 +8,7 @@ use whyreplace::report::Options;
 use whyreplace::report::rich::printable;
 use whyreplace::report::view::Repair;
 
-use crate::{files, print, terminal};
+use crate::{files, print, terminal, units};
 
 #[derive(clap::Args)]
 pub(crate) struct RepairArguments {
@@ -21,21 +21,29 @@ pub(crate) struct RepairArguments {
     /// Apply exactly these edits, by their numbers in the list [default: those that lose nothing]
     #[arg(long, value_name = "N,...", value_delimiter = ',')]
     edits: Option<Vec<NonZeroUsize>>,
+    /// The unit whose export is repaired, when the files are of several
+    #[arg(long, value_name = "NAME")]
+    unit: Option<String>,
 }
 
 pub(crate) fn run(arguments: &RepairArguments) -> crate::Exit {
     if arguments.out.as_os_str() == "-" {
         return Err("the repaired export holds secrets and is never printed: give --out a file name".to_owned());
     }
-    let session = whyreplace::diagnose(files::read(&arguments.files), None);
-    let view = session.view(Options::default());
-    files::require_usable(&view)?;
+    let session = files::diagnose(&arguments.files, &[]);
+    files::require_usable(&session.view(Options::default()))?;
+    let unit = units::find(&session, arguments.unit.as_deref())?;
+    // Importing another stack's export would do great harm, so the choice is never made for the user.
+    if unit.is_none() && session.units().len() > 1 {
+        return Err(format!("the files are of several units: name one with --unit. {}", units::listing(&session)));
+    }
+    let view = session.view(Options { unit, ..Options::default() });
     let chosen: Vec<usize> = match &arguments.edits {
         Some(numbers) => numbers.iter().map(|number| number.get() - 1).collect(),
         None => view.repairs.iter().enumerate().filter(|(_, edit)| edit.lossless).map(|(place, _)| place).collect(),
     };
     print(&listing(&view.repairs, &chosen))?;
-    files::write_new(&arguments.out, &session.repair(&chosen)?.into_bytes())?;
+    files::write_new(&arguments.out, &session.repair(unit, &chosen)?.into_bytes())?;
 
     let out = printable(&arguments.out.to_string_lossy());
     print(&match chosen.as_slice() {

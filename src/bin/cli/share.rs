@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use whyreplace::report::Options;
 use whyreplace::report::rich::printable;
 
-use crate::{files, print};
+use crate::{files, print, units};
 
 #[derive(clap::Args)]
 pub(crate) struct ShareArguments {
@@ -19,12 +19,15 @@ pub(crate) struct ShareArguments {
     /// Keep the names of resources, types and keys. Values are left out all the same
     #[arg(long)]
     keep_names: bool,
+    /// Hand over only this unit [default: all]
+    #[arg(long, value_name = "NAME")]
+    unit: Option<String>,
 }
 
 pub(crate) fn run(arguments: &ShareArguments) -> crate::Exit {
-    let session = whyreplace::diagnose(files::read(&arguments.files), None);
+    let session = files::diagnose(&arguments.files, &[]);
     files::require_usable(&session.view(Options::default()))?;
-    let bundle = session.hand_over(arguments.keep_names);
+    let bundle = session.hand_over(units::find(&session, arguments.unit.as_deref())?, arguments.keep_names);
     if arguments.out.as_os_str() == "-" {
         print(&bundle.text)?;
         return Ok(ExitCode::SUCCESS);

@@ -2,7 +2,7 @@
 
 use clap::builder::styling::{AnsiColor, Style as Look};
 use whyreplace::report::outline::{ListItem, Passage};
-use whyreplace::report::rich::{Rich, Style, TextRun, printable, printable_lines};
+use whyreplace::report::rich::{Rich, Style, TextRun, code, printable, printable_lines};
 use whyreplace::report::wire::{Outcome, Severity};
 
 const BOLD: Look = Look::new().bold();
@@ -14,14 +14,8 @@ pub(crate) fn text(passages: &[Passage]) -> String {
 
 fn spell(passage: &Passage) -> String {
     match passage {
-        Passage::Verdict(outcome, text) => {
-            let look = match outcome {
-                Outcome::Destroys | Outcome::Fails => AnsiColor::Red,
-                Outcome::Replaces | Outcome::Unknown => AnsiColor::Yellow,
-                Outcome::InPlace | Outcome::NoChanges => AnsiColor::Green,
-            };
-            format!("{} {}\n", label(look, &outcome.name().to_uppercase()), inline(text))
-        }
+        Passage::Verdict(outcome, text) => format!("{} {}\n", outcome_label(*outcome), inline(text)),
+        Passage::Unit(outcome, name) => format!("\n━━ {} {}\n", outcome_label(*outcome), inline(&code(name))),
         Passage::Heading(Some(severity), text) => {
             let look = match severity {
                 Severity::Error => AnsiColor::Red,
@@ -43,6 +37,15 @@ fn spell(passage: &Passage) -> String {
         }
         Passage::Fold(_, inside) => self::text(inside),
     }
+}
+
+fn outcome_label(outcome: Outcome) -> String {
+    let colour = match outcome {
+        Outcome::Destroys | Outcome::Fails => AnsiColor::Red,
+        Outcome::Replaces | Outcome::Unknown => AnsiColor::Yellow,
+        Outcome::InPlace | Outcome::NoChanges => AnsiColor::Green,
+    };
+    label(colour, &outcome.name().to_uppercase())
 }
 
 fn label(colour: AnsiColor, word: &str) -> String {

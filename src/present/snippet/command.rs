@@ -24,6 +24,11 @@ fn spell(command: &Command, dialect: Dialect<'_>) -> (Sentence, CommandLine) {
         Command::SavePreview => {
             fixed("Save a full preview.", "pulumi preview --json --show-sames --show-replacement-steps > preview.json")
         }
+        Command::SaveLaterPreview => fixed(
+            "To see what has cleared, save a new preview. Drop it on the page, or diagnose it with the old files \
+             after `--before`.",
+            "pulumi preview --json --show-sames --show-replacement-steps > after.json",
+        ),
         Command::SaveState => fixed("Export the state.", "pulumi stack export --file export.json"),
         Command::Update => fixed("Deploy, without a refresh.", "pulumi up --refresh=false"),
         Command::UpdateTarget(resource) => (

@@ -10,6 +10,8 @@ pub(crate) enum Command {
     Preview,
     /// Writes the preview or plan file that shows the most.
     SavePreview,
+    /// The same into another file, to be compared with the files of this diagnosis.
+    SaveLaterPreview,
     /// Writes the export or state file.
     SaveState,
     /// `up` or `apply`, without a refresh.

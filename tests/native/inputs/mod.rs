@@ -30,7 +30,7 @@ fn printed_bytes(name: &str) -> Vec<u8> {
 }
 
 fn report(files: Vec<InputFile>) -> Report {
-    whyreplace::diagnose(files, None).report(Options::default())
+    whyreplace::diagnose(files).report(Options::default())
 }
 
 fn alone(content: impl Into<Vec<u8>>) -> Report {

@@ -51,7 +51,7 @@ proptest! {
     #[test]
     fn any_files_give_a_report(contents in prop::collection::vec(prop_oneof![9 => mangled(), 1 => any::<Vec<u8>>()], 1..4)) {
         let files = contents.iter().map(|content| file("file", content.clone())).collect();
-        let session = whyreplace::diagnose(files, None);
+        let session = whyreplace::diagnose(files);
         prop_assert_eq!(session.report(Options::default()).files.len(), contents.len());
         prop_assert!(!session.markdown(Options::default()).contains('\x1b'));
     }

@@ -114,7 +114,7 @@ fn the_refresh_that_shows_the_drift_is_used() {
 
 #[test]
 fn a_bundle_is_shown_only_when_nothing_is_as_recent() {
-    let bundle = crate::support::session(&[&case("rename/preview.json")]).hand_over(false).text;
+    let bundle = crate::support::session(&[&case("rename/preview.json")]).hand_over(None, false).text;
     let with_preview = |drop| {
         report(vec![
             crate::support::in_drop(drop, file("bundle", bundle.clone())),

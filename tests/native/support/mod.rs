@@ -16,7 +16,7 @@ pub(crate) fn file(name: &str, content: impl Into<Vec<u8>>) -> InputFile {
 
 pub(crate) fn session(contents: &[&str]) -> Session {
     let files = contents.iter().enumerate().map(|(place, content)| file(&format!("file-{place}"), *content));
-    whyreplace::diagnose(files.collect(), None)
+    whyreplace::diagnose(files.collect())
 }
 
 pub(crate) fn diagnose(contents: &[&str]) -> Report {
@@ -56,7 +56,7 @@ pub(crate) fn recorded(path: &str) -> String {
 /// Diagnoses some files of one recorded case.
 pub(crate) fn diagnose_case(case: &str, names: &[&str]) -> Report {
     let files = names.iter().map(|name| file(name, recorded(&format!("{case}/{name}"))));
-    whyreplace::diagnose(files.collect(), None).report(Options::default())
+    whyreplace::diagnose(files.collect()).report(Options::default())
 }
 
 pub(crate) trait Findings {

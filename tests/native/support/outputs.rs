@@ -7,9 +7,9 @@ use whyreplace::report::{Language, Options, Shell};
 /// The report, the view, the written diagnosis and every change with its diff. Markdown and the text output draw one outline.
 pub(crate) fn everything(session: &Session) -> String {
     let changes = session.changes(&ChangeQuery { limit: 1000, ..ChangeQuery::default() });
-    let diffs: Vec<_> = changes.rows.iter().map(|row| session.change_diff(row.index)).collect();
+    let diffs: Vec<_> = changes.rows.iter().map(|row| session.change_diff(None, row.index)).collect();
     let mut text = format!("{changes:?}{diffs:?}");
-    for options in [Options::default(), Options { language: Some(Language::Yaml), shell: Shell::PowerShell }] {
+    for options in [Options::default(), Options { language: Some(Language::Yaml), shell: Shell::PowerShell, unit: None }] {
         text += &serde_json::to_string(&(session.report(options), session.view(options))).unwrap();
         text += &session.markdown(options);
     }

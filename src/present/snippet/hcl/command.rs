@@ -51,6 +51,11 @@ fn spell(command: &Command, dialect: Dialect<'_>) -> Option<(Sentence, Vec<Comma
         ),
         Command::Preview => fixed("Plan, and read the result before you apply.", &["plan"]),
         Command::SavePreview => fixed("Save a plan as JSON.", &["plan -out=tfplan", "show -json tfplan > plan.json"]),
+        Command::SaveLaterPreview => fixed(
+            "To see what has cleared, save a new plan. Drop it on the page, or diagnose it with the old files after \
+             `--before`.",
+            &["plan -out=tfplan", "show -json tfplan > after.json"],
+        ),
         Command::SaveState => fixed("Save the state.", &["state pull > state.json"]),
         Command::Update => fixed("Apply.", &["apply"]),
         Command::UpdateTarget(resource) => (

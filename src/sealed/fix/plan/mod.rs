@@ -16,6 +16,7 @@ use crate::sealed::model::{Sentence, say};
 
 const BACK_UP: Step = Step::Run(Command::BackUpState);
 const PREVIEW: Step = Step::Run(Command::Preview);
+const SAVE_LATER_PREVIEW: Step = Step::Run(Command::SaveLaterPreview);
 const DEPLOY: Step = Step::Run(Command::Update);
 /// How many expectations the closing preview can state and still be read.
 const MAX_EXPECTATIONS: usize = 4;
@@ -30,6 +31,9 @@ pub(crate) fn plan(chosen: &[&Fix]) -> Vec<Fix> {
         plan.push(refusal);
     }
     if fixes.is_empty() {
+        if let Some(last) = plan.last_mut() && last.steps.last() != Some(&Step::Run(Command::SavePreview)) {
+            last.steps.push(SAVE_LATER_PREVIEW);
+        }
         return plan;
     }
     if fixes.iter().any(|fix| needs_backup(fix)) {
@@ -120,6 +124,6 @@ fn take_expectations(fixes: &mut [Fix]) -> Sentence {
 
 fn closing_preview(expected: Sentence) -> Fix {
     Fix::new(FixKind::RecheckFiles, Risk::Safe, "Check the result")
-        .step(PREVIEW)
+        .steps([PREVIEW, SAVE_LATER_PREVIEW])
         .expect(expected.then("If it shows a replace or a delete that you did not intend, do not deploy."))
 }

@@ -96,7 +96,7 @@ fn the_table_has_the_cli_and_each_provider_entry() {
     let random = default("random", "4.16.8");
     let state = export(&[&old, &main, &served(QUEUE, "jobs", &old), &served(QUEUE, "mail", &old)]);
     let steps = [moved(QUEUE, &old, &new), create(&served("random:index/randomId:RandomId", "id", &random))];
-    let rows = session(&[&state, &preview(&steps)]).view(Options::default()).versions;
+    let rows = session(&[&state, &preview(&steps)]).view(Options::default()).versions.items;
     let rows: Vec<_> = rows.iter().map(|row| (row.before.as_deref(), row.after.as_deref(), row.resources)).collect();
     assert_eq!(
         rows,

@@ -1,5 +1,7 @@
 //! A view as a plain document, which the Markdown and the terminal both spell out.
 
+mod whole;
+
 use super::rich::{Rich, Style, TextRun, code, plain, words};
 use super::view::{CardView, ChainLink, ChangePage, Clipped, Diff, Evidence, Finding, Fix, Gap, ResourceLabel, View};
 use crate::diagnosis::{Outcome, RowRole, Severity, Sides};
@@ -8,6 +10,8 @@ pub enum Passage {
     Verdict(Outcome, Rich),
     /// Opens a part of the document. A long document is cut only between parts.
     Heading(Option<Severity>, Rich),
+    /// Opens all that is said of one unit among several.
+    Unit(Outcome, String),
     /// The title of one step of the plan.
     Step(Rich),
     /// A paragraph that opens with a label, such as "Why".
@@ -29,52 +33,31 @@ pub struct ListItem {
 
 const UNFOLDED_ITEMS: usize = 8;
 
-/// The verdict, each card, the plan and the changes.
-pub fn outline(view: &View, changes: &ChangePage) -> Vec<Passage> {
-    let mut outline = Outline::default();
-    outline.opening(view);
-    match &view.cards.items[..] {
-        // The plan is then this card's fix, so that is not said twice.
-        [only] if !view.plan.items.is_empty() => {
-            outline.explanation(only);
-            outline.plan(&view.plan);
-            outline.other_ways(only);
-        }
-        cards => {
-            for card in cards {
-                outline.explanation(card);
-                outline.advice(card);
-            }
-            outline.more(view.cards.more, "more findings are in the JSON report");
-            outline.plan(&view.plan);
-        }
-    }
-    outline.changes(changes);
-    outline.0
-}
-
 /// Leaves out whatever is empty.
 #[derive(Default)]
-struct Outline(Vec<Passage>);
+pub struct Outline(Vec<Passage>);
+
+impl From<Outline> for Vec<Passage> {
+    fn from(outline: Outline) -> Self {
+        outline.0
+    }
+}
 
 impl Outline {
-    fn opening(&mut self, view: &View) {
-        self.0.push(Passage::Verdict(view.outcome, view.verdict.clone()));
-        let counts: Vec<_> = view.counts.iter().map(|(action, number)| format!("{number} {action}")).collect();
-        self.labelled("Changes", words(counts.join(", ")));
-        self.labelled("First step", view.first_step.clone().unwrap_or_default());
-        for file in &view.files {
-            let name = [code(&file.name), words(": ")].concat();
-            if let Some(problem) = &file.problem {
-                self.gap("Not used", &name, problem);
-            }
-            if let Some(note) = &file.note {
-                self.labelled("Note", [&name[..], note].concat());
-            }
+    fn cards_and_plan(&mut self, view: &View, cards: Vec<&CardView>) {
+        // The plan is then this card's fix, so that is not said twice.
+        if let [only] = cards[..] && view.cards.total() == 1 && !view.plan.items.is_empty() {
+            self.explanation(only);
+            self.plan(&view.plan);
+            self.other_ways(only);
+            return;
         }
-        for gap in &view.gaps {
-            self.gap("Not checked", &[], gap);
+        for card in cards {
+            self.explanation(card);
+            self.advice(card);
         }
+        self.more(view.cards.more, "more findings are in the JSON report");
+        self.plan(&view.plan);
     }
 
     fn gap(&mut self, label: &'static str, lead: &[TextRun], gap: &Gap) {
@@ -86,6 +69,9 @@ impl Outline {
 
     fn explanation(&mut self, card: &CardView) {
         self.0.push(Passage::Heading(Some(card.severity), card.headline.clone()));
+        if card.also_in.total() > 0 {
+            self.labelled("Also in", whole::names(card.also_in.items.iter(), card.also_in.total()));
+        }
         self.finding(&card.cause);
         for attached in &card.attached.items {
             self.labelled("Also", [attached.title(), words(".")].concat());
