@@ -57,7 +57,8 @@ impl Session {
 
     pub fn outline(&self, options: Options) -> Vec<Passage> {
         let view = self.view(options);
-        let changes = |unit| self.changes(&ChangeQuery { unit: Some(unit), limit: LISTED_CHANGES, ..Default::default() });
+        let changes =
+            |unit| self.changes(&ChangeQuery { unit: Some(unit), limit: LISTED_CHANGES, ..Default::default() });
         let Some(overview) = &view.overview else { return Outline::of_one_unit(&view, &changes(view.unit)).into() };
 
         let mut outline = Outline::of_overview(overview, &view);

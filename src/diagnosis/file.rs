@@ -96,7 +96,8 @@ impl<Text, Quote> FileReport<Text, Quote> {
             kind: self.kind,
             problem: self.problem.as_ref().map(|problem| problem.convert(to)),
             note: self.note.as_ref().map(|note| to.text(note)),
-before: self.before, unit: self.unit,
+            before: self.before,
+            unit: self.unit,
         }
     }
 }

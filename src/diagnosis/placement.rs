@@ -25,4 +25,3 @@ pub struct UnitKey {
     pub file: usize,
     pub record: usize,
 }
-

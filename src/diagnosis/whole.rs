@@ -72,7 +72,7 @@ impl<A: Form> Diagnosis<A> {
             versions: self.versions.iter().map(|row| row.convert(to)).collect(),
             cards: self.cards.iter().map(|card| card.convert(to)).collect(),
             changes: self.changes.iter().map(|change| change.convert(to)).collect(),
-unit: to.quote(QuoteKind::Name, &self.unit),
+            unit: to.quote(QuoteKind::Name, &self.unit),
         }
     }
 }

@@ -42,8 +42,8 @@ impl Presenter<'_> {
         Some(CardView {
             severity: card.severity(),
             headline: capitalised(self.wording.rich(&card.headline)),
-also_in: Clipped::default(),
-is_repeat: false,
+            also_in: Clipped::default(),
+            is_repeat: false,
             cause: cause.convert(&mut self.masking()),
             attached: Clipped::new(attached, MAX_ATTACHED, |finding| finding.convert(&mut self.masking())),
             chain: Clipped::new(in_tree_order(cause, listed), MAX_LINKS, |(depth, finding)| self.link(depth, finding)),

@@ -10,8 +10,8 @@ mod values;
 mod view;
 mod wording;
 
-pub(crate) use changes::ChangeList;
 pub(crate) use briefing::Briefing;
+pub(crate) use changes::ChangeList;
 use snippet::Dialect;
 use wording::Wording;
 

@@ -6,7 +6,7 @@ use crate::diagnosis::{Fate, RowRole};
 use crate::report::outline::evidence_lines;
 use crate::report::rich::{capitalised, flatten};
 use crate::report::wire::{self, Report, SCHEMA_VERSION};
-use crate::sealed::{Comparison, UnitSource, ChangeSummary, FileReport, Finding, Fix, Gap, Quote, Step};
+use crate::sealed::{ChangeSummary, Comparison, FileReport, Finding, Fix, Gap, Quote, Step, UnitSource};
 
 impl Briefing<'_> {
     pub(crate) fn report(self) -> Report {
@@ -61,7 +61,8 @@ impl Presenter<'_> {
             outcome: self.diagnosis.outcome,
             text: flatten(&self.closed(&self.diagnosis.verdict)),
             gaps: self.diagnosis.gaps.iter().map(|gap| gap_text(self.wording, gap)).collect(),
-            first_fix: first.map(|first| wire::FirstFix { rule: first.rule.into(), kind: first.fix.kind.name().into() }),
+            first_fix: first
+                .map(|first| wire::FirstFix { rule: first.rule.into(), kind: first.fix.kind.name().into() }),
         }
     }
 
@@ -90,7 +91,7 @@ impl Presenter<'_> {
             order: change.order.map(|order| order.name().to_owned()),
             forcing_paths: change.paths(RowRole::Forces).map(|path| self.whole(path)).collect(),
             other_paths: change.paths(RowRole::Updates).map(|path| self.whole(path)).collect(),
-unit: unit.to_owned(),
+            unit: unit.to_owned(),
         }
     }
 
@@ -110,7 +111,7 @@ unit: unit.to_owned(),
             evidence: evidence.map(|item| flatten(&item.text)).collect(),
             url: finding.bug_url(),
             fixes: finding.fixes.iter().map(|fix| self.reported_fix(fix)).collect(),
-unit: unit.to_owned(),
+            unit: unit.to_owned(),
         }
     }
 

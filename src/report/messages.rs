@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Options;
-use crate::diagnosis::Placement;
 use super::view::{ChangePage, ChangeQuery, Diff, HandOver, View};
+use crate::diagnosis::Placement;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
@@ -19,17 +19,20 @@ pub enum Request {
     View(Options),
     Markdown(Options),
     Changes(ChangeQuery),
-    ChangeDiff { unit: Option<usize>, index: usize },
+    ChangeDiff {
+        unit: Option<usize>,
+        index: usize,
+    },
     HandOver {
         /// `None` is all units.
         unit: Option<usize>,
         keep_names: bool,
     },
     Repair {
- unit: Option<usize>,
- /// Places in [`View::repairs`].
- chosen: Vec<usize>,
-},
+        unit: Option<usize>,
+        /// Places in [`View::repairs`].
+        chosen: Vec<usize>,
+    },
 }
 
 /// Each request gets one, in order, after any number of [`Reply::Progress`].

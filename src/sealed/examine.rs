@@ -109,7 +109,8 @@ impl Unit {
             }
         };
         if !earlier.is_empty() {
-            let past: Vec<_> = earlier.iter().zip(&past).map(|(stack, diagnosis)| Examined { stack, diagnosis }).collect();
+            let past: Vec<_> =
+                earlier.iter().zip(&past).map(|(stack, diagnosis)| Examined { stack, diagnosis }).collect();
             let now = unit.stack.as_ref().map(|stack| Examined { stack, diagnosis: &unit.diagnosis });
             unit.comparison = Some(triage::compare(&past, now));
         }

@@ -29,7 +29,9 @@ pub(super) struct Bundle {
 pub(super) enum BundleContent {
     OneUnit(Box<Diagnosis<Bundled>>),
     /// Worst first.
-    SeveralUnits { units: Vec<Diagnosis<Bundled>> },
+    SeveralUnits {
+        units: Vec<Diagnosis<Bundled>>,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -3,7 +3,9 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::format::{Bundled, BundledValues, LATEST_VERSION, OF_ONE_UNIT, OF_SEVERAL_UNITS, ValueRelation, ValueSketch};
+use super::format::{
+    Bundled, BundledValues, LATEST_VERSION, OF_ONE_UNIT, OF_SEVERAL_UNITS, ValueRelation, ValueSketch,
+};
 use super::text::{self, Piece};
 use super::vet::vet;
 use super::{read_step, trust};
@@ -25,7 +27,9 @@ pub(crate) fn read(text: &str) -> Result<Vec<Diagnosis>, Sentence> {
     }
     match (version, json.get_mut("units").map(Value::take)) {
         (OF_ONE_UNIT, _) => Ok(vec![read_unit(json)?]),
-        (OF_SEVERAL_UNITS, Some(Value::Array(units))) if !units.is_empty() => units.into_iter().map(read_unit).collect(),
+        (OF_SEVERAL_UNITS, Some(Value::Array(units))) if !units.is_empty() => {
+            units.into_iter().map(read_unit).collect()
+        }
         _ => Err(ask_again(say!("incomplete"))),
     }
 }

@@ -24,7 +24,7 @@ fn a_urn_keeps_its_structure() {
 #[test]
 fn an_address_keeps_its_structure() {
     let mut stand_ins = StandIns::new(false);
-stand_ins.engine = Engine::Terraform;
+    stand_ins.engine = Engine::Terraform;
     let address = r#"module.app["blue"].data.aws_ami.web[12]"#;
     assert_eq!(stand_ins.resource(address), r#"module.name1["name2"].data.aws_ami.name3[12]"#);
     assert_eq!(stand_ins.resource("acme_thing.web"), "package1_type1.name3");
@@ -49,8 +49,7 @@ fn only_a_providers_types_are_kept() {
 
 #[test]
 fn only_a_providers_property_names_are_kept() {
-    let path =
-        |package: &str, path| StandIns::new(false).path(path, &PathOwner::Package(package.into()));
+    let path = |package: &str, path| StandIns::new(false).path(path, &PathOwner::Package(package.into()));
     assert_eq!(path("gcp", "rrdatas[0]"), "rrdatas[0]");
     assert_eq!(path("aws", "root_block_device[0].kms_key_id"), "root_block_device[0].kms_key_id");
     assert_eq!(path("aws", r#"tags["owner"]"#), "tags.key1");

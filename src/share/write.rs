@@ -1,6 +1,9 @@
 //! Builds a bundle. Every piece of the user's text passes through [`BundleWriter::stand_in`].
 
-use super::format::{Bundle, Bundled, BundledStep, BundledValues, BundleContent, OF_ONE_UNIT, OF_SEVERAL_UNITS, ValueRelation, ValueSketch};
+use super::format::{
+    Bundle, BundleContent, Bundled, BundledStep, BundledValues, OF_ONE_UNIT, OF_SEVERAL_UNITS, ValueRelation,
+    ValueSketch,
+};
 use super::stand_ins::{PathOwner, StandIns};
 use super::{public, text};
 use crate::diagnosis::{self, Convert, QuoteKind, Sides};

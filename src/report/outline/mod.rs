@@ -46,7 +46,10 @@ impl From<Outline> for Vec<Passage> {
 impl Outline {
     fn cards_and_plan(&mut self, view: &View, cards: Vec<&CardView>) {
         // The plan is then this card's fix, so that is not said twice.
-        if let [only] = cards[..] && view.cards.total() == 1 && !view.plan.items.is_empty() {
+        if let [only] = cards[..]
+            && view.cards.total() == 1
+            && !view.plan.items.is_empty()
+        {
             self.explanation(only);
             self.plan(&view.plan);
             self.other_ways(only);

@@ -27,7 +27,8 @@ impl Outline {
     pub fn of_overview(overview: &Overview, view: &View) -> Self {
         let mut outline = Self(vec![Passage::Verdict(overview.outcome, overview.verdict.clone())]);
         let outcomes = overview.rows().map(|unit| unit.outcome).counts();
-        let tally = outcomes.into_iter().sorted().map(|(outcome, units)| format!("{units} {}", outcome.name())).join(", ");
+        let tally =
+            outcomes.into_iter().sorted().map(|(outcome, units)| format!("{units} {}", outcome.name())).join(", ");
         outline.labelled("Units", words(tally));
         let groups = overview.groups.iter().take(MAX_GROUPS).map(|group| top(group_line(group)));
         let mut lines = with_more(groups, overview.groups.len().saturating_sub(MAX_GROUPS));
@@ -46,7 +47,10 @@ impl Outline {
         let (repeats, own): (Vec<_>, Vec<_>) = view.cards.items.iter().partition(|card| card.is_repeat);
         for card in repeats {
             let first = card.also_in.items.first().map(code).unwrap_or_default();
-            self.labelled("As above", [card.headline.clone(), words(". It is explained for "), first, words(".")].concat());
+            self.labelled(
+                "As above",
+                [card.headline.clone(), words(". It is explained for "), first, words(".")].concat(),
+            );
         }
         self.cards_and_plan(view, own);
         self.changes(changes);
@@ -73,7 +77,8 @@ impl Outline {
     }
 
     fn summary(&mut self, view: &View) {
-        let counts = view.counts.iter().map(|ActionCount { action, count }| format!("{count} {}", action.name())).join(", ");
+        let counts =
+            view.counts.iter().map(|ActionCount { action, count }| format!("{count} {}", action.name())).join(", ");
         self.labelled("Changes", words(counts));
         self.labelled("First step", view.first_step.clone().unwrap_or_default());
     }
@@ -106,7 +111,8 @@ impl Outline {
         if comparison.is_empty() {
             return;
         }
-        let tally = comparison.iter().map(|cards| format!("{} {}", cards.headlines.total(), cards.fate.label())).join(", ");
+        let tally =
+            comparison.iter().map(|cards| format!("{} {}", cards.headlines.total(), cards.fate.label())).join(", ");
         self.0.push(Passage::Heading(None, words(format!("Compared with before: {tally}"))));
         for ComparedCards { fate, headlines } in comparison {
             let label = words(format!("{}: ", fate.label()));
@@ -117,7 +123,8 @@ impl Outline {
 }
 
 fn group_line(UnitGroup { lead, verdict, alike }: &UnitGroup) -> Rich {
-    let mut line = [words(format!("{} ", lead.outcome.name())), code(&lead.name), words(": "), verdict.clone()].concat();
+    let mut line =
+        [words(format!("{} ", lead.outcome.name())), code(&lead.name), words(": "), verdict.clone()].concat();
     if !alike.is_empty() {
         let named = names(alike.iter().map(|unit| &unit.name), alike.len());
         line = [line, words(" Likewise "), named, words(".")].concat();

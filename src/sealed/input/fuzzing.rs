@@ -2,9 +2,9 @@
 
 use super::decode::{self, Decoder};
 use super::file::{Content, InputFile};
-use crate::diagnosis::Placement;
 use super::json;
 use super::read::text;
+use crate::diagnosis::Placement;
 use crate::report::Options;
 use crate::sealed::model::pulumi::Urn;
 use crate::sealed::model::{FileText, Path};

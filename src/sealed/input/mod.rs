@@ -24,9 +24,9 @@ use crate::sealed::catalog::Catalog;
 use crate::sealed::model::{FileKind, FileReport, Quote, Stack};
 use crate::sealed::secret::Masker;
 use decode::Decoder;
+use file::SourceFile;
 use read::FileReader;
 use reading::{FileContents, ReadFile};
-use file::SourceFile;
 
 /// The model takes about one byte for this many bytes of input.
 const INPUT_BYTES_PER_MODEL_BYTE: usize = 5;

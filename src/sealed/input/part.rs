@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use super::file::SourceFile;
-use crate::diagnosis::UnitKey;
 use super::reading::Reading;
+use crate::diagnosis::UnitKey;
 use crate::sealed::model::{Completeness, FileKind, Run, State};
 
 #[derive(Clone)]

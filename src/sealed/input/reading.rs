@@ -6,9 +6,7 @@ use foldhash::HashSet;
 use semver::Version;
 
 use super::file::SourceFile;
-use crate::sealed::model::{
-    Completeness, Engine, Failure, FileKind, FileText, Gap, Refresh, Run, Sentence, State,
-};
+use crate::sealed::model::{Completeness, Engine, Failure, FileKind, FileText, Gap, Refresh, Run, Sentence, State};
 
 pub(crate) struct ReadFile {
     pub(crate) source: SourceFile,

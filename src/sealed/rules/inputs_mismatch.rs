@@ -14,9 +14,9 @@ const MASK: &str = "[secret]";
 
 pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     let mut findings = Vec::new();
-if let Some(mismatch) = &facts.stack.mismatch {
-findings.push(other_stack(mismatch));
-}
+    if let Some(mismatch) = &facts.stack.mismatch {
+        findings.push(other_stack(mismatch));
+    }
     if let Some(finding) = other_moment(facts.stack) {
         findings.push(finding);
     }

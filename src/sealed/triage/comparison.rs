@@ -82,7 +82,11 @@ impl Comparison {
     }
 
     fn add_finding(&mut self, fate: Fate, finding: &Finding) {
-        self.findings.push(ComparedFinding { fate, rule: finding.rule.to_string(), resources: finding.resources.clone() });
+        self.findings.push(ComparedFinding {
+            fate,
+            rule: finding.rule.to_string(),
+            resources: finding.resources.clone(),
+        });
     }
 }
 
@@ -137,8 +141,10 @@ impl<'a> LaterFiles<'a> {
     /// Whether these files would have the finding if it still held.
     fn would_show(&self, finding: &Finding) -> bool {
         let (before, now) = (self.before, self.now);
-        let has_whole_refresh =
-            now.refresh.as_ref().is_some_and(|refresh| refresh.completeness == Completeness::Complete && !refresh.may_hide_drift);
+        let has_whole_refresh = now
+            .refresh
+            .as_ref()
+            .is_some_and(|refresh| refresh.completeness == Completeness::Complete && !refresh.may_hide_drift);
         let whole_run = now.run.as_ref().filter(|run| run.completeness == Completeness::Complete);
         let was_only_a_refresh = before.run.is_none() && before.refresh.is_some() && before.earlier_state.is_none();
         let witness = rules::find(&finding.rule).map_or(Witness::Run, |rule| rule.witness);
@@ -164,7 +170,8 @@ impl<'a> LaterFiles<'a> {
             [] => !before.failures.is_empty(),
             resources => resources.iter().any(|resource| self.failed.contains(resource)),
         };
-        let failed_in_preview = before.run.as_ref().is_some_and(|run| !run.applied && run.completeness == Completeness::Failed);
+        let failed_in_preview =
+            before.run.as_ref().is_some_and(|run| !run.applied && run.completeness == Completeness::Failed);
         let awaits_the_cloud = was_refused && !failed_in_preview && !run.applied;
         let shows_less = lacks_state || before.run.as_ref().is_some_and(|earlier| run.detail > earlier.detail);
         !(is_still_planned && (awaits_the_cloud || shows_less))

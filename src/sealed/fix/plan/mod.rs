@@ -31,7 +31,9 @@ pub(crate) fn plan(chosen: &[&Fix]) -> Vec<Fix> {
         plan.push(refusal);
     }
     if fixes.is_empty() {
-        if let Some(last) = plan.last_mut() && last.steps.last() != Some(&Step::Run(Command::SavePreview)) {
+        if let Some(last) = plan.last_mut()
+            && last.steps.last() != Some(&Step::Run(Command::SavePreview))
+        {
             last.steps.push(SAVE_LATER_PREVIEW);
         }
         return plan;

@@ -79,7 +79,8 @@ impl<'a> Sorter<'a> {
             }
         }
         let is_only_unit = groups.len() == 1;
-        let willing = kin.iter().filter(|(place, closeness)| self.accepts(&groups[*place], part, closeness, is_only_unit));
+        let willing =
+            kin.iter().filter(|(place, closeness)| self.accepts(&groups[*place], part, closeness, is_only_unit));
         let closest = match part.role() {
             PartRole::Version => willing.collect(),
             _ => willing.max_set_by_key(|(_, closeness)| closeness),
@@ -193,7 +194,8 @@ impl<'a> Sorter<'a> {
     pub(super) fn stray_state(&self, groups: &[Group]) -> Option<(usize, Mismatch)> {
         let has = |group: &Group, role| group.members.iter().any(|&member| self.parts[member].role() == role);
         let is_only_state = |group: &Group| group.members.iter().all(|&at| self.parts[at].role() == PartRole::State);
-        let (place, active) = groups.iter().enumerate().filter(|(_, group)| !is_only_state(group)).exactly_one().ok()?;
+        let (place, active) =
+            groups.iter().enumerate().filter(|(_, group)| !is_only_state(group)).exactly_one().ok()?;
         if has(active, PartRole::State) || has(active, PartRole::Bundle) {
             return None;
         }

@@ -12,8 +12,8 @@ pub(super) use agreement::{fit, stopped_midway};
 
 use self::gather::{Group, Sorter};
 use self::moments::Moments;
-use crate::diagnosis::UnitKey;
 use super::part::Part;
+use crate::diagnosis::UnitKey;
 use crate::sealed::model::{Mismatch, Quote};
 
 /// A unit, with its parts as places among all parts. A state may serve several moments and units.

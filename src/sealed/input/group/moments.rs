@@ -122,7 +122,9 @@ fn have_same_entries(one: &State, other: &State) -> bool {
     };
     let is_same_write = match (&one.engine, &other.engine) {
         (StateFacts::Pulumi(own), StateFacts::Pulumi(theirs)) => {
-            own.written_at == theirs.written_at && own.magic == theirs.magic && own.pending.len() == theirs.pending.len()
+            own.written_at == theirs.written_at
+                && own.magic == theirs.magic
+                && own.pending.len() == theirs.pending.len()
         }
         (StateFacts::Terraform(own), StateFacts::Terraform(theirs)) => {
             own.serial.is_none() || theirs.serial.is_none() || own.serial == theirs.serial

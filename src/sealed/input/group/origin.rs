@@ -122,7 +122,8 @@ impl<'a> Origin<'a> {
         // A plan may start from nothing because its state was not found, and the next one from the whole of it.
         let are_runs = self.part.run().is_some() && other.part.run().is_some();
         let may_be_a_first_plan = are_runs && (own.is_empty() || theirs.is_empty());
-        let should_share = own.is_whole && theirs.is_whole && !may_be_a_first_plan && !(own.is_empty() && theirs.is_empty());
+        let should_share =
+            own.is_whole && theirs.is_whole && !may_be_a_first_plan && !(own.is_empty() && theirs.is_empty());
         match (overlap.shares_an_object, overlap.contradicts) {
             (true, false) => Kinship::Same,
             (true, true) => Kinship::Likely,

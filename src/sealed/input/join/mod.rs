@@ -107,7 +107,12 @@ impl<'a> Joiner<'a> {
                 uses_left[at] += 1;
             }
         }
-        Self { parts: parts.into_iter().map(Some).collect(), uses_left, file_uses: vec![FileUse::default(); files], catalog }
+        Self {
+            parts: parts.into_iter().map(Some).collect(),
+            uses_left,
+            file_uses: vec![FileUse::default(); files],
+            catalog,
+        }
     }
 
     fn take(&mut self, places: &[usize]) -> Vec<JoinPart> {

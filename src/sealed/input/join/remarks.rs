@@ -51,7 +51,8 @@ impl FileUse {
         if !self.is_present {
             report.before = true;
         } else if !self.is_used {
-            report.problem = Some(Gap::new(self.why_not.unwrap_or_else(|| say!("It adds nothing to the other files."))));
+            report.problem =
+                Some(Gap::new(self.why_not.unwrap_or_else(|| say!("It adds nothing to the other files."))));
         } else {
             let mut sentences = self.notes;
             if let Some(remark) = self.how.or(self.why_not) {

@@ -50,7 +50,7 @@ struct Fullness {
 impl Fullness {
     fn of(run: &Run) -> Self {
         Self {
-got_through: !stopped_midway(run),
+            got_through: !stopped_midway(run),
             is_complete: is_complete(run),
             counted_changes: run.changes.iter().filter(|change| change.action != Action::DeleteLeftover).count(),
             has_values: matches!(run.detail, Detail::Full | Detail::Values),

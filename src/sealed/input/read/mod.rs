@@ -14,9 +14,9 @@ pub(super) use urns::{SOME_PROJECT, SOME_STACK, bare_resource, facts_mut, short_
 
 use foldhash::HashMap;
 
-use crate::sealed::input::file::SourceFile;
 use crate::sealed::catalog::Catalog;
 use crate::sealed::input::decode::Decoded;
+use crate::sealed::input::file::SourceFile;
 use crate::sealed::input::reading::{FileContents, Record};
 use crate::sealed::input::recognise::recognise;
 use crate::sealed::model::{FileKind, FileText, Gap, Quote, say};
@@ -57,7 +57,11 @@ impl FileReader {
             }
         };
         if let Ok(records) = &mut contents.records {
-            self.accepted.entry(place).or_default().push(AcceptedFile { text: decoded.text.clone(), kind: contents.kind, name: source.name.clone() });
+            self.accepted.entry(place).or_default().push(AcceptedFile {
+                text: decoded.text.clone(),
+                kind: contents.kind,
+                name: source.name.clone(),
+            });
             for record in records.iter_mut().filter(|record| record.reading.state.is_some()) {
                 keep_json_for_repair(record, &text, decoded);
             }
