@@ -8,6 +8,8 @@ pub mod report;
 mod sealed;
 mod session;
 mod share;
+#[doc(hidden)]
+pub mod skip;
 mod sort;
 
 #[doc(hidden)]
@@ -15,7 +17,7 @@ pub use present::Baseline;
 #[cfg(fuzzing)]
 pub use sealed::fuzzing;
 #[doc(hidden)]
-pub use sealed::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Placement, Repaired, UnitKey};
+pub use sealed::{Content, InputFile, MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES, Placement, Repaired, UnitKey};
 #[doc(hidden)]
 pub use session::{Session, diagnose};
 

@@ -18,7 +18,7 @@ mod triage;
 pub(crate) use examine::{Examination, examine};
 #[cfg(fuzzing)]
 pub use input::fuzzing;
-pub use input::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Placement, UnitKey};
+pub use input::{Content, InputFile, MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES, Placement, UnitKey};
 pub(crate) use repair::Repairable;
 pub use repair::Repaired;
 

@@ -43,9 +43,9 @@ fn reads_standard_input_in_the_language_asked_for() {
 
 #[test]
 fn a_bad_file_is_named_and_the_others_are_used() {
-    let output = run(&["diagnose", "missing.json", "preview.json", "."], "");
+    let output = run(&["diagnose", "missing.json", "preview.json"], "");
     assert_eq!(output.status.code(), Some(0));
-    for part in ["DESTROYS", "missing.json", "no such file", "it is a folder"] {
+    for part in ["DESTROYS", "missing.json", "no such file"] {
         assert!(text(&output.stdout).contains(part), "{part}");
     }
 }

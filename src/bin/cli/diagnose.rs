@@ -43,7 +43,8 @@ fn language() -> impl TypedValueParser<Value = Language> {
 pub(crate) fn run(arguments: &DiagnoseArguments) -> crate::Exit {
     let shell = if arguments.shell == "powershell" { Shell::PowerShell } else { Shell::Posix };
     let options = Options { language: arguments.language, shell };
-    let session = whyreplace::diagnose(files::read(&arguments.files), None);
+    let (given, _skipped) = files::read(&arguments.files, &[]);
+    let session = whyreplace::diagnose(given, None);
     let view = session.view(options);
     match arguments.format {
         // Programs get the reasons as a report, even when no file was usable.

@@ -1,32 +1,53 @@
-//! Reads the files named on the command line, within the size limits.
+//! Reads the files and folders named on the command line, within the size limits.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use whyreplace::report::view::{View, plain};
-use whyreplace::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES};
+use whyreplace::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Placement};
 
-/// `-` is standard input.
-pub(crate) fn read(paths: &[PathBuf]) -> Vec<InputFile> {
+use crate::names::{Names, whole_path};
+use crate::walk::{Listed, Listing, is_standard_input, reason};
+
+/// The files, and how many files and folders were skipped. `-` is standard input.
+pub(crate) fn read(paths: &[PathBuf], before_paths: &[PathBuf]) -> (Vec<InputFile>, usize) {
+    let mut listing = Listing::default();
+    for path in paths {
+        listing.add(path, false);
+    }
+    for path in before_paths {
+        listing.add(path, true);
+    }
+    if listing.is_over_limit() {
+        return (vec![InputFile::too_many()], 0);
+    }
+
+    let placements: Vec<Placement> = listing.files.iter().map(placement).collect();
+    let names = Names::new(placements.iter().filter_map(|placement| placement.path.as_deref()));
     let mut room = MAX_TOTAL_BYTES;
-    let files = paths.iter().map(|path| {
-        let content = content(path, room).unwrap_or_else(|error| Content::Unreadable(reason(&error)));
+    let mut files = Vec::new();
+    for (listed, placement) in listing.files.iter().zip(&placements) {
+        let content = match listed.obstacle {
+            Some(obstacle) => Content::Unreadable(obstacle),
+            None => content(&listed.path, room).unwrap_or_else(|error| Content::Unreadable(reason(&error))),
+        };
         if let Content::Bytes(bytes) = &content {
             room -= bytes.len() as u64;
         }
-        let name = if path.as_os_str() == "-" {
-            "standard input".into()
-        } else {
-            path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()
-        };
-        InputFile::new(name.into_owned(), content)
-    });
-    files.collect()
+        let name = placement.path.as_ref().map_or("standard input", |path| names.of(path));
+        files.push(InputFile { name: name.to_owned(), content, placement: placement.clone() });
+    }
+    (files, listing.skipped)
+}
+
+fn placement(listed: &Listed) -> Placement {
+    let path = if is_standard_input(&listed.path) { None } else { Some(whole_path(&listed.path)) };
+    Placement { before: listed.before, found: listed.found, path, ..Placement::default() }
 }
 
 fn content(path: &Path, room: u64) -> io::Result<Content> {
-    let (source, size): (Box<dyn Read>, _) = if path.as_os_str() == "-" {
+    let (source, size): (Box<dyn Read>, _) = if is_standard_input(path) {
         (Box::new(io::stdin()), 0)
     } else {
         let file = File::open(path)?;
@@ -49,15 +70,6 @@ fn refusal(size: u64, room: u64) -> Option<Content> {
         Some(Content::OverTotal)
     } else {
         None
-    }
-}
-
-fn reason(error: &io::Error) -> &'static str {
-    match error.kind() {
-        ErrorKind::NotFound => "there is no such file",
-        ErrorKind::PermissionDenied => "you have no permission to read it",
-        ErrorKind::IsADirectory => "it is a folder",
-        _ => "the system could not read it",
     }
 }
 

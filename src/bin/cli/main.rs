@@ -3,9 +3,11 @@
 mod diagnose;
 mod explain;
 mod files;
+mod names;
 mod repair;
 mod share;
 mod terminal;
+mod walk;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -27,7 +27,8 @@ pub(crate) fn run(arguments: &RepairArguments) -> crate::Exit {
     if arguments.out.as_os_str() == "-" {
         return Err("the repaired export holds secrets and is never printed: give --out a file name".to_owned());
     }
-    let session = whyreplace::diagnose(files::read(&arguments.files), None);
+    let (given, _skipped) = files::read(&arguments.files, &[]);
+    let session = whyreplace::diagnose(given, None);
     let view = session.view(Options::default());
     files::require_usable(&view)?;
     let chosen: Vec<usize> = match &arguments.edits {

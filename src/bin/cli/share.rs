@@ -22,7 +22,8 @@ pub(crate) struct ShareArguments {
 }
 
 pub(crate) fn run(arguments: &ShareArguments) -> crate::Exit {
-    let session = whyreplace::diagnose(files::read(&arguments.files), None);
+    let (given, _skipped) = files::read(&arguments.files, &[]);
+    let session = whyreplace::diagnose(given, None);
     files::require_usable(&session.view(Options::default()))?;
     let bundle = session.hand_over(arguments.keep_names);
     if arguments.out.as_os_str() == "-" {

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 pub const MAX_FILE_BYTES: u64 = 512_000_000;
 /// The most that all files together may hold, after inflating.
 pub const MAX_TOTAL_BYTES: u64 = 1_000_000_000;
+/// The most files that are read, with those in folders and archives. It leaves ten for each of 1,000 units.
+pub const MAX_FILES: usize = 10_000;
 
 pub struct InputFile {
     pub name: String,
@@ -40,6 +42,12 @@ pub struct UnitKey {
 impl InputFile {
     pub fn new(name: impl Into<String>, content: Content) -> Self {
         Self { name: name.into(), content, placement: Placement::default() }
+    }
+
+    /// Stands in for all files when there are over [`MAX_FILES`], since the verdict on some could pass for that on all.
+    pub fn too_many() -> Self {
+        let reason = "it has more than 10,000 files, which is over the limit. Give only the plans, previews and logs";
+        Self::new("the input", Content::Unreadable(reason))
     }
 }
 

@@ -13,14 +13,14 @@ mod read;
 mod reading;
 mod recognise;
 
-pub use file::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Placement, UnitKey};
+pub use file::{Content, InputFile, MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES, Placement, UnitKey};
 
 use std::cmp::Reverse;
 
 use crate::sealed::catalog::Catalog;
 use crate::sealed::model::{FileKind, FileText, Quote, Stack};
 use crate::sealed::secret::Masker;
-use decode::Decoder;
+use decode::{Decoder, Unpacked};
 use join::Joined;
 use read::FileReader;
 use reading::{FileContents, ReadFile};
@@ -42,8 +42,8 @@ pub(crate) struct Input {
 }
 
 pub(crate) fn read(files: Vec<InputFile>) -> Input {
+    let Unpacked { mut files, .. } = decode::unpack(files);
     reserve_heap(&files);
-    let mut files: Vec<_> = files.into_iter().enumerate().collect();
     files.sort_by(|(_, a), (_, b)| reading_order(a).cmp(&reading_order(b)));
 
     let mut decoder = Decoder::default();
@@ -71,7 +71,7 @@ fn reading_order(file: &InputFile) -> impl Ord {
 
 /// In WebAssembly the allocator asks for memory 64 kB at a time, and each request is slow. What it has once been
 /// given it keeps, so this asks at one go for about what the model takes.
-fn reserve_heap(files: &[InputFile]) {
-    let input_bytes: usize = files.iter().map(|file| file.content.bytes().len()).sum();
+fn reserve_heap(files: &[(usize, InputFile)]) {
+    let input_bytes: usize = files.iter().map(|(_, file)| file.content.bytes().len()).sum();
     std::hint::black_box(Vec::<u8>::with_capacity(input_bytes / INPUT_BYTES_PER_MODEL_BYTE));
 }

@@ -20,15 +20,47 @@ pub(crate) struct FileContents {
     pub(crate) kind: FileKind,
     /// A file can hold several, as the output of `up --json` does. A provider schema holds none.
     pub(crate) records: Result<Vec<Record>, Gap>,
+    /// Why `records` is an error.
+    pub(crate) fault: Option<Fault>,
+}
+
+/// What a refusal means for a file that was only found in a folder or an archive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    /// Text or JSON of some other kind, or binary data that is no plan and no archive.
+    Unrelated,
+    /// It may hold a run, but is empty, damaged, cut off, too large or unreadable.
+    Unusable,
+    /// A plan that only its engine can read, whose JSON may lie beside it.
+    BinaryPlan,
+}
+
+pub(crate) struct Refusal {
+    pub(crate) fault: Fault,
+    pub(crate) problem: Gap,
+}
+
+impl Fault {
+    pub(crate) fn with(self, problem: Gap) -> Refusal {
+        Refusal { fault: self, problem }
+    }
+}
+
+/// A file may hold a run unless its refusal says otherwise.
+impl From<Gap> for Refusal {
+    fn from(problem: Gap) -> Self {
+        Fault::Unusable.with(problem)
+    }
 }
 
 impl FileContents {
     pub(crate) fn of(kind: FileKind, records: Vec<Record>) -> Self {
-        Self { kind, records: Ok(records) }
+        Self { kind, records: Ok(records), fault: None }
     }
 
-    pub(crate) fn refused(kind: FileKind, problem: Gap) -> Self {
-        Self { kind, records: Err(problem) }
+    pub(crate) fn refused(kind: FileKind, refusal: impl Into<Refusal>) -> Self {
+        let Refusal { fault, problem } = refusal.into();
+        Self { kind, records: Err(problem), fault: Some(fault) }
     }
 }
 

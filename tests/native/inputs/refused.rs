@@ -25,7 +25,7 @@ fn each_refusal_names_its_cause() {
         (export.encode_utf16().flat_map(u16::to_le_bytes).collect(), "UTF-16 without a byte order mark"),
         (export.encode_utf16().flat_map(u16::to_be_bytes).collect(), "UTF-16 without a byte order mark"),
         ("\u{feff}zebra in UTF-32".chars().map(u32::from).flat_map(u32::to_le_bytes).collect(), "Save text as UTF-8"),
-        (b"PK\x03\x04zebra".into(), "show -json"),
+        (b"PK\x03\x04zebra".into(), "zip archive that is cut off"),
         (corrupt, "too damaged"),
         (b"\x28\xb5\x2f\xfdzebra".into(), "too damaged"),
         (r#"{"name": "zebra", "dependencies": {}}"#.into(), "It is JSON, but not"),
@@ -62,7 +62,7 @@ fn a_small_archive_that_inflates_past_the_limit_is_refused() {
 
 #[test]
 fn a_file_that_was_too_large_to_read_says_which_limit() {
-    let problem = |content| report(vec![InputFile::new("big".into(), content)]).files[0].problem.clone().unwrap();
+    let problem = |content| report(vec![InputFile::new("big", content)]).files[0].problem.clone().unwrap();
     assert!(problem(Content::TooLarge).contains("512 MB"));
     assert!(problem(Content::OverTotal).contains("1 GB"));
 }

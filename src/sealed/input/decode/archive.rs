@@ -1,4 +1,4 @@
-//! Gzip and zstd.
+//! Unpacks gzip and zstd, and knows the archives that are not read.
 
 use std::io::{self, ErrorKind, Read, Write};
 
@@ -11,6 +11,17 @@ use crate::sealed::model::Gap;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
+/// Those of xz, bzip2, 7-Zip, RAR and LZ4.
+const OTHER_MAGICS: [&[u8]; 5] = [b"\xfd7zXZ\0", b"BZh", b"7z\xbc\xaf", b"Rar!\x1a", b"\x04\x22\x4d\x18"];
+/// As POSIX and GNU write it.
+const TAR_MAGICS: [&[u8]; 2] = [b"ustar\0", b"ustar  \0"];
+const TAR_MAGIC_AT: usize = 257;
+
+pub(super) fn is_of_another_kind(bytes: &[u8]) -> bool {
+    let tar_field = bytes.get(TAR_MAGIC_AT..).unwrap_or_default();
+    OTHER_MAGICS.iter().any(|magic| bytes.starts_with(magic))
+        || TAR_MAGICS.iter().any(|magic| tar_field.starts_with(magic))
+}
 
 pub(super) fn is_archive(bytes: &[u8]) -> bool {
     bytes.starts_with(GZIP_MAGIC) || bytes.starts_with(ZSTD_MAGIC)

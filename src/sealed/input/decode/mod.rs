@@ -5,21 +5,23 @@ mod clean;
 mod colours;
 mod prefixes;
 mod refusals;
+mod unpack;
+mod zipped;
 
 pub(super) use clean::clean;
 pub(super) use colours::without_colours;
+pub(super) use unpack::{Unpacked, unpack};
 
 use std::borrow::Cow;
 
 use encoding_rs::UTF_8;
 
 use crate::sealed::input::file::{Content, MAX_FILE_BYTES, MAX_TOTAL_BYTES};
+use crate::sealed::input::reading::{Fault, Refusal};
 use crate::sealed::model::{FileText, Gap};
 
 /// A compressed checkpoint that was compressed again for the ticket has two.
 const MAX_ARCHIVE_LAYERS: usize = 3;
-/// Terraform's binary plan is a zip archive.
-const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 const BYTE_ORDER_MARK: char = '\u{feff}';
 /// How much of a file is looked at to tell text from binary data.
 const SAMPLE_BYTES: usize = 4096;
@@ -48,28 +50,24 @@ impl Decoder {
         Self { bytes_left: bytes }
     }
 
-    pub(super) fn decode(&mut self, content: Content) -> Result<Decoded, Gap> {
+    /// Zip archives have been through [`unpack`].
+    pub(super) fn decode(&mut self, content: Content) -> Result<Decoded, Refusal> {
         let bytes = match content {
-            Content::Bytes(bytes) => self.unpack(bytes)?,
-            Content::TooLarge => return Err(refusals::too_large()),
-            Content::OverTotal => return Err(refusals::over_total()),
-            Content::Unreadable(reason) => return Err(refusals::unreadable(reason)),
+            Content::Bytes(bytes) => self.inflate(bytes)?,
+            Content::TooLarge => return Err(refusals::too_large().into()),
+            Content::OverTotal => return Err(refusals::over_total().into()),
+            Content::Unreadable(reason) => return Err(refusals::unreadable(reason).into()),
         };
-        if bytes.starts_with(ZIP_MAGIC) {
-            return Err(refusals::binary_plan());
-        }
-        if is_binary(&bytes) {
-            return Err(refusals::not_text());
-        }
+        check_is_text(&bytes)?;
         let decoded = into_text(bytes);
         if decoded.text.trim_start().is_empty() {
-            return Err(refusals::empty());
+            return Err(refusals::empty().into());
         }
         self.bytes_left = self.bytes_left.saturating_sub(decoded.text.len() as u64);
         Ok(decoded)
     }
 
-    fn unpack(&self, mut bytes: Vec<u8>) -> Result<Vec<u8>, Gap> {
+    fn inflate(&self, mut bytes: Vec<u8>) -> Result<Vec<u8>, Gap> {
         self.check_size(bytes.len() as u64)?;
         for _ in 0..MAX_ARCHIVE_LAYERS {
             if !archive::is_archive(&bytes) {
@@ -94,6 +92,22 @@ impl Decoder {
         }
         Ok(())
     }
+}
+
+fn check_is_text(bytes: &[u8]) -> Result<(), Refusal> {
+    if zipped::is_binary_plan(bytes) {
+        return Err(Fault::BinaryPlan.with(refusals::binary_plan()));
+    }
+    if zipped::is_zip(bytes) || archive::is_archive(bytes) || archive::is_of_another_kind(bytes) {
+        return Err(Fault::Unusable.with(refusals::other_archive()));
+    }
+    if !is_binary(bytes) {
+        return Ok(());
+    }
+    // Text that is UTF-16 without a mark, or that a crash padded, may well be a run.
+    let without_zeros: Vec<u8> = bytes.iter().take(SAMPLE_BYTES).copied().filter(|&byte| byte != 0).collect();
+    let fault = if is_binary(&without_zeros) { Fault::Unrelated } else { Fault::Unusable };
+    Err(fault.with(refusals::not_text()))
 }
 
 /// UTF-8, or the UTF-16 that a byte order mark announces.
@@ -122,6 +136,16 @@ fn is_foreign_to_terminals(letter: char) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_what_cannot_hold_a_run_is_unrelated() {
+        let fault = |bytes: &[u8]| Decoder::default().decode(Content::Bytes(bytes.into())).err().unwrap().fault;
+        assert_eq!(fault(b"\x7fELF\x02\x01\x01\0"), Fault::Unrelated);
+        assert_eq!(fault(include_bytes!("../../../../tests/samples/terraform/binary.tfplan")), Fault::BinaryPlan);
+        for bytes in [&b""[..], b"{\0}\0", b"\x1f\x8b\x08", b"\xfd7zXZ\0\x01\x02"] {
+            assert_eq!(fault(bytes), Fault::Unusable);
+        }
+    }
 
     #[test]
     fn valid_utf8_is_not_copied() {

@@ -33,6 +33,10 @@ pub(super) fn damaged_archive() -> Gap {
     Gap::settled_by("It is compressed, and too damaged to unpack.", EXPORT)
 }
 
+pub(super) fn other_archive() -> Gap {
+    Gap::new("It is a tar or another archive that is not read. Unpack it and give the folder, or zip it.")
+}
+
 pub(super) fn binary_plan() -> Gap {
     Gap::settled_by(
         "This is a binary plan, which only the engine that made it can read. Convert it to JSON in the same folder, \

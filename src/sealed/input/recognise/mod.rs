@@ -11,6 +11,7 @@ pub(super) use terraform::{TerraformDocument, TopLevel};
 
 use crate::sealed::input::decode::clean;
 use crate::sealed::input::json::{Json, Pieces, TooDeep, split};
+use crate::sealed::input::reading::{Fault, Refusal};
 use crate::sealed::model::{FileText, Gap};
 
 /// A file's text, in pieces.
@@ -88,11 +89,11 @@ impl Recognised {
     }
 
     /// What to say when nothing in the file could be read.
-    pub(super) fn refusal(&self) -> Gap {
+    pub(super) fn refusal(&self) -> Refusal {
         match self.opening_json() {
-            Some(json) if json.whole => refusals::unrelated_json(),
-            Some(_) => refusals::broken_json(),
-            None => refusals::unrelated_text(),
+            Some(json) if json.whole => Fault::Unrelated.with(refusals::unrelated_json()),
+            Some(_) => Fault::Unusable.with(refusals::broken_json()),
+            None => Fault::Unrelated.with(refusals::unrelated_text()),
         }
     }
 }

@@ -4,7 +4,8 @@ use serde::Deserialize;
 
 use super::refusals;
 use crate::sealed::input::json::{self, BorrowedText, Json, RawField};
-use crate::sealed::model::{FileKind, Gap};
+use crate::sealed::input::reading::{Fault, Refusal};
+use crate::sealed::model::FileKind;
 
 /// A value with none of these is not worth parsing.
 const TELLING_KEYS: [&str; 6] =
@@ -18,7 +19,7 @@ pub(crate) struct TerraformDocument<'a> {
     pub(crate) kind: FileKind,
     pub(crate) json: &'a Json,
     /// Its sections, or why it is no plan or state that can be read.
-    pub(crate) top_level: Result<TopLevel<'a>, Gap>,
+    pub(crate) top_level: Result<TopLevel<'a>, Refusal>,
 }
 
 /// The top-level keys of every kind of document.
@@ -63,21 +64,21 @@ pub(super) fn document(json: &Json) -> Option<TerraformDocument<'_>> {
     let refused = |kind, problem| Some(TerraformDocument { kind, json, top_level: Err(problem) });
     if top.encrypted_data.is_some() {
         return match top.lineage {
-            Some(_) => refused(kind, refusals::encrypted_state()),
-            None => refused(FileKind::TerraformPlan, refusals::encrypted_plan()),
+            Some(_) => refused(kind, Fault::Unusable.with(refusals::encrypted_state())),
+            None => refused(FileKind::TerraformPlan, Fault::BinaryPlan.with(refusals::encrypted_plan())),
         };
     }
     if top.version.is_some() && top.backend.is_some() {
-        return refused(FileKind::Unknown, refusals::backend_pointer());
+        return refused(FileKind::Unknown, Fault::Unrelated.with(refusals::backend_pointer()));
     }
     if !top.is_shown() && !top.is_stored_state() {
         return None;
     }
     if top.provider_schemas.is_some() || top.valid.is_some() {
-        return refused(FileKind::Unknown, refusals::neither_plan_nor_state());
+        return refused(FileKind::Unknown, Fault::Unrelated.with(refusals::neither_plan_nor_state()));
     }
     if top.is_too_new() {
-        return refused(kind, refusals::newer_format());
+        return refused(kind, Fault::Unusable.with(refusals::newer_format()));
     }
     Some(TerraformDocument { kind, json, top_level: Ok(top) })
 }

@@ -20,22 +20,22 @@ mod trace;
 mod values;
 mod wire;
 
-use crate::sealed::input::reading::Reading;
+use crate::sealed::input::reading::{Reading, Refusal};
 use crate::sealed::input::recognise::{TerraformDocument, TopLevel};
-use crate::sealed::model::{FileKind, FileText, Gap};
+use crate::sealed::model::{FileKind, FileText};
 use crate::sealed::secret::Gatherer;
 use reader::DocumentReader;
 use wire::Misshapen;
 
 /// Reads a plan or a state.
-pub(super) fn read_document(document: TerraformDocument<'_>, gatherer: &mut Gatherer) -> Result<Reading, Gap> {
+pub(super) fn read_document(document: TerraformDocument<'_>, gatherer: &mut Gatherer) -> Result<Reading, Refusal> {
     let top_level = document.top_level?;
     let mut reader = DocumentReader::new(document.json, gatherer);
     let read = match document.kind {
         FileKind::TerraformPlan => plan::read(&mut reader, &top_level),
         _ => read_state(&mut reader, &top_level),
     };
-    read.map(gaps::for_its_engine).map_err(|Misshapen(key)| gaps::misshapen(key))
+    read.map(gaps::for_its_engine).map_err(|Misshapen(key)| gaps::misshapen(key).into())
 }
 
 fn read_state(reader: &mut DocumentReader, document: &TopLevel) -> Result<Reading, Misshapen> {
