@@ -8,11 +8,13 @@ pub mod report;
 mod sealed;
 mod session;
 mod share;
+#[doc(hidden)]
+pub mod skip;
 
 #[cfg(fuzzing)]
 pub use sealed::fuzzing;
 #[doc(hidden)]
-pub use sealed::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Placement, Repaired, UnitKey};
+pub use sealed::{Content, InputFile, MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES, Repaired};
 #[doc(hidden)]
 pub use session::{Session, diagnose};
 

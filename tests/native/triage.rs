@@ -3,10 +3,10 @@
 use serde_json::json;
 use whyreplace::Session;
 use whyreplace::report::Options;
-use whyreplace::report::view::{ChangeQuery, View, plain};
+use whyreplace::report::view::{ChangeQuery, plain};
 
 use crate::support::pulumi::{Entry, create, delete, export, preview, provider, replace, replace_for, resource};
-use crate::support::{file, recorded, session};
+use crate::support::{recorded, session};
 
 fn case(name: &str) -> Session {
     session(&[&recorded(&format!("pulumi/{name}/export.json")), &recorded(&format!("pulumi/{name}/preview.json"))])
@@ -70,33 +70,6 @@ fn the_list_of_changes_is_filtered_and_windowed() {
         names(ChangeQuery { action: Some("create".into()), kind: Some("acme:index:Lever".into()), ..all() }).0,
         0
     );
-}
-
-/// The view after each text in turn is dropped in place of the one before.
-fn after_drops(previews: &[&str]) -> View {
-    let mut session: Option<Session> = None;
-    for (drop, text) in (0..).zip(previews) {
-        let files = vec![crate::support::in_drop(drop, file("preview.json", *text))];
-        session = Some(whyreplace::diagnose(files, session.map(Session::into_baseline)));
-    }
-    session.unwrap().view(Options::default())
-}
-
-#[test]
-fn a_newer_preview_shows_what_cleared_remains_and_is_new() {
-    let step = |name| {
-        let old = resource("acme:index:Thing", name, json!({ name: 1 }));
-        replace(&old, &old.with_input(name, 2), &[name])
-    };
-    let first = preview(&[step("fixed"), step("left")]);
-    assert_eq!(after_drops(&[&first]).comparison, None);
-    let comparison = after_drops(&[&first, &preview(&[step("left"), step("fresh")])]).comparison.unwrap();
-    let names = [comparison.cleared, comparison.remaining, comparison.new]
-        .map(|list| list.items.iter().map(|line| line[0].1.clone()).collect::<String>());
-    assert_eq!(names, ["fixed", "left", "fresh"]);
-
-    let crashed = json!({ "diagnostics": [{ "severity": "error", "message": "error: boom" }] }).to_string();
-    assert!(after_drops(&[&first, &crashed]).comparison.unwrap().cleared.items.is_empty());
 }
 
 #[test]

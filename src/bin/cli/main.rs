@@ -3,10 +3,12 @@
 mod diagnose;
 mod explain;
 mod files;
+mod names;
 mod repair;
 mod share;
 mod terminal;
 mod units;
+mod walk;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

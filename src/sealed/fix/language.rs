@@ -56,7 +56,7 @@ mod tests {
         };
         let resources = entries.iter().map(resource).collect();
         let state = State::of_pulumi_entries(resources, false);
-        guess_language(&Stack { state: Some(state), ..Stack::default() })
+        guess_language(&Stack { state: Some(state.into()), ..Stack::default() })
     }
 
     #[test]

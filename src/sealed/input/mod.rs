@@ -1,10 +1,11 @@
 //! Bytes to model, in five stages: decode → recognise → read → group → join.
 //!
-//! A stage imports only earlier stages and the shared modules `advice`, `file`, `json`, `part` and `reading`.
+//! A stage imports only earlier stages and the shared modules `advice`, `file`, `found`, `json`, `part` and `reading`.
 
 mod advice;
 mod decode;
 mod file;
+mod found;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod group;
@@ -15,15 +16,15 @@ mod read;
 mod reading;
 mod recognise;
 
-pub use file::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES};
+pub use file::{Content, InputFile, MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES};
 pub(crate) use join::{JoinedUnit, Moment, UnitContent};
 
 use std::cmp::Reverse;
 
 use crate::sealed::catalog::Catalog;
-use crate::sealed::model::{FileKind, FileReport, Quote, Stack};
+use crate::sealed::model::{FileKind, FileReport, Quote};
 use crate::sealed::secret::Masker;
-use decode::Decoder;
+use decode::{Decoder, Unpacked};
 use file::SourceFile;
 use read::FileReader;
 use reading::{FileContents, ReadFile};
@@ -44,8 +45,8 @@ pub(crate) struct Input {
 }
 
 pub(crate) fn read(files: Vec<InputFile>) -> Input {
+    let Unpacked { mut files, skipped } = decode::unpack(files);
     reserve_heap(&files);
-    let mut files: Vec<_> = files.into_iter().enumerate().collect();
     files.sort_by(|(_, a), (_, b)| reading_order(a).cmp(&reading_order(b)));
 
     let mut decoder = Decoder::default();
@@ -53,24 +54,17 @@ pub(crate) fn read(files: Vec<InputFile>) -> Input {
     let mut read_files = Vec::new();
     for (index, InputFile { name, content, placement }) in files {
         let path = placement.path.as_ref().unwrap_or(&name).split('/').map(str::to_owned).collect();
-        let source = SourceFile { place: read_files.len(), index, name: Quote::file(name), path, placement };
+        let source = SourceFile { index, name: Quote::file(name), path, placement };
         let contents = match decoder.decode(content) {
             Ok(decoded) => reader.read(&decoded, &source),
             Err(problem) => FileContents::refused(FileKind::Unknown, problem),
         };
         read_files.push(ReadFile { source, contents });
     }
+    let skipped = skipped + found::leave_out_unrelated(&mut read_files);
     let (masker, catalog) = reader.finish();
     let (units, files) = join::join(read_files, &catalog);
-    Input { units, files, skipped: 0, catalog, masker }
-}
-
-/// What the first unit is now, for reading one file back.
-pub(crate) fn read_stack(files: Vec<InputFile>) -> Option<Stack> {
-    match read(files).units.into_iter().next()?.content {
-        UnitContent::Moments { now, .. } => now.map(|now| now.stack),
-        UnitContent::Bundle { .. } | UnitContent::Unread => None,
-    }
+    Input { units, files, skipped, catalog, masker }
 }
 
 /// The latest drop first, then by content. Every later tie goes to the first file, so the order in which the files
@@ -82,7 +76,7 @@ fn reading_order(file: &InputFile) -> impl Ord {
 
 /// In WebAssembly the allocator asks for memory 64 kB at a time, and each request is slow. What it has once been
 /// given it keeps, so this asks at one go for about what the model takes.
-fn reserve_heap(files: &[InputFile]) {
-    let input_bytes: usize = files.iter().map(|file| file.content.bytes().len()).sum();
+fn reserve_heap(files: &[(usize, InputFile)]) {
+    let input_bytes: usize = files.iter().map(|(_, file)| file.content.bytes().len()).sum();
     std::hint::black_box(Vec::<u8>::with_capacity(input_bytes / INPUT_BYTES_PER_MODEL_BYTE));
 }

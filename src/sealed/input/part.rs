@@ -14,6 +14,8 @@ pub(super) struct Part {
     pub(super) kind: FileKind,
     pub(super) reading: Reading,
     pub(super) file: Rc<SourceFile>,
+    /// The place of its file among those that were read.
+    pub(super) file_place: usize,
 }
 
 /// What a part is mainly, in the order in which parts are placed into units.
@@ -60,7 +62,7 @@ impl Part {
     }
 
     pub(super) fn is_in_file_of(&self, other: &Self) -> bool {
-        self.file.place == other.file.place
+        self.file_place == other.file_place
     }
 
     pub(super) fn directly_follows(&self, other: &Self) -> bool {

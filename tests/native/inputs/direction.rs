@@ -6,10 +6,10 @@ use std::path::Path;
 
 use regex_lite::Regex;
 
-const STAGES: [&str; 4] = ["decode", "recognise", "read", "join"];
+const STAGES: [&str; 5] = ["decode", "recognise", "read", "group", "join"];
 /// Any stage may use these, and they use no stage.
-const SHARED: [&str; 4] = ["advice", "file", "json", "reading"];
-/// These drive all four stages from outside.
+const SHARED: [&str; 6] = ["advice", "file", "found", "json", "part", "reading"];
+/// These drive all stages from outside.
 const DRIVERS: [&str; 2] = ["fuzzing", "tests"];
 
 /// A module's path below `input`, which is empty for `input` itself.

@@ -60,7 +60,7 @@ pub(crate) struct Versions<'a> {
 impl<'a> Versions<'a> {
     pub(crate) fn new(stack: &'a Stack) -> Self {
         let (state, earlier_state, steps) = match stack.engine {
-            Engine::Pulumi => (stack.state.as_ref(), stack.earlier_state.as_ref(), steps(stack).collect()),
+            Engine::Pulumi => (stack.state.as_deref(), stack.earlier_state.as_deref(), steps(stack).collect()),
             // Their files name no provider versions.
             Engine::Terraform | Engine::OpenTofu => (None, None, Vec::new()),
         };
@@ -70,7 +70,7 @@ impl<'a> Versions<'a> {
             Some(earlier) => moves::since(earlier, &bindings, &providers),
             None => moves::in_run(&bindings, &providers),
         };
-        let writer = stack.state.as_ref().and_then(|state| state.writer.as_ref());
+        let writer = stack.state.as_deref().and_then(|state| state.writer.as_ref());
         let mut kinds: HashMap<_, HashSet<_>> = HashMap::default();
         for Served { resource, provider } in bindings.iter().filter_map(|binding| binding.before.as_ref()) {
             kinds.entry(provider.urn).or_default().insert(resource.kind.as_str());

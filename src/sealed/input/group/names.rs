@@ -61,7 +61,7 @@ fn telling_paths(parts: &[&Part]) -> Vec<String> {
     for places in sharing.into_values().filter(|places| places.len() > 1) {
         let in_order = places.into_iter().sorted_by_key(|&place| {
             let part = parts[place];
-            (part.drop(), part.file.place, part.key.record)
+            (part.drop(), part.file_place, part.key.record)
         });
         for (place, number) in in_order.zip(1..) {
             paths[place] = format!("{}, run {number}", paths[place]);
@@ -70,14 +70,16 @@ fn telling_paths(parts: &[&Part]) -> Vec<String> {
     paths
 }
 
+/// A file without a folder, such as standard input, takes no part.
 fn without_shared_ends(mut folders: Vec<&[String]>) -> Vec<&[String]> {
-    while matches!(folders.iter().map(|folder| folder.first()).all_equal_value(), Ok(Some(_))) {
-        for folder in &mut folders {
+    let mut placed: Vec<_> = folders.iter_mut().filter(|folder| !folder.is_empty()).collect();
+    while matches!(placed.iter().map(|folder| folder.first()).all_equal_value(), Ok(Some(_))) {
+        for folder in &mut placed {
             folder.split_off_first();
         }
     }
-    while matches!(folders.iter().map(|folder| folder.last()).all_equal_value(), Ok(Some(_))) {
-        for folder in &mut folders {
+    while matches!(placed.iter().map(|folder| folder.last()).all_equal_value(), Ok(Some(_))) {
+        for folder in &mut placed {
             folder.split_off_last();
         }
     }

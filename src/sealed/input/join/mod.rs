@@ -23,7 +23,7 @@ use crate::diagnosis::UnitKey;
 use crate::sealed::catalog::Catalog;
 use crate::sealed::input::group::{GroupedUnit, group};
 use crate::sealed::input::part::Part;
-use crate::sealed::input::reading::{ReadFile, Record};
+use crate::sealed::input::reading::{Fault, ReadFile, Record};
 use crate::sealed::model::{FileKind, FileReport, FileText, Gap, Quote, Stack, say};
 
 pub(crate) struct JoinedUnit {
@@ -50,12 +50,22 @@ pub(crate) enum UnitContent {
     Unread,
 }
 
+impl JoinedUnit {
+    /// What it is now.
+    pub(crate) fn into_stack(self) -> Option<Stack> {
+        match self.content {
+            UnitContent::Moments { now, .. } => Some(now?.stack),
+            UnitContent::Bundle { .. } | UnitContent::Unread => None,
+        }
+    }
+}
+
 /// The reports are in the order of `files`.
 pub(super) fn join(files: Vec<ReadFile>, catalog: &Catalog) -> (Vec<JoinedUnit>, Vec<FileReport>) {
     let (mut parts, mut reports, mut units) = (Vec::new(), Vec::new(), Vec::new());
     // The entries of an archive share its place among the files given.
     let mut records_in = HashMap::<usize, usize>::default();
-    for ReadFile { source, contents } in files {
+    for (place, ReadFile { source, contents }) in files.into_iter().enumerate() {
         let mut next_key = || {
             let records = records_in.entry(source.index).or_default();
             *records += 1;
@@ -68,12 +78,12 @@ pub(super) fn join(files: Vec<ReadFile>, catalog: &Catalog) -> (Vec<JoinedUnit>,
                 let keys: Vec<_> = records.iter().map(|_| next_key()).collect();
                 let file = Rc::new(source);
                 for (Record { kind, reading }, key) in records.into_iter().zip(keys) {
-                    parts.push(Part { key, kind, reading, file: Rc::clone(&file) });
+                    parts.push(Part { key, kind, reading, file: Rc::clone(&file), file_place: place });
                 }
             }
             Err(problem) => {
                 report.problem = Some(problem);
-                if !contents.is_copy {
+                if contents.fault != Some(Fault::Copy) {
                     let name = source.name.clone();
                     units.push(JoinedUnit { name, key: next_key(), has_twin: false, content: UnitContent::Unread });
                 }

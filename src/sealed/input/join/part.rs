@@ -16,8 +16,8 @@ pub(super) struct JoinPart {
 }
 
 impl From<Part> for JoinPart {
-    fn from(Part { kind, reading, file, .. }: Part) -> Self {
-        let (file, file_place, drop) = (file.name.clone(), file.place, file.placement.drop);
+    fn from(Part { kind, reading, file, file_place, .. }: Part) -> Self {
+        let (file, drop) = (file.name.clone(), file.placement.drop);
         Self { kind, reading, file, file_place, drop, remark: None, used: false }
     }
 }

@@ -17,7 +17,7 @@ use foldhash::HashMap;
 use crate::sealed::catalog::Catalog;
 use crate::sealed::input::decode::Decoded;
 use crate::sealed::input::file::SourceFile;
-use crate::sealed::input::reading::{FileContents, Record};
+use crate::sealed::input::reading::{Fault, FileContents, Record};
 use crate::sealed::input::recognise::recognise;
 use crate::sealed::model::{FileKind, FileText, Gap, Quote, say};
 use crate::sealed::secret::{Gatherer, Masker};
@@ -46,7 +46,7 @@ impl FileReader {
         let mut neighbours = self.accepted.get(&place).into_iter().flatten();
         if let Some(first) = neighbours.find(|file| file.text == decoded.text) {
             let problem = Gap::new(say!("It is the same as {}, which was read.", &first.name));
-            return FileContents { is_copy: true, ..FileContents::refused(first.kind, problem) };
+            return FileContents::refused(first.kind, Fault::Copy.with(problem));
         }
         let (text, mut contents) = match forms::read_sole_document(&decoded.text) {
             Some(contents) => (decoded.text.clone(), contents),

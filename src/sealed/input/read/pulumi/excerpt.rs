@@ -24,7 +24,7 @@ pub(crate) fn read(file: &Recognised) -> Option<Record> {
     let cut_off = true;
     let reading = Reading {
         engine: Some(Engine::Pulumi),
-        state: Some(State::of_pulumi_entries(resources, cut_off)),
+        state: Some(State::of_pulumi_entries(resources, cut_off).into()),
         note: Some(say!("It holds only some entries of an export.")),
         gaps: vec![gaps::cut_off_export()],
         ..Reading::default()

@@ -51,7 +51,7 @@ pub(super) fn read(json: &Json) -> Result<Reading, Stop> {
         layer = *inner;
     }
     let state = State { cut_off: !json.whole, ..layer.into_state(features) };
-    let mut reading = Reading { engine: Some(Engine::Pulumi), state: Some(state), ..Reading::default() };
+    let mut reading = Reading { engine: Some(Engine::Pulumi), state: Some(state.into()), ..Reading::default() };
     if !json.whole {
         reading.note = Some(say!("It is cut off or damaged, so only its first entries were read."));
         reading.gaps.push(gaps::cut_off_export());

@@ -20,22 +20,22 @@ mod trace;
 mod values;
 mod wire;
 
-use crate::sealed::input::reading::Reading;
+use crate::sealed::input::reading::{Reading, Refusal};
 use crate::sealed::input::recognise::{TerraformDocument, TopLevel};
-use crate::sealed::model::{FileKind, FileText, Gap};
+use crate::sealed::model::{FileKind, FileText};
 use crate::sealed::secret::Gatherer;
 use reader::DocumentReader;
 use wire::Misshapen;
 
 /// Reads a plan or a state.
-pub(super) fn read_document(document: TerraformDocument<'_>, gatherer: &mut Gatherer) -> Result<Reading, Gap> {
+pub(super) fn read_document(document: TerraformDocument<'_>, gatherer: &mut Gatherer) -> Result<Reading, Refusal> {
     let top_level = document.top_level?;
     let mut reader = DocumentReader::new(document.json, gatherer);
     let read = match document.kind {
         FileKind::TerraformPlan => plan::read(&mut reader, &top_level),
         _ => read_state(&mut reader, &top_level),
     };
-    read.map(gaps::for_its_engine).map_err(|Misshapen(key)| gaps::misshapen(key))
+    read.map(gaps::for_its_engine).map_err(|Misshapen(key)| gaps::misshapen(key).into())
 }
 
 fn read_state(reader: &mut DocumentReader, document: &TopLevel) -> Result<Reading, Misshapen> {
@@ -47,7 +47,7 @@ fn read_state(reader: &mut DocumentReader, document: &TopLevel) -> Result<Readin
         stored::resources(reader, document)?
     };
     let state = reader.state(document, resources);
-    Ok(Reading { engine: Some(reader.providers.engine()), state: Some(state), ..Reading::default() })
+    Ok(Reading { engine: Some(reader.providers.engine()), state: Some(state.into()), ..Reading::default() })
 }
 
 /// Reads the lines that `-json` prints. `None` when there are none.

@@ -107,7 +107,7 @@ pub(super) fn read(reader: &mut DocumentReader, document: &TopLevel) -> Result<R
     }
     let state_is_lost = reader.cut_off && resources.is_empty();
     if !state_is_lost {
-        reading.state = Some(reader.state(&prior, resources));
+        reading.state = Some(reader.state(&prior, resources).into());
     }
     reading.running_cli = version;
     Ok(reading)

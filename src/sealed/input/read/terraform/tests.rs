@@ -25,7 +25,11 @@ fn input<const N: usize>(files: [impl Into<Vec<u8>>; N]) -> Input {
 }
 
 fn stack<const N: usize>(files: [impl Into<Vec<u8>>; N]) -> Stack {
-    input(files).stack
+    first_stack(input(files)).unwrap()
+}
+
+fn first_stack(input: Input) -> Option<Stack> {
+    input.units.into_iter().next()?.into_stack()
 }
 
 fn change<'a>(stack: &'a Stack, address: &str) -> &'a Change {
@@ -122,7 +126,7 @@ fn a_stored_state_is_unwrapped_and_masked() {
 fn a_block_with_a_type_and_a_value_is_no_wrapper() {
     let state = r#"{"version":4,"lineage":"x","resources":[{"mode":"data","type":"a_b","name":"c","module":"module.m[0]",
         "provider":"module.m.provider[\"host/ns/a\"].west","instances":[{"index_key":"${k}","attributes":{"r":[{"type":"string","value":"v"}]}}]}]}"#;
-    let entry = stack([state]).state.unwrap().resources.remove(0);
+    let entry = stack([state]).state.unwrap().resources[0].clone();
     assert_eq!(entry.address, r#"module.m[0].data.a_b.c["$${k}"]"#);
     assert_eq!(entry.provider.as_deref(), Some("ns/a"));
     assert!(entry.property("r[0].type").is_some());
@@ -132,7 +136,7 @@ fn a_block_with_a_type_and_a_value_is_no_wrapper() {
 fn a_flattened_state_is_nested_again() {
     let state = r##"{"version":3,"serial":1,"modules":[{"path":["root","m"],"resources":{"a_b.c.2":{"provider":"provider.a.west",
         "primary":{"id":"i","attributes":{"l.#":"2","l.10.x":"late","l.9.x":"early","tags.%":"1","tags.a.b":"v"}},"deposed":[{"id":"j"}]}}}]}"##;
-    let resources = stack([state]).state.unwrap().resources;
+    let resources = stack([state]).state.unwrap().resources.clone();
     let text = |path| resources[0].property(path).and_then(Value::as_text).map(|text| text.as_str());
     assert_eq!((text("l[1].x"), text(r#"tags["a.b"]"#)), (Some("late"), Some("v")));
     assert_eq!((&*resources[1].address, resources[1].leftover), ("module.m.a_b.c[2]", true));
@@ -230,7 +234,7 @@ fn each_wrong_file_gets_the_command_for_the_right_one() {
         ("encrypted-state.json", "tofu show -json > state.json"),
         ("backend-pointer.json", "terraform state pull > state.json"),
     ] {
-        assert_eq!(stack([sample(name)]).files[0].problem.as_ref().unwrap().command.as_deref(), Some(command));
+        assert_eq!(input([sample(name)]).files[0].problem.as_ref().unwrap().command.as_deref(), Some(command));
     }
     assert!(stack([sample("empty-state.json")]).state.unwrap().resources.is_empty());
     let stream = stack([sample("plan-stream.jsonl")]);
@@ -241,28 +245,27 @@ fn each_wrong_file_gets_the_command_for_the_right_one() {
 #[test]
 fn a_state_fits_its_own_plan_despite_drift_moves_and_imports() {
     for name in ["drift-changed-and-deleted-by-hand", "quiet-moved-imported-forgotten", "deposed-after-failed-create"] {
-        let stack = stack([case(&format!("{name}/plan.json")), case(&format!("{name}/state.json"))]);
-        assert!(stack.mismatches.is_empty());
-        assert!(format!("{:?}", stack.files[1].note).contains("It agrees with"), "{name}");
+        let input = input([case(&format!("{name}/plan.json")), case(&format!("{name}/state.json"))]);
+        assert_eq!(input.units.len(), 1, "{name}");
+        assert!(input.files.iter().any(|file| format!("{:?}", file.note).contains("It agrees with")), "{name}");
     }
 }
 
 #[test]
-fn files_of_other_workspaces_or_engines_are_a_mismatch() {
+fn files_of_other_workspaces_or_engines_are_other_units() {
     let pulumi = br#"{"version":3,"deployment":{"resources":[{"urn":"urn:pulumi:a::b::c:d:E::f","type":"c:d:E"}]}}"#;
     for files in [
         [case("rename-table/plan.json"), case("move-into-module/state.json")],
         [case("rename-table/state.json"), case("move-into-module/state.json")],
         [case("rename-table/plan.json"), pulumi.to_vec()],
     ] {
-        assert_eq!(stack(files).mismatches.len(), 1);
+        assert_eq!(input(files).units.len(), 2);
     }
 }
 
 #[test]
 fn two_states_of_one_lineage_are_compared() {
     let stack = stack([sample("serial-after.tfstate.json"), sample("serial-before.tfstate.json")]);
-    assert!(stack.mismatches.is_empty());
     let drift = &stack.refresh.as_ref().unwrap().drifts[0];
     assert_eq!(drift.stored.property("triggers_replace").and_then(Value::as_text).unwrap(), "one");
 }
@@ -276,8 +279,9 @@ proptest! {
         let mut bytes = case(names[form]);
         let start = at.index(bytes.len());
         bytes.splice(start..bytes.len().min(start + cut), noise.bytes());
-        let stack = stack([bytes]);
-        prop_assert_eq!(stack.files.len(), 1);
+        let input = input([bytes]);
+        prop_assert_eq!(input.files.len(), 1);
+        let stack = first_stack(input).unwrap_or_default();
         for old in stack.changes().iter().filter_map(|change| change.old.as_ref()) {
             prop_assert!(old.inputs.as_map().is_some() || old.inputs.is_empty());
         }
