@@ -13,3 +13,4 @@ mod snapshots;
 mod support;
 mod terraform;
 mod triage;
+mod units;

@@ -1,19 +1,19 @@
-//! What the command line prints for each recorded case. Review a change with `cargo insta review`.
+//! What the command line prints for each recorded case.
 
 use std::collections::BTreeMap;
-use std::process::Command;
 
-use whyreplace::report::Options;
+use crate::support::{cases, diagnose_in_case, recorded, unit_cases};
 
-use crate::support::{cases, cases_folder, file, files_of, recorded};
-
+/// The outcomes are apart from the snapshots, so that accepting new wording cannot accept a new outcome.
 #[test]
-fn the_text_of_each_case() {
-    for case in cases() {
-        let folder = cases_folder().join(&case);
-        let mut command = Command::new(env!("CARGO_BIN_EXE_whyreplace"));
-        let output = command.current_dir(&folder).env("NO_COLOR", "1").arg("diagnose").args(files_of(&case)).output();
-        let text = String::from_utf8(output.unwrap().stdout).unwrap();
+fn the_outcome_and_text_of_each_case() {
+    let table = recorded("outcomes.tsv");
+    let mut outcomes: BTreeMap<_, _> = table.lines().filter_map(|line| line.split_once('\t')).collect();
+    for case in cases().into_iter().chain(unit_cases()) {
+        let text = String::from_utf8(diagnose_in_case(&case, &[]).stdout).unwrap();
+        let outcome = text.split(':').next().unwrap().to_lowercase();
+        assert_eq!(Some(&*outcome), outcomes.remove(&*case), "{case}, against tests/cases/outcomes.tsv");
+
         let (group, name) = case.split_once('/').unwrap();
         insta::with_settings!({
             snapshot_path => format!("../snapshots/{group}"),
@@ -23,17 +23,5 @@ fn the_text_of_each_case() {
             insta::assert_snapshot!(name, text);
         });
     }
-}
-
-/// Apart from the snapshots, so that accepting new wording cannot accept a new outcome.
-#[test]
-fn the_outcome_of_each_case() {
-    let table = recorded("outcomes.tsv");
-    let mut wanted: BTreeMap<_, _> = table.lines().filter_map(|line| line.split_once('\t')).collect();
-    for case in cases() {
-        let files = files_of(&case).into_iter().map(|name| file(&name, recorded(&format!("{case}/{name}"))));
-        let outcome = whyreplace::diagnose(files.collect()).report(Options::default()).verdict.outcome;
-        assert_eq!(Some(outcome.name()), wanted.remove(case.as_str()), "{case}, against tests/cases/outcomes.tsv");
-    }
-    assert!(wanted.is_empty(), "no such cases: {wanted:?}");
+    assert!(outcomes.is_empty(), "no such cases: {outcomes:?}");
 }

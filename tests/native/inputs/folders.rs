@@ -144,7 +144,7 @@ fn too_many_files_are_refused_whole() {
 
 #[test]
 fn a_binary_plan_is_not_unpacked_but_an_archive_with_one_is() {
-    let got = alone(zip(&[("tfplan", BINARY_PLAN), ("tfstate", b"{}"), ("preview.json", &preview())]));
+    let got = alone(zip(&[("tfplan", BINARY_PLAN), ("tfstate", b"{}"), ("pulumi/preview.json", &preview())]));
     assert!(got.has("renamed"));
     for plan in [named(&got, "file/tfplan"), named(&alone(BINARY_PLAN), "file")] {
         assert!(plan.problem.as_ref().unwrap().contains("terraform show -json"));

@@ -1,9 +1,9 @@
-//! Nothing is merged silently: each file is used, or says why not.
+//! Several files of one unit: each is used, or says why not.
 
 use whyreplace::report::wire::{Outcome, Report};
 
 use super::{actions, alone, case, json, named, report};
-use crate::support::{Findings, file, recorded};
+use crate::support::{Findings, file};
 
 /// Each file is named by its path among the cases, and comes with the number of its drop.
 fn dropped(files: &[(&str, u32)]) -> Report {
@@ -20,23 +20,6 @@ fn the_same_file_twice_counts_once() {
     let got = report(vec![file("b", preview.clone()), file("a", preview)]);
     assert_eq!((got.changes.len(), problem(&got, "a")), (2, ""));
     assert!(problem(&got, "b").contains("the same as `a`"));
-}
-
-#[test]
-fn a_later_preview_takes_the_place_of_an_earlier_one_and_its_errors() {
-    let got = dropped(&[("protected-delete/preview.json", 0), ("no-changes/preview.json", 1)]);
-    assert_eq!(got.verdict.outcome, Outcome::NoChanges);
-    assert!(problem(&got, "protected-delete/preview.json").contains("added later"));
-    let got = dropped(&[("protected-delete/preview.json", 1), ("no-changes/preview.json", 0)]);
-    assert_eq!(got.verdict.outcome, Outcome::Fails);
-}
-
-#[test]
-fn of_two_previews_given_together_the_harmful_one_is_used() {
-    let got = dropped(&[("no-changes/preview.json", 0), ("rename/preview.json", 0)]);
-    assert!(got.has("renamed"));
-    assert!(problem(&got, "no-changes/preview.json").contains("differs"));
-    assert!(got.verdict.gaps.iter().any(|gap| gap.contains("do not agree")));
 }
 
 #[test]
@@ -59,29 +42,12 @@ fn a_failed_update_keeps_the_previews_changes_in_any_order() {
 }
 
 #[test]
-fn another_stacks_export_is_left_out_until_the_right_one_comes() {
-    let (wrong, preview) = ("export-from-another-stack/export.json", "export-from-another-stack/preview.json");
-    let got = dropped(&[(wrong, 0), (preview, 0)]);
-    assert!(got.has("inputs-mismatch") && problem(&got, wrong).contains("is from stack"));
-    let got = dropped(&[("replace-cascade/export.json", 0), ("rename/preview.json", 0), ("rename/export.json", 1)]);
-    assert!(!got.has("inputs-mismatch") && problem(&got, "replace-cascade/export.json").contains("is from project"));
-}
-
-#[test]
 fn a_renamed_project_is_one_stack_even_when_its_preview_is_cut_off() {
     let preview = case("project-renamed/preview.json");
     for end in [preview.len(), preview.find(r#""op": "delete""#).unwrap()] {
         let got = report(vec![file("export", case("project-renamed/export.json")), file("preview", &preview[..end])]);
         assert_eq!(problem(&got, "export"), "");
     }
-}
-
-#[test]
-fn two_engines_do_not_mix() {
-    let plan = file("plan", recorded("terraform/count-index-shift/plan.json"));
-    let got = report(vec![plan, file("export", case("rename/export.json"))]);
-    assert!(got.has("inputs-mismatch") && got.has("index-changed"));
-    assert!(problem(&got, "export").contains("is from Pulumi"));
 }
 
 #[test]
@@ -110,17 +76,4 @@ fn one_state_in_two_forms_is_not_compared_with_itself() {
 fn the_refresh_that_shows_the_drift_is_used() {
     let got = dropped(&[("deleted-outside/refresh.json", 1), ("deleted-outside/refresh.jsonl", 0)]);
     assert!(got.has("real-drift") && !problem(&got, "deleted-outside/refresh.json").is_empty());
-}
-
-#[test]
-fn a_bundle_is_shown_only_when_nothing_is_as_recent() {
-    let bundle = crate::support::session(&[&case("rename/preview.json")]).hand_over(None, false).text;
-    let with_preview = |drop| {
-        report(vec![
-            crate::support::in_drop(drop, file("bundle", bundle.clone())),
-            file("preview", case("no-changes/preview.json")),
-        ])
-    };
-    assert!(with_preview(1).has("renamed") && problem(&with_preview(1), "preview").contains("bundle"));
-    assert!(!with_preview(0).has("renamed") && problem(&with_preview(0), "bundle").contains("on its own"));
 }

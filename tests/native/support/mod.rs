@@ -5,6 +5,7 @@ pub(crate) mod pulumi;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
 
 use whyreplace::report::Options;
 use whyreplace::report::wire::{Finding, Report};
@@ -27,19 +28,35 @@ pub(crate) fn cases_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")
 }
 
-/// Each folder with an `expect.json`, such as `pulumi/rename`, in order.
+/// Each recorded case of one stack, such as `pulumi/rename`, in order.
 pub(crate) fn cases() -> Vec<String> {
+    [cases_in("pulumi"), cases_in("terraform")].concat()
+}
+
+/// Those of several units or moments, and of all-clears that are not earned.
+pub(crate) fn unit_cases() -> Vec<String> {
+    cases_in("units")
+}
+
+fn cases_in(group: &str) -> Vec<String> {
     let mut cases = Vec::new();
-    for group in fs::read_dir(cases_folder()).unwrap().map(Result::unwrap) {
-        for case in fs::read_dir(group.path()).into_iter().flatten().map(Result::unwrap) {
-            if case.path().join("expect.json").exists() {
-                cases.push(format!("{}/{}", group.file_name().display(), case.file_name().display()));
-            }
+    for case in fs::read_dir(cases_folder().join(group)).unwrap().map(Result::unwrap) {
+        if case.path().join("expect.json").exists() {
+            cases.push(format!("{group}/{}", case.file_name().display()));
         }
     }
-    assert!(cases.len() > 100, "only {} cases", cases.len());
+    assert!(cases.len() > 10, "only {} cases in {group}", cases.len());
     cases.sort();
     cases
+}
+
+/// Runs the command line on a case's files, with the case's own arguments and these.
+pub(crate) fn diagnose_in_case(case: &str, options: &[&str]) -> Output {
+    let expect: serde_json::Value = serde_json::from_str(&recorded(&format!("{case}/expect.json"))).unwrap();
+    let own: Option<Vec<String>> = serde_json::from_value(expect["args"].clone()).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_whyreplace"));
+    command.current_dir(cases_folder().join(case)).env("NO_COLOR", "1").arg("diagnose");
+    command.args(files_of(case)).args(own.unwrap_or_default()).args(options).output().unwrap()
 }
 
 /// The names of the files that a case gives to `diagnose`.

@@ -47,14 +47,14 @@ fn an_edit_to_the_program_needs_no_backup_and_ends_in_a_preview() {
     assert_eq!(plan.len(), 2);
     assert_eq!(plan[0].steps, [options("b", vec![alias_to("a")])]);
     assert_eq!(words(&plan[0].undo), "Undo the edit before you deploy.");
-    assert_eq!(plan[1].steps, [PREVIEW]);
+    assert_eq!(plan[1].steps, [PREVIEW, SAVE_LATER_PREVIEW]);
     assert!(words(&plan[1].expect).starts_with("No delete."));
 }
 
 #[test]
 fn better_files_are_asked_for_first_and_need_no_preview() {
     let recheck = Fix::new(FixKind::RecheckFiles, Risk::Safe, "Export again").step(Command::SaveState);
-    assert_eq!(steps(std::slice::from_ref(&recheck)), [Command::SaveState.into()]);
+    assert_eq!(steps(std::slice::from_ref(&recheck)), [Command::SaveState.into(), SAVE_LATER_PREVIEW]);
     assert_eq!(steps(&[delete_first("a"), recheck])[..2], [Command::SaveState.into(), BACK_UP]);
 }
 
@@ -98,7 +98,7 @@ fn one_repaired_export_is_imported_before_any_state_command() {
         edit(StateEdit::Reorder),
     ];
     let repair = Step::EditState(vec![StateEdit::Reorder, StateEdit::RestoreMagic]);
-    assert_eq!(steps(&fixes), [BACK_UP, repair, unprotect, PREVIEW]);
+    assert_eq!(steps(&fixes), [BACK_UP, repair, unprotect, PREVIEW, SAVE_LATER_PREVIEW]);
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn no_deploy_runs_until_every_fix_has_made_its_edit() {
     let aliased = options("d", vec![alias_to("c")]);
     assert_eq!(
         steps(&[unprotect("a"), unprotect("b"), alias("c", "d")]),
-        [BACK_UP, lift("a"), lift("b"), aliased, PREVIEW, DEPLOY, remove("a"), remove("b"), PREVIEW]
+        [BACK_UP, lift("a"), lift("b"), aliased, PREVIEW, DEPLOY, remove("a"), remove("b"), PREVIEW, SAVE_LATER_PREVIEW]
     );
 }
 
@@ -126,7 +126,7 @@ fn one_refresh_follows_all_edits() {
     let refreshed = |old, new| alias(old, new).step(Command::RefreshRunProgram);
     let (first, second) = (options("b", vec![alias_to("a")]), options("d", vec![alias_to("c")]));
     let refresh = Step::from(Command::RefreshRunProgram);
-    assert_eq!(steps(&[refreshed("a", "b"), refreshed("c", "d")]), [BACK_UP, first, second, refresh, PREVIEW]);
+    assert_eq!(steps(&[refreshed("a", "b"), refreshed("c", "d")]), [BACK_UP, first, second, refresh, PREVIEW, SAVE_LATER_PREVIEW]);
 }
 
 #[test]
@@ -152,6 +152,6 @@ fn fifty_thousand_fixes_make_a_short_plan_with_every_step() {
     let mut fixes: Vec<_> = (0..25_000).map(|n| alias(&format!("old{n}"), &format!("new{n}"))).collect();
     fixes.extend((12_500..37_500).map(|n| delete_first(&format!("new{n}"))));
     let plan = planned(&fixes);
-    assert_eq!(plan.iter().map(|fix| fix.steps.len()).collect::<Vec<_>>(), [1, 25_000, 12_500, 1]);
+    assert_eq!(plan.iter().map(|fix| fix.steps.len()).collect::<Vec<_>>(), [1, 25_000, 12_500, 2]);
     assert!(plan.iter().all(|fix| fix.title.0.len() < 20));
 }

@@ -8,7 +8,7 @@ use crate::sealed::model::pulumi::Urn;
 use crate::sealed::model::{Action, Change, Completeness, Failure, Likeness, Run, State, Value};
 
 /// Such a run shows only the steps before its end, so any preview says more.
-pub(in crate::sealed::input) fn stopped_midway(run: &Run) -> bool {
+pub(crate) fn stopped_midway(run: &Run) -> bool {
     run.applied && run.completeness == Completeness::Failed
 }
 
@@ -106,7 +106,7 @@ pub(super) fn changes_failed_resource(run: &Run, failure: &Failure) -> Option<bo
 }
 
 /// How many of the objects that the run starts from are in the state, less those that it has yet to create.
-pub(in crate::sealed::input) fn fit(state: &State, run: &Run) -> isize {
+pub(crate) fn fit(state: &State, run: &Run) -> isize {
     let ids: HashMap<_, _> = state.resources.iter().map(|resource| (&resource.address, &resource.id)).collect();
     let mut score = 0;
     for change in &run.changes {

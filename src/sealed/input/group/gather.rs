@@ -162,6 +162,12 @@ impl<'a> Sorter<'a> {
         }
     }
 
+    /// Only such a part may take the place of others.
+    pub(super) fn is_surely_of(&self, at: usize, members: &[usize]) -> bool {
+        let is_same = |&member: &usize| self.origins[at].kinship(&self.origins[member]) == Kinship::Same;
+        self.parts[at].file.placement.unit.is_some() || members.iter().any(is_same)
+    }
+
     fn runs(&self, group: &Group) -> impl Iterator<Item = &'a Part> {
         group.members.iter().map(|&member| &self.parts[member]).filter(|member| member.run().is_some())
     }

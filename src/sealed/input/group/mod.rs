@@ -37,11 +37,11 @@ pub(super) fn group(parts: &[Part]) -> Vec<GroupedUnit> {
     let (before, now): (Vec<_>, Vec<_>) = (0..parts.len()).partition(|&at| parts[at].file.placement.before);
     let mut groups = sorter.gather(now);
     let mut mismatch = sorter.stray_state(&groups);
-    let mut moments: Vec<_> = groups.iter().map(|group| Moments::of(&group.members, parts)).collect();
+    let mut moments: Vec<_> = groups.iter().map(|group| Moments::of(&group.members, &sorter)).collect();
 
     let (earlier_groups, present) = (sorter.gather(before), groups.len());
     for earlier in &earlier_groups {
-        let past = Moments::of(&earlier.members, parts).into_all();
+        let past = Moments::of(&earlier.members, &sorter).into_all();
         let successors = sorter.successors(earlier, &earlier_groups, &groups[..present]);
         for &at in &successors {
             moments[at].earlier.splice(..0, past.clone());

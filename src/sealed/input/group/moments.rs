@@ -1,9 +1,12 @@
 //! Divides the parts of one unit into moments. A file that is added later takes the place of those that it outdates.
 
+use foldhash::HashSet;
+
+use super::gather::Sorter;
 use super::agreement::{agree, changes_failed_resource, fit, stopped_midway};
 use crate::sealed::input::part::{Part, PartRole};
 use crate::sealed::input::read::says_nothing;
-use crate::sealed::model::{Completeness, Resource, Run, State, StateFacts};
+use crate::sealed::model::{Action, Completeness, Resource, Run, State, StateFacts};
 
 #[derive(Default)]
 pub(super) struct Moments {
@@ -25,14 +28,15 @@ struct Outdated {
 }
 
 impl Moments {
-    pub(super) fn of(members: &[usize], parts: &[Part]) -> Self {
+    pub(super) fn of(members: &[usize], sorter: &Sorter<'_>) -> Self {
+let parts = sorter.parts;
         let is_moved = |at: usize| parts[at].file.placement.unit.is_some();
         let mut members = members.to_vec();
         members.sort_by_key(|&at| (is_moved(at), parts[at].drop()));
         let mut moments = Self::default();
         // Nothing has checked that moved parts agree with each other, so each comes by itself.
         for added in members.chunk_by(|&one, &next| parts[one].drop() == parts[next].drop() && !is_moved(next)) {
-            moments.add(added, parts);
+            moments.add(added, sorter);
         }
         moments
     }
@@ -42,17 +46,39 @@ impl Moments {
         self.earlier
     }
 
-    fn add(&mut self, added: &[usize], parts: &[Part]) {
+    fn add(&mut self, added: &[usize], sorter: &Sorter<'_>) {
+        let parts = sorter.parts;
         let present: Vec<_> = self.now.iter().map(|&at| &parts[at]).collect();
-        let outdated: Vec<_> = added.iter().map(|&at| outdated_by(&parts[at], &present)).collect();
-        let mut kept = self.now.clone();
-        kept.retain(|&at| !outdated.iter().any(|outdated| outdated.covers(&parts[at])));
-        let has_run = |places: &[usize]| places.iter().any(|&at| parts[at].run().is_some());
-        self.awaits_preview = (self.awaits_preview || has_run(&self.now)) && !has_run(&kept) && !has_run(added);
-        if kept.len() < self.now.len() {
-            self.earlier.push(std::mem::replace(&mut self.now, kept));
-        }
+        let proven = added.iter().filter(|&&at| sorter.is_surely_of(at, &self.now));
+        let outdated: Vec<_> = proven.map(|&at| outdated_by(&parts[at], &present)).collect();
+        self.retire(parts, |at| outdated.iter().any(|outdated| outdated.covers(&parts[at])));
         self.now.extend(added);
+        if added.iter().any(|&at| parts[at].run().is_some()) {
+            self.awaits_preview = false;
+        }
+
+        // However the files were given, a state can show by itself that it is newer than the preview.
+        let previews = || self.now.iter().filter_map(|&at| parts[at].run()).filter(|run| !run.applied);
+        let is_newer = |&at: &usize| {
+            let state = if parts[at].role() == PartRole::State { parts[at].state() } else { None };
+            state.is_some_and(|state| previews().any(|run| has_made_a_move_of(state, run)))
+        };
+        if let Some(place) = self.now.iter().position(is_newer) {
+            let newer = self.now.remove(place);
+            self.retire(parts, |at| parts[at].role() != PartRole::Version);
+            self.now.push(newer);
+        }
+    }
+
+    /// Ends the present moment if any of its parts is outdated. The others go on into the next.
+    fn retire(&mut self, parts: &[Part], is_outdated: impl Fn(usize) -> bool) {
+        let (outdated, kept): (Vec<_>, Vec<_>) = self.now.iter().partition(|&&at| is_outdated(at));
+        if outdated.is_empty() {
+            return;
+        }
+        let has_run = |places: &[usize]| places.iter().any(|&at| parts[at].run().is_some());
+        self.awaits_preview |= has_run(&outdated) && !has_run(&kept);
+        self.earlier.push(std::mem::replace(&mut self.now, kept));
     }
 }
 
@@ -134,4 +160,18 @@ fn have_same_entries(one: &State, other: &State) -> bool {
     is_same_write
         && one.resources.len() == other.resources.len()
         && one.resources.iter().zip(&other.resources).all(is_same_entry)
+}
+
+/// Whether the state has an object that the run deletes, and only under an address that the run creates.
+fn has_made_a_move_of(state: &State, run: &Run) -> bool {
+    let with_action = |action| run.changes.iter().filter(move |change| change.action == action);
+    let created: HashSet<_> = with_action(Action::Create).map(|change| &change.address).collect();
+    if created.is_empty() {
+        return false;
+    }
+    let arrived = state.resources.iter().filter(|entry| created.contains(&entry.address));
+    let arrived_ids: HashSet<_> = arrived.filter_map(|entry| entry.id.as_ref()).collect();
+    let deleted = with_action(Action::Delete).filter_map(|change| change.old.as_deref());
+    let mut moved = deleted.filter(|old| old.id.as_ref().is_some_and(|id| arrived_ids.contains(id)));
+    moved.next().is_some_and(|old| state.resources.iter().all(|entry| entry.address != old.address))
 }
