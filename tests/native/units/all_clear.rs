@@ -57,7 +57,7 @@ proptest! {
     fn no_added_file_in_any_order(case: Index, other: Index, which: Index, cut: Option<Index>, turn: Index, reverse: bool) {
         let mut files = (*case.get(&NOT_CLEAR)).clone();
         let awaited_a_run = diagnose(&files).verdict.gaps.iter().any(|gap| gap.starts_with("What the next run will do"));
-        let (name, mut text) = which.get(other.get(&ALL)).clone();
+        let (name, mut text) = which.get(other.get::<Files>(&ALL)).clone();
         if let Some(cut) = cut {
             text.truncate(text.floor_char_boundary(cut.index(text.len().max(1))));
         }
