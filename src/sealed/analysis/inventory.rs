@@ -5,7 +5,6 @@ use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::references::provider_urn;
 use crate::sealed::model::pulumi::{Token, Urn};
 use crate::sealed::model::terraform::Address;
 use crate::sealed::model::{Action, Change, Detail, Drift, Engine, FileText, Resource, Stack};
@@ -118,12 +117,12 @@ impl<'a> Inventory<'a> {
 
     /// The Pulumi provider entry that served an old resource.
     pub(crate) fn provider_before(&self, old: &Resource) -> Option<&'a Resource> {
-        self.before(provider_urn(old)?)
+        self.before(old.provider_urn()?)
     }
 
     /// The Pulumi provider entry that will serve a new resource. A preview document hides new default providers.
     pub(crate) fn provider_after(&self, new: &Resource) -> Option<&'a Resource> {
-        self.after(provider_urn(new)?)
+        self.after(new.provider_urn()?)
     }
 
     /// A setting, such as `region`, of the provider that served an old resource.
@@ -133,7 +132,7 @@ impl<'a> Inventory<'a> {
 
     /// The same for a new resource. A default provider takes its settings from the stack's configuration.
     pub(crate) fn setting_after(&self, new: &Resource, key: &str) -> Option<&'a FileText> {
-        if Urn::parse(provider_urn(new)?)?.is_default_provider()
+        if Urn::parse(new.provider_urn()?)?.is_default_provider()
             && let Some(value) = self.configured(Token::parse(&new.kind).package, key)
         {
             return Some(value);

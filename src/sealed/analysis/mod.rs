@@ -9,7 +9,6 @@ mod identifiers;
 mod identity;
 mod inventory;
 pub(crate) mod naming;
-mod references;
 mod upstream;
 mod values;
 pub(crate) mod versions;

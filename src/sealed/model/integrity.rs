@@ -142,7 +142,7 @@ impl<'a> Positions<'a> {
             check(Relation::Parent, facts.parent.as_slice());
         }
         check(Relation::Dependency, &resource.dependencies);
-        for dependency in resource.property_dependencies.as_deref().unwrap_or_default() {
+        for dependency in resource.property_dependencies() {
             check(Relation::PropertyDependency, &dependency.sources);
         }
         if let Some(options) = facts.and_then(PulumiFacts::rare) {

@@ -2,6 +2,8 @@
 
 use super::{Bag, FileText, Path, Resource, Value};
 
+/// The package of the engine's own types. Its provider is built in, and has no version.
+pub(crate) const ENGINE_PACKAGE: &str = "pulumi";
 pub(crate) const STACK_TYPE: &str = "pulumi:pulumi:Stack";
 pub(crate) const PROVIDER_TYPE_PREFIX: &str = "pulumi:providers:";
 /// Stands for any value, or provider id, that is not known during a preview.

@@ -1,6 +1,6 @@
 //! One entry of a state, or one side of a change.
 
-use super::pulumi::{PulumiFacts, Urn, is_defaulted};
+use super::pulumi::{ProviderReference, PulumiFacts, RareOptions, Urn, is_defaulted};
 use super::terraform::TerraformFacts;
 use super::{Bag, FileText, Quote, Value};
 
@@ -102,6 +102,25 @@ impl Resource {
 
     pub(crate) fn parent(&self) -> Option<&FileText> {
         self.pulumi()?.parent.as_ref()
+    }
+
+    pub(crate) fn provider_urn(&self) -> Option<&str> {
+        Some(ProviderReference::parse(self.provider.as_ref()?)?.urn)
+    }
+
+    pub(crate) fn rare_options(&self) -> Option<&RareOptions> {
+        self.pulumi()?.rare()
+    }
+
+    /// Empty when the file knows none.
+    pub(crate) fn property_dependencies(&self) -> &[PropertyDependency] {
+        self.property_dependencies.as_deref().unwrap_or_default()
+    }
+
+    /// The resources that feed one top-level input, when this copy of the resource lists them.
+    pub(crate) fn declared_sources(&self, property: &str) -> Option<&[FileText]> {
+        let dependency = self.property_dependencies().iter().find(|dependency| dependency.property == property)?;
+        Some(&dependency.sources)
     }
 
     /// The input at `path`, else the output.

@@ -146,7 +146,7 @@ fn echoes(facts: &Facts, change: Replace) -> Option<Sentence> {
 }
 
 fn asks_for_replace(change: Replace, path: &Path) -> bool {
-    let options = change.new.pulumi().and_then(|facts| facts.rare());
+    let options = change.new.rare_options();
     options.is_some_and(|options| options.replace_on_changes.iter().any(|listed| listed.covers(path)))
 }
 
@@ -188,8 +188,7 @@ fn succeeds(added: &ChangedProperty, gone: &ChangedProperty) -> bool {
 /// A value that a query supplies can change while the code does not.
 fn lookup(facts: &Facts, change: Replace, paths: &[Path]) -> Option<Sentence> {
     let (new, path) = (change.new, paths.first()?);
-    let dependencies = new.property_dependencies.as_deref().unwrap_or_default();
-    for dependency in dependencies.iter().filter(|dependency| dependency.property == path.root()) {
+    for dependency in new.property_dependencies().iter().filter(|dependency| dependency.property == path.root()) {
         for source in &dependency.sources {
             if facts.inventory.after(source).is_some_and(|source| source.role == Role::External) {
                 return Some(say!(

@@ -75,7 +75,7 @@ fn now_declared(finding: Finding, change: Replace) -> Finding {
 
 fn other_id(mut finding: Finding, change: Replace) -> Finding {
     if let Some(held) = &change.old.id
-        && let Some(wanted) = change.new.pulumi().and_then(|own| own.rare()?.import_id.as_ref())
+        && let Some(wanted) = change.new.rare_options().and_then(|options| options.import_id.as_ref())
     {
         let note = say!("The state has {}, and the option says {}.", Quote::value(held), Quote::value(wanted));
         finding = finding.evidence(Evidence::note(note));

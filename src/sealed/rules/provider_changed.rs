@@ -6,7 +6,7 @@ use super::replace::{self, Replace};
 use super::{Confidence, DiffRow, Evidence, Finding, Link, RowRole};
 use crate::sealed::analysis::{Cause, Facts};
 use crate::sealed::fix::{Command, Fix, FixKind, Risk};
-use crate::sealed::model::pulumi::{ProviderReference, Token, Urn};
+use crate::sealed::model::pulumi::{Token, Urn};
 use crate::sealed::model::{Action, Datum, Likeness, Path, Pronoun, Quote, Resource, Role, Sentence, Value, list, say};
 
 pub(super) fn check(facts: &Facts) -> Vec<Finding> {
@@ -51,7 +51,7 @@ fn other_provider(facts: &Facts, change: Replace) -> Finding {
             .fix(keep(change, say!("Declare it as before, or give the new resource another name.")));
     }
     let finding = finding.why(WHY);
-    let (Some(before), Some(after)) = (provider_urn(old), provider_urn(new)) else {
+    let (Some(before), Some(after)) = (old.provider_urn(), new.provider_urn()) else {
         let look = Fix::new(FixKind::RecheckFiles, Risk::Safe, "Add the files that name both providers")
             .steps([Command::SaveState, Command::SavePreview]);
         return finding
@@ -112,14 +112,6 @@ fn keep(change: Replace, step: Sentence) -> Fix {
     Fix::new(FixKind::KeepProvider, Risk::Safe, "Keep the provider that it had")
         .step(step)
         .expect(change.not_replaced())
-}
-
-fn provider_urn(resource: &Resource) -> Option<&str> {
-    let reference = ProviderReference::parse(resource.provider.as_ref()?)?;
-    if reference.urn.is_empty() {
-        return None;
-    }
-    Some(reference.urn)
 }
 
 fn is_default(provider: &str) -> bool {

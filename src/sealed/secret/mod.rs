@@ -22,6 +22,7 @@ mod masker;
 mod patterns;
 mod prose;
 mod quote;
+mod reach;
 mod recent;
 mod scan;
 mod secret_types;

@@ -5,24 +5,14 @@
 
 use std::ops::Range;
 
+use super::reach::Reach;
+
 /// Shorter strings turn up by chance.
 pub(super) const SHORTEST: usize = 6;
 /// A longer string is searched for in pieces, which bounds the work at each position.
 const LONGEST: usize = 256;
 /// How much of a string counts as a copy when an ellipsis follows.
 const SHORTEST_CLIPPED: usize = 10;
-
-/// Where the copies of a secret are hidden, narrowest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Reach {
-    /// Only where it is a whole value.
-    Alone,
-    /// In values and messages, but not in names: it may well be one.
-    Values,
-    /// Wherever it stands as a word, except in a type.
-    Words,
-    Everywhere,
-}
 
 #[derive(Default)]
 pub(super) struct PatternsBuilder {

@@ -12,8 +12,8 @@ use super::gatherer::{Gatherer, Ground};
 use super::json_tokens::{JsonToken, JsonTokens};
 use super::key_role::{JsonKey, KeyRole};
 use super::keys::KeyClass;
-use super::patterns::Reach;
 use super::prose::ProseLines;
+use super::reach::Reach;
 use super::recent::Recent;
 
 /// What Pulumi writes in place of a secret.

@@ -1,7 +1,6 @@
 //! Pulumi deletes the dependents of a delete-first replace beforehand, and gives no reason on their steps.
 
 use super::Explainer;
-use crate::sealed::analysis::references::property_dependencies;
 use crate::sealed::analysis::{ChangeDiff, Feed};
 use crate::sealed::model::{Change, FileText, Path, ReplaceOrder, Resource};
 
@@ -52,7 +51,7 @@ impl<'a> Explainer<'a, '_> {
     fn recorded_feeds(&self, stored: &Resource, diff: &ChangeDiff<'a>) -> Vec<Feed> {
         let names_none = diff.forcing().next().is_none();
         let mut feeds = Vec::new();
-        for dependency in property_dependencies(stored) {
+        for dependency in stored.property_dependencies() {
             let may_force = names_none || diff.is_forced_by(&dependency.property);
             if may_force && let Some(upstream) = self.deleted_first_among(&dependency.sources) {
                 feeds.push(Feed { upstream, path: Some(Path::key(&dependency.property)), inferred: false });

@@ -3,7 +3,6 @@
 use super::{Cause, Explainer, ReplaceRequest, cascade};
 use crate::sealed::analysis::Feed;
 use crate::sealed::analysis::engine_reason::EngineReason;
-use crate::sealed::analysis::references::{provider_urn, rare_options};
 use crate::sealed::model::{Action, Change, FileText, Likeness, Reason, Resource, Role, Value};
 
 impl<'a> Explainer<'a, '_> {
@@ -38,7 +37,7 @@ impl<'a> Explainer<'a, '_> {
 
     /// The `replaceWith` and `deletedWith` targets that take this resource along.
     pub(super) fn replaced_companions(&self, new: &Resource) -> Vec<Feed> {
-        let Some(options) = rare_options(new) else { return Vec::new() };
+        let Some(options) = new.rare_options() else { return Vec::new() };
         let mut feeds = Vec::new();
         for target in options.replace_with.iter().chain(&options.deleted_with) {
             if let Some(upstream) = self.replace_of(target) {
@@ -50,7 +49,7 @@ impl<'a> Explainer<'a, '_> {
 
     /// The change that replaces or renames the provider of `new`.
     fn remade_provider(&self, new: &Resource) -> Option<usize> {
-        let index = self.inventory.change_index(provider_urn(new)?)?;
+        let index = self.inventory.change_index(new.provider_urn()?)?;
         let is_replaced = self.inventory.change_at(index).action == Action::Replace;
         let is_renamed = self.identity.pair_of_new(index).is_some();
         if is_replaced || is_renamed { Some(index) } else { None }
@@ -67,7 +66,7 @@ fn is_import(change: &Change, old: &Resource, stored: &Resource, new: &Resource)
 }
 
 fn import_id(resource: &Resource) -> Option<&FileText> {
-    rare_options(resource)?.import_id.as_ref()
+    resource.rare_options()?.import_id.as_ref()
 }
 
 fn request(change: &Change, old: &Resource, stored: &Resource, new: &Resource) -> Option<ReplaceRequest> {
@@ -92,7 +91,7 @@ fn request(change: &Change, old: &Resource, stored: &Resource, new: &Resource) -
 
 /// Adding or removing a `replacementTrigger` replaces nothing.
 fn has_new_trigger(stored: &Resource, new: &Resource) -> bool {
-    let (Some(before), Some(after)) = (rare_options(stored), rare_options(new)) else { return false };
+    let (Some(before), Some(after)) = (stored.rare_options(), new.rare_options()) else { return false };
     match (&*before.replacement_trigger, &*after.replacement_trigger) {
         (Value::Null, _) | (_, Value::Null) => false,
         (before, after) => Value::compare(Some(before), Some(after)) != Likeness::Same,

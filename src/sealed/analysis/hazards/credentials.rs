@@ -1,6 +1,7 @@
 //! Whether an authentication error can come from credentials that a Pulumi state stores.
 
 use crate::sealed::analysis::Facts;
+use crate::sealed::model::pulumi::ENGINE_PACKAGE;
 use crate::sealed::model::{Action, Failure, Path, Resource, Role};
 
 /// Provider settings that hold a credential.
@@ -47,7 +48,7 @@ fn suspected_providers<'a>(facts: &Facts<'a>, failure: &Failure) -> Vec<&'a Reso
     let mut providers: Vec<_> =
         facts.inventory.entries().iter().copied().filter(|entry| entry.role == Role::Provider).collect();
     if let Some(package) = failure.kind.as_deref().and_then(|kind| kind.split(':').next())
-        && package != "pulumi"
+        && package != ENGINE_PACKAGE
     {
         providers.retain(|provider| provider.kind.rsplit(':').next() == Some(package));
     }

@@ -6,7 +6,6 @@ use foldhash::HashMap;
 
 use super::children::Inline;
 use super::entries::{Lineup, lacking};
-use crate::sealed::analysis::references::rare_options;
 use crate::sealed::analysis::values::is_zero;
 use crate::sealed::analysis::{Cosmetic, Facts};
 use crate::sealed::catalog::lists_children;
@@ -140,7 +139,7 @@ impl<'a> DriftJudge<'a, '_> {
     /// Pulumi records what the code asked for.
     fn by_inputs(&self, property: Path) -> Vec<(Path, DriftVerdict<'a>)> {
         let mut real = self.paths_unlike_inputs(&property);
-        if let Some(options) = rare_options(self.facts.inventory.stored(self.stored)) {
+        if let Some(options) = self.facts.inventory.stored(self.stored).rare_options() {
             real.retain(|path| !options.ignore_changes.iter().any(|ignored| ignored.covers(path)));
         }
         if real.is_empty() {

@@ -6,7 +6,6 @@ use super::holders::{is_gone, managed_entries};
 use super::objects::{compare_objects, family};
 use super::places::{Counterpart, compare_places};
 use crate::sealed::analysis::Facts;
-use crate::sealed::analysis::references::rare_options;
 use crate::sealed::catalog::physical_name;
 use crate::sealed::model::{Action, EngineFacts, FileText, Likeness, Resource};
 
@@ -58,7 +57,7 @@ fn may_be_one_object<'a>(facts: &Facts<'a>, owner: &'a Resource, new: &'a Resour
 
 fn import_id(new: &Resource) -> Option<&FileText> {
     match &new.engine {
-        EngineFacts::Pulumi(_) => rare_options(new)?.import_id.as_ref(),
+        EngineFacts::Pulumi(_) => new.rare_options()?.import_id.as_ref(),
         EngineFacts::Terraform(facts) => facts.import_id.as_ref(),
     }
 }

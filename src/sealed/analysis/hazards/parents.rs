@@ -6,7 +6,6 @@ use super::namesakes::MAX_NAMESAKES;
 use super::places::{Counterpart, compare_places};
 use crate::sealed::analysis::Facts;
 use crate::sealed::analysis::naming::name_paths;
-use crate::sealed::analysis::references::property_dependencies;
 use crate::sealed::analysis::values::properties;
 use crate::sealed::catalog::{InlinePair, physical_name};
 use crate::sealed::model::{Likeness, Path, Resource, Value};
@@ -84,7 +83,7 @@ impl<'a, 'b> ParentIndex<'a, 'b> {
     }
 
     fn sources_of(&self, child: &'a Resource, input: &str) -> impl Iterator<Item = usize> {
-        let dependencies = property_dependencies(child).iter().filter(move |dependency| dependency.property == input);
+        let dependencies = child.property_dependencies().iter().filter(move |dependency| dependency.property == input);
         let sources = dependencies.flat_map(|dependency| &dependency.sources);
         sources.filter_map(|source| self.by_address.get(source.as_str()).copied())
     }

@@ -1,7 +1,6 @@
 //! Whether two resources are in the same account, project and region.
 
 use crate::sealed::analysis::Inventory;
-use crate::sealed::analysis::references::provider_urn;
 use crate::sealed::catalog::PhysicalName;
 use crate::sealed::model::pulumi::Urn;
 use crate::sealed::model::terraform::TerraformFacts;
@@ -113,7 +112,8 @@ fn compare_provider_entries<'a>(
     if ACCOUNTS.into_iter().any(setting_differs) {
         return Likeness::Different;
     }
-    let (Some(first_urn), Some(second_urn)) = (provider_urn(first.resource()), provider_urn(second.resource())) else {
+    let (Some(first_urn), Some(second_urn)) = (first.resource().provider_urn(), second.resource().provider_urn())
+    else {
         return Likeness::Same;
     };
     let is_one_unchanged_provider = first_urn == second_urn && inventory.change(first_urn).is_none();

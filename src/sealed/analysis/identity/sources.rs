@@ -2,7 +2,6 @@
 
 use super::InputComparison;
 use super::matcher::Matcher;
-use crate::sealed::analysis::references::declared_sources;
 use crate::sealed::analysis::values::find_in_texts;
 use crate::sealed::model::terraform::Address;
 use crate::sealed::model::{Action, EngineFacts, FileText, Resource, Value};
@@ -25,7 +24,7 @@ pub(super) fn has_same_source<'a>(
     before: Option<&Value>,
 ) -> bool {
     let Some(before) = before else { return false };
-    let sources = declared_sources(new, key).unwrap_or(&new.dependencies);
+    let sources = new.declared_sources(key).unwrap_or(&new.dependencies);
     let owner =
         find_in_texts(before, &|text| matcher.deleted_known_as(text).filter(|owner| owner.address != old.address));
     let Some(owner) = owner else {

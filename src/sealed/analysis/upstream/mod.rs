@@ -6,7 +6,6 @@ mod remade;
 
 use remade::Remade;
 
-use super::references::declared_sources;
 use super::{ChangeDiff, ChangedProperty, Identity, Inventory};
 use crate::sealed::model::terraform::Address;
 use crate::sealed::model::{Change, EngineFacts, FileText, Path};
@@ -72,7 +71,7 @@ impl<'a, 'b> Upstream<'a, 'b> {
                 Some(listed.iter().find(|row| row.property == property).map_or(&[], |row| &row.sources))
             }
             // A missing property is a lost trail.
-            EngineFacts::Terraform(_) => declared_sources(new, property),
+            EngineFacts::Terraform(_) => new.declared_sources(property),
         }
     }
 

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use super::Upstream;
-use crate::sealed::analysis::references::declared_sources;
 use crate::sealed::analysis::values::properties;
 use crate::sealed::model::{Action, Change, FileText};
 
@@ -43,7 +42,7 @@ impl<'a> Upstream<'a, '_> {
         let mut awaited = Vec::new();
         for (key, value) in properties(&new.inputs) {
             if value.has_unknown()
-                && let Some(sources) = declared_sources(new, key).or_else(|| self.sources(relay, key))
+                && let Some(sources) = new.declared_sources(key).or_else(|| self.sources(relay, key))
             {
                 awaited.extend(sources);
             }

@@ -4,14 +4,14 @@ mod moves;
 mod providers;
 mod table;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
-use itertools::Itertools;
+use foldhash::HashMap;
 use semver::Version;
 
 use super::inventory::steps;
-use super::references::rare_options;
+use crate::sealed::model::pulumi::Token;
 use crate::sealed::model::{Change, Completeness, Engine, Resource, Stack};
 pub(crate) use moves::VersionChange;
 pub(crate) use providers::Provider;
@@ -27,8 +27,10 @@ pub(crate) struct Served<'a> {
 impl Served<'_> {
     /// Whether the type is of another package than the provider. A view shows a part of another package's resource.
     pub(crate) fn is_foreign(&self) -> bool {
-        let is_view = rare_options(self.resource).is_some_and(|options| options.view_of.is_some());
-        self.resource.kind.split_once(':').is_some_and(|(package, _)| package != self.provider.package) && !is_view
+        let kind = &self.resource.kind;
+        let names_package = kind.contains(':');
+        let is_view = self.resource.rare_options().is_some_and(|options| options.view_of.is_some());
+        names_package && !is_view && Token::parse(kind).package != self.provider.package
     }
 }
 
@@ -36,13 +38,13 @@ impl Served<'_> {
 #[derive(Debug)]
 pub(crate) struct Binding<'a> {
     pub(crate) before: Option<Served<'a>>,
-    /// For a delete, the stored resource and the provider that is asked to delete it. For a resource that the run
-    /// leaves out, the stored resource and its explicit provider, if the run changes that.
+    /// The new side of the change. A resource that is deleted or left out has none: it is then the stored resource,
+    /// if the run has an update or keep step for its provider, and otherwise `None`.
     pub(crate) after: Option<Served<'a>>,
     pub(crate) change: Option<&'a Change>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Versions<'a> {
     /// Cloud objects, owned or read: those of the state in its order, then the rest of the run's.
     pub(crate) bindings: Vec<Binding<'a>>,
@@ -52,31 +54,39 @@ pub(crate) struct Versions<'a> {
     /// The CLI that last wrote the state. The one in use is seldom older.
     pub(crate) writer: Option<&'a Version>,
     providers: ProviderIndex<'a>,
-    whole_run: bool,
+    has_complete_run: bool,
     /// The types that each provider entry of the state serves.
-    kinds: HashMap<&'a str, HashSet<&'a str>>,
+    stored_kinds_by_provider: HashMap<&'a str, BTreeSet<&'a str>>,
 }
 
 impl<'a> Versions<'a> {
     pub(crate) fn new(stack: &'a Stack) -> Self {
-        let (state, earlier_state, steps) = match stack.engine {
-            Engine::Pulumi => (stack.state.as_ref(), stack.earlier_state.as_ref(), steps(stack).collect()),
+        let mut versions = Self {
+            running_cli: stack.running_cli.as_ref(),
+            writer: stack.state.as_ref().and_then(|state| state.writer.as_ref()),
+            has_complete_run: stack.run.as_ref().is_some_and(|run| run.completeness == Completeness::Complete),
+            ..Self::default()
+        };
+        match stack.engine {
+            Engine::Pulumi => versions.add_providers(stack),
             // Their files name no provider versions.
-            Engine::Terraform | Engine::OpenTofu => (None, None, Vec::new()),
-        };
-        let providers = ProviderIndex::new(state, &steps);
-        let bindings = providers.bind(state, &steps);
-        let moves = match earlier_state {
-            Some(earlier) => moves::since(earlier, &bindings, &providers),
-            None => moves::in_run(&bindings, &providers),
-        };
-        let writer = stack.state.as_ref().and_then(|state| state.writer.as_ref());
-        let mut kinds: HashMap<_, HashSet<_>> = HashMap::default();
-        for Served { resource, provider } in bindings.iter().filter_map(|binding| binding.before.as_ref()) {
-            kinds.entry(provider.urn).or_default().insert(resource.kind.as_str());
+            Engine::Terraform | Engine::OpenTofu => {}
         }
-        let whole_run = stack.run.as_ref().is_some_and(|run| run.completeness == Completeness::Complete);
-        Self { bindings, moves, whole_run, running_cli: stack.running_cli.as_ref(), writer, providers, kinds }
+        versions
+    }
+
+    fn add_providers(&mut self, stack: &'a Stack) {
+        let state = stack.state.as_ref();
+        let changes: Vec<_> = steps(stack).collect();
+        self.providers = ProviderIndex::new(state, &changes);
+        self.bindings = self.providers.bind(state, &changes);
+        self.moves = match &stack.earlier_state {
+            Some(earlier) => moves::since(earlier, &self.bindings, &self.providers),
+            None => moves::in_run(&self.bindings, &self.providers),
+        };
+        for Served { resource, provider } in self.bindings.iter().filter_map(|binding| binding.before.as_ref()) {
+            self.stored_kinds_by_provider.entry(provider.urn).or_default().insert(resource.kind.as_str());
+        }
     }
 
     /// The best guess at the CLI in use.
@@ -95,10 +105,7 @@ impl<'a> Versions<'a> {
     }
 
     pub(crate) fn stored_kinds(&self, provider_urn: &str) -> impl Iterator<Item = &'a str> {
-        match self.kinds.get(provider_urn) {
-            Some(kinds) => kinds.iter().copied().sorted(),
-            None => Vec::new().into_iter(),
-        }
+        self.stored_kinds_by_provider.get(provider_urn).map(BTreeSet::iter).unwrap_or_default().copied()
     }
 
     /// The newest version of a package that the state names.

@@ -7,7 +7,6 @@ use foldhash::{HashMap, HashSet};
 use semver::Version;
 
 use super::{Binding, Served};
-use crate::sealed::analysis::references::provider_urn;
 use crate::sealed::model::pulumi::{PROVIDER_TYPE_PREFIX, Urn};
 use crate::sealed::model::{Action, Change, Resource, Role, State, Value, parse_version};
 
@@ -103,7 +102,7 @@ impl<'a> ProviderIndex<'a> {
     }
 
     fn add_stored_reference(&mut self, old: &'a Resource) {
-        if let Some(urn) = provider_urn(old)
+        if let Some(urn) = old.provider_urn()
             && !self.stored.contains_key(urn)
             && let Some(provider) = Provider::new(urn, None)
         {
@@ -126,7 +125,7 @@ impl<'a> ProviderIndex<'a> {
 
     /// A provider without a step of its own is unchanged, or else a default one, which previews hide.
     fn add_planned_reference(&mut self, new: &'a Resource) {
-        if let Some(urn) = provider_urn(new)
+        if let Some(urn) = new.provider_urn()
             && !self.planned.contains_key(urn)
             && let Some(provider) = self.stored.get(urn).cloned().or_else(|| Provider::new(urn, None))
         {
@@ -135,11 +134,11 @@ impl<'a> ProviderIndex<'a> {
     }
 
     pub(super) fn before(&self, resource: &Resource) -> Option<&Rc<Provider<'a>>> {
-        self.leftovers.get(resource.provider.as_deref()?).or_else(|| self.stored.get(provider_urn(resource)?))
+        self.leftovers.get(resource.provider.as_deref()?).or_else(|| self.stored.get(resource.provider_urn()?))
     }
 
     pub(super) fn after(&self, resource: &Resource) -> Option<&Rc<Provider<'a>>> {
-        self.planned.get(provider_urn(resource)?)
+        self.planned.get(resource.provider_urn()?)
     }
 
     pub(super) fn bind(&self, state: Option<&'a State>, steps: &[&'a Change]) -> Vec<Binding<'a>> {
@@ -177,7 +176,7 @@ impl<'a> ProviderIndex<'a> {
     }
 
     fn has_updated_provider(&self, old: &Resource) -> bool {
-        provider_urn(old).is_some_and(|urn| self.updated.contains(urn))
+        old.provider_urn().is_some_and(|urn| self.updated.contains(urn))
     }
 }
 

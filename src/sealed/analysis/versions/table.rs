@@ -5,10 +5,8 @@ use std::rc::Rc;
 
 use super::{Binding, Provider, Versions};
 use crate::diagnosis;
+use crate::sealed::model::pulumi::ENGINE_PACKAGE;
 use crate::sealed::model::{Quote, Sentence, say};
-
-/// The engine's own provider, which has no version.
-const BUILT_IN_PACKAGE: &str = "pulumi";
 
 type VersionRow = diagnosis::VersionRow<Sentence, Quote>;
 
@@ -76,7 +74,7 @@ impl Versions<'_> {
         }
         // A whole run that has no step for an explicit provider leaves it as it is.
         let stored = self.providers.stored.get(urn)?;
-        let is_untouched = self.whole_run && !stored.is_default && !self.providers.deleted.contains(urn);
+        let is_untouched = self.has_complete_run && !stored.is_default && !self.providers.deleted.contains(urn);
         if is_untouched { Some(stored) } else { None }
     }
 }
@@ -97,7 +95,7 @@ fn add_provider(
     resources: usize,
 ) {
     let Some(provider) = before.or(after) else { return };
-    if provider.package == BUILT_IN_PACKAGE {
+    if provider.package == ENGINE_PACKAGE {
         return;
     }
     let version = |provider: &Provider| provider.version.as_ref().map(Quote::version);

@@ -9,6 +9,7 @@ use strum::EnumString;
 use super::constraint::{NO_END, NO_START, allowed_by, next_patch};
 use super::table::{Notation, rows, type_key, type_keys};
 use crate::sealed::model::parse_version;
+use crate::sealed::model::pulumi::ENGINE_PACKAGE;
 
 const TEXT: &str = include_str!("../../../../data/curated/known-bugs.tsv");
 static TABLE: LazyLock<Vec<KnownBug>> = LazyLock::new(|| rows(TEXT).filter_map(KnownBug::new).collect());
@@ -86,7 +87,7 @@ impl KnownBug {
     }
 
     pub(crate) fn is_in_cli(&self) -> bool {
-        self.package == "pulumi"
+        self.package == ENGINE_PACKAGE
     }
 
     pub(crate) fn is_pulumi(&self) -> bool {

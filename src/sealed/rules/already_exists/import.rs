@@ -5,7 +5,7 @@ use crate::sealed::analysis::hazards::Unowned;
 use crate::sealed::analysis::naming::name_paths;
 use crate::sealed::catalog::{import_id, physical_name};
 use crate::sealed::fix::{Block, Command, Fix, FixKind, ResourceOption, Risk, Step};
-use crate::sealed::model::pulumi::{ProviderReference, STACK_TYPE, Urn};
+use crate::sealed::model::pulumi::{STACK_TYPE, Urn};
 use crate::sealed::model::terraform::Address;
 use crate::sealed::model::{Action, Engine, Failure, FileText, Quote, Resource, Value, say};
 use crate::sealed::rules::logged::who;
@@ -48,8 +48,7 @@ pub(super) fn fix(facts: &Facts, unowned: &Unowned) -> Fix {
 fn pulumi_step(facts: &Facts, new: &Resource, id: Quote) -> Step {
     let parent =
         new.parent().map(FileText::as_str).filter(|urn| Urn::parse(urn).is_some_and(|urn| urn.kind != STACK_TYPE));
-    let provider = new.provider.as_deref().and_then(ProviderReference::parse).map(|reference| reference.urn);
-    let provider = provider.filter(|urn| Urn::parse(urn).is_some_and(|urn| !urn.is_default_provider()));
+    let provider = new.provider_urn().filter(|urn| Urn::parse(urn).is_some_and(|urn| !urn.is_default_provider()));
 
     let is_parent_unknown = parent.is_none() && new.urn().is_some_and(|urn| !urn.ancestors.is_empty());
     let needs_new_entry =

@@ -88,6 +88,6 @@ fn entries(list: Option<&Value>) -> Vec<&Value> {
 }
 
 fn is_ignored(facts: &Facts, inline: &Inline) -> bool {
-    let options = facts.inventory.after(&inline.parent.address).and_then(|parent| parent.pulumi()?.rare());
+    let options = facts.inventory.after(&inline.parent.address).and_then(|parent| parent.rare_options());
     options.is_some_and(|options| options.ignore_changes.iter().any(|ignored| ignored.covers(&inline.property)))
 }

@@ -2,7 +2,7 @@
 
 use crate::sealed::analysis::Facts;
 use crate::sealed::fix::{Block, Command, Fix, FixKind, Risk, Step};
-use crate::sealed::model::pulumi::{ProviderReference, Urn};
+use crate::sealed::model::pulumi::Urn;
 use crate::sealed::model::{Engine, FileText, Path, Quote, QuoteKind, Resource, Value};
 use crate::sealed::rules::steps::set_input;
 
@@ -94,6 +94,5 @@ fn is_false(value: Option<&Value>) -> bool {
 }
 
 fn has_default_provider(old: &Resource) -> bool {
-    let reference = old.provider.as_deref().and_then(ProviderReference::parse);
-    reference.and_then(|reference| Urn::parse(reference.urn)).is_none_or(|urn| urn.is_default_provider())
+    old.provider_urn().and_then(Urn::parse).is_none_or(|urn| urn.is_default_provider())
 }

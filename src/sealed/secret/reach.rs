@@ -1,0 +1,82 @@
+//! Where a copy of a secret counts as one, and where the same letters are something else.
+
+use std::ops::Range;
+
+use super::{QuoteKind, looks};
+
+/// Where the copies of a secret are hidden, narrowest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Reach {
+    /// Only where it is a whole value.
+    Alone,
+    /// In values and messages, but not in names: it may well be one.
+    Values,
+    /// Wherever it stands as a word, except in a type.
+    Words,
+    Everywhere,
+}
+
+/// Whether a secret of this reach is hidden at `range` of a quote.
+pub(super) fn reaches(reach: Reach, kind: QuoteKind, text: &str, range: &Range<usize>) -> bool {
+    let (Some(before), Some(copy), Some(after)) =
+        (text.get(..range.start), text.get(range.clone()), text.get(range.end..))
+    else {
+        // A piece of a long secret can end inside a character.
+        return true;
+    };
+    // Real stacks mark these, and no id could be read without them.
+    if is_azure_account(before, copy) || is_aws_account(before, copy) {
+        return false;
+    }
+    match reach {
+        Reach::Alone => kind == QuoteKind::Value && copy.len() == text.len(),
+        Reach::Values => is_free_text(kind) && (!looks::is_plain_word(copy) || is_whole_word(kind, before, after)),
+        Reach::Words => !is_in_type(kind, before) && is_whole_word(kind, before, after),
+        Reach::Everywhere => true,
+    }
+}
+
+fn is_free_text(kind: QuoteKind) -> bool {
+    matches!(kind, QuoteKind::Value | QuoteKind::Message)
+}
+
+/// Whether what lies between `before` and `after` is not part of a longer word.
+fn is_whole_word(kind: QuoteKind, before: &str, after: &str) -> bool {
+    let joins = |letter: char| letter.is_ascii_alphabetic() || (letter == '_' && !is_free_text(kind));
+    let follows_escape = matches!(before.as_bytes(), [.., b'%', _, _] | [.., b'\\', _]);
+    (follows_escape || !before.ends_with(joins)) && !after.starts_with(joins)
+}
+
+/// A subscription or tenant inside a resource id.
+fn is_azure_account(before: &str, copy: &str) -> bool {
+    looks::is_uuid(copy) && (before.ends_with("/subscriptions/") || before.ends_with("/tenants/"))
+}
+
+/// The account in `arn:partition:service:region:account:resource`.
+fn is_aws_account(before: &str, copy: &str) -> bool {
+    const DIGITS: usize = 12;
+    const FIELDS_BEFORE: usize = 4;
+    copy.len() == DIGITS
+        && looks::is_digits(copy)
+        && before.ends_with(':')
+        && before.rsplit(':').nth(FIELDS_BEFORE).is_some_and(|start| start.ends_with("arn"))
+}
+
+fn is_in_type(kind: QuoteKind, before: &str) -> bool {
+    match kind {
+        QuoteKind::Type | QuoteKind::Version | QuoteKind::Prose => true,
+        QuoteKind::Resource
+        | QuoteKind::Name
+        | QuoteKind::Path
+        | QuoteKind::Value
+        | QuoteKind::Message
+        | QuoteKind::File => ends_in_type_of_urn(before),
+    }
+}
+
+/// In a URN, the type follows the stack and the project.
+fn ends_in_type_of_urn(text: &str) -> bool {
+    const FIELDS_BEFORE: usize = 2;
+    // Counting stops at the first separator too many, since the text can be long.
+    text.starts_with("urn:pulumi:") && text.matches("::").take(FIELDS_BEFORE + 1).count() == FIELDS_BEFORE
+}
