@@ -19,6 +19,7 @@ mod key_words;
 mod keys;
 mod looks;
 mod masker;
+mod neighbours;
 mod patterns;
 mod prose;
 mod quote;

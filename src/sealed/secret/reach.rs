@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::neighbours::{ends_with_decoded, starts_with_decoded};
 use super::{QuoteKind, looks};
 
 /// Where the copies of a secret are hidden, narrowest first.
@@ -42,9 +43,8 @@ fn is_free_text(kind: QuoteKind) -> bool {
 
 /// Whether what lies between `before` and `after` is not part of a longer word.
 fn is_whole_word(kind: QuoteKind, before: &str, after: &str) -> bool {
-    let joins = |letter: char| letter.is_ascii_alphabetic() || (letter == '_' && !is_free_text(kind));
-    let follows_escape = matches!(before.as_bytes(), [.., b'%', _, _] | [.., b'\\', _]);
-    (follows_escape || !before.ends_with(joins)) && !after.starts_with(joins)
+    let joins = |byte: &u8| byte.is_ascii_alphabetic() || (*byte == b'_' && !is_free_text(kind));
+    !ends_with_decoded(before, joins) && !starts_with_decoded(after, joins)
 }
 
 /// A subscription or tenant inside a resource id.

@@ -173,6 +173,37 @@ fn a_plain_word_stays_in_types() {
     assert_eq!(value(&masker, "postgres://db/clusters"), "postgres://db/clusters");
 }
 
+#[test]
+fn a_word_ends_where_its_decoded_neighbour_is_no_letter() {
+    let masker = knowing(&["dragonfly"]);
+    for escape in [
+        r"\u003e",
+        r"\\u003e",
+        r"\ud83d\ude0a",
+        r"\U0001f60a",
+        r"\x3e",
+        r"\n",
+        r"\\t",
+        "%3A",
+        "%253A",
+        "%25253a",
+        "%C3%AA",
+        "%5Cn",
+        "%5Cu003e",
+        r"\u00253A",
+        "\u{1b}[0m",
+        r"\u001b[1;31m",
+    ] {
+        for copy in ["dragonfly", "dragon%66ly"] {
+            let shown = value(&masker, &format!("user{escape}{copy}{escape}host"));
+            assert_eq!(shown, format!("user{escape}{MASK}{escape}host"));
+        }
+    }
+    for longer in ["snapdragonfly", "dragonflying", r"sna\u0070dragonfly", "dragonfly%2569ng", "%3Asnapdragonfly"] {
+        assert_eq!(value(&masker, longer), longer);
+    }
+}
+
 proptest::proptest! {
     #![proptest_config(proptest::test_runner::Config {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
