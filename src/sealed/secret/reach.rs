@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::neighbours::{ends_with_decoded, starts_with_decoded};
 use super::{QuoteKind, looks};
 
@@ -55,11 +57,17 @@ fn is_azure_account(before: &str, copy: &str) -> bool {
 /// The account in `arn:partition:service:region:account:resource`.
 fn is_aws_account(before: &str, copy: &str) -> bool {
     const DIGITS: usize = 12;
-    const FIELDS_BEFORE: usize = 4;
-    copy.len() == DIGITS
-        && looks::is_digits(copy)
-        && before.ends_with(':')
-        && before.rsplit(':').nth(FIELDS_BEFORE).is_some_and(|start| start.ends_with("arn"))
+    copy.len() == DIGITS && looks::is_digits(copy) && ends_with_head_of_arn(before)
+}
+
+/// `arn:partition:service:region:`, where `arn` is a word of its own.
+fn ends_with_head_of_arn(text: &str) -> bool {
+    const PIECES: usize = 5;
+    let Some(("", region, service, partition, start)) = text.rsplitn(PIECES, ':').collect_tuple() else { return false };
+    let Some(before) = start.strip_suffix("arn") else { return false };
+    let is_field = |field: &str| field.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'*'));
+    let is_own_word = !ends_with_decoded(before, |byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+    is_own_word && partition.starts_with("aws") && [partition, service, region].into_iter().all(is_field)
 }
 
 fn is_in_type(kind: QuoteKind, before: &str) -> bool {

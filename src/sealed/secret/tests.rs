@@ -204,6 +204,25 @@ fn a_word_ends_where_its_decoded_neighbour_is_no_letter() {
     }
 }
 
+#[test]
+fn only_a_real_arn_shows_a_secret_account() {
+    let masker = masker(&json!({"password": marked(json!("493817265049"))}).to_string());
+    for start in ["role \"arn:aws-cn:sqs:cn-north-1:", r"denied\narn:aws:logs:*:", "arn:aws:iam::"] {
+        let arn = format!("{start}493817265049:jobs");
+        assert_eq!(value(&masker, &arn), arn);
+    }
+    for start in [
+        "warn:db:login:pin:",
+        "learn:aws:iam::",
+        "role_arn:aws:iam::",
+        "bad arn: retry: login: pin:",
+        "arn:db:login:pin:",
+        "arn:aws:iam is wrong: the pin is:",
+    ] {
+        assert_eq!(value(&masker, &format!("{start}493817265049")), format!("{start}{MASK}"));
+    }
+}
+
 proptest::proptest! {
     #![proptest_config(proptest::test_runner::Config {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
