@@ -1,7 +1,9 @@
 //! The versions table.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
+
+use itertools::Itertools;
 
 use super::{Binding, Provider, Versions};
 use crate::diagnosis;
@@ -10,16 +12,19 @@ use crate::sealed::model::{Quote, Sentence, say};
 
 type VersionRow = diagnosis::VersionRow<Sentence, Quote>;
 
-/// What a provider entry serves before the run.
-#[derive(Default)]
-struct Usage<'a> {
-    resources: usize,
-    /// For a default entry, the default entry that takes its resources over.
-    successor: Option<&'a Provider<'a>>,
+/// The URNs of the provider entry that serves a resource before and after the run. `None` is a side on which the
+/// entry does not serve it, or on which the files do not show that it does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Tenure<'a> {
+    before: Option<&'a str>,
+    after: Option<&'a str>,
 }
 
-impl Versions<'_> {
-    /// The CLI, then each provider entry. One that takes over from a default entry is that entry's "after".
+/// For each stored entry, the entries that the run shows to go on with its resources.
+type Successors<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
+
+impl<'a> Versions<'a> {
+    /// The CLI, then each "before" and "after" of a provider, with the number of resources that have just that pair.
     pub(crate) fn rows(&self) -> Vec<VersionRow> {
         let mut rows = Vec::new();
         if self.cli().is_some() {
@@ -30,45 +35,68 @@ impl Versions<'_> {
                 resources: None,
             });
         }
-        let mut newcomers = self.usage_after();
-        for (urn, usage) in self.usage_before() {
-            let before = self.providers.stored.get(urn).map(Rc::as_ref);
-            let after = usage.successor.or_else(|| self.entry_after(urn));
-            newcomers.remove(urn);
-            if let Some(after) = after {
-                newcomers.remove(after.urn);
-            }
-            add_provider(&mut rows, urn, before, after, usage.resources);
-        }
-        for (urn, resources) in newcomers {
-            add_provider(&mut rows, urn, None, self.providers.planned.get(urn).map(Rc::as_ref), resources);
-        }
+        let mut counts = self.count_resources();
+        self.add_idle_entries(&mut counts);
+        let newcomers_last = counts.into_iter().sorted_by_key(|(tenure, _)| tenure.before.is_none());
+        rows.extend(newcomers_last.filter_map(|(tenure, resources)| self.provider_row(tenure, resources)));
         rows
     }
 
-    fn usage_before(&self) -> BTreeMap<&str, Usage<'_>> {
-        let mut usages: BTreeMap<_, _> = self.providers.stored.keys().map(|urn| (*urn, Usage::default())).collect();
+    fn count_resources(&self) -> BTreeMap<Tenure<'a>, usize> {
+        let successors = self.successors();
+        let mut counts = BTreeMap::new();
+        let mut count = |before, after| *counts.entry(Tenure { before, after }).or_default() += 1;
         for binding in &self.bindings {
-            let Some(before) = &binding.before else { continue };
-            let usage = usages.entry(before.provider.urn).or_default();
-            usage.resources += 1;
-            if before.provider.is_default && usage.successor.is_none() {
-                usage.successor = provider_after(binding).filter(|after| after.is_default);
+            match (provider_before(binding), provider_after(binding)) {
+                (Some(before), Some(after)) if succeeds(before, after) => count(Some(before.urn), Some(after.urn)),
+                // The versions of unrelated entries do not compare, so each counts the resource on its own side.
+                (Some(before), Some(after)) => {
+                    count(Some(before.urn), None);
+                    count(None, Some(after.urn));
+                }
+                (Some(before), None) if is_deleted(binding) => count(Some(before.urn), None),
+                (Some(before), None) => count(Some(before.urn), self.presumed_after(before.urn, &successors)),
+                (None, Some(after)) => count(None, Some(after.urn)),
+                (None, None) => {}
             }
-        }
-        usages
-    }
-
-    /// How many resources each entry serves after the run.
-    fn usage_after(&self) -> BTreeMap<&str, usize> {
-        let mut counts: BTreeMap<_, _> = self.providers.planned.keys().map(|urn| (*urn, 0)).collect();
-        for provider in self.bindings.iter().filter_map(provider_after) {
-            *counts.entry(provider.urn).or_default() += 1;
         }
         counts
     }
 
-    fn entry_after(&self, urn: &str) -> Option<&Provider<'_>> {
+    fn successors(&self) -> Successors<'a> {
+        let mut successors = Successors::new();
+        for binding in &self.bindings {
+            if let (Some(before), Some(after)) = (provider_before(binding), provider_after(binding))
+                && succeeds(before, after)
+            {
+                successors.entry(before.urn).or_default().insert(after.urn);
+            }
+        }
+        successors
+    }
+
+    /// A preview leaves out unchanged resources. They go where the entry's others go, if those all go one way.
+    fn presumed_after(&self, urn: &str, successors: &Successors<'a>) -> Option<&'a str> {
+        match successors.get(urn) {
+            Some(seen) => seen.iter().copied().exactly_one().ok(),
+            None => Some(self.entry_after(urn)?.urn),
+        }
+    }
+
+    /// Gives a row to each version of an entry that serves no resource.
+    fn add_idle_entries(&self, counts: &mut BTreeMap<Tenure<'a>, usize>) {
+        let shown_before: BTreeSet<_> = counts.keys().filter_map(|tenure| tenure.before).collect();
+        let shown_after: BTreeSet<_> = counts.keys().filter_map(|tenure| tenure.after).collect();
+        let idle_before = self.providers.stored.keys().filter(|urn| !shown_before.contains(*urn));
+        let idle_after = self.providers.planned.keys().filter(|urn| !shown_after.contains(*urn));
+        for urn in idle_before.chain(idle_after) {
+            let before = self.providers.stored.get(urn).map(|provider| provider.urn);
+            let after = self.entry_after(urn).map(|provider| provider.urn);
+            counts.entry(Tenure { before, after }).or_default();
+        }
+    }
+
+    fn entry_after(&self, urn: &str) -> Option<&Provider<'a>> {
         if let Some(planned) = self.providers.planned.get(urn) {
             return Some(planned);
         }
@@ -77,32 +105,41 @@ impl Versions<'_> {
         let is_untouched = self.has_complete_run && !stored.is_default && !self.providers.deleted.contains(urn);
         if is_untouched { Some(stored) } else { None }
     }
+
+    fn provider_row(&self, tenure: Tenure, resources: usize) -> Option<VersionRow> {
+        let before = tenure.before.and_then(|urn| self.providers.stored.get(urn)).map(Rc::as_ref);
+        let after = tenure.after.and_then(|urn| self.entry_after(urn));
+        let provider = before.or(after)?;
+        if provider.package == ENGINE_PACKAGE {
+            return None;
+        }
+        let version = |provider: &Provider| provider.version.as_ref().map(Quote::version);
+        Some(VersionRow {
+            name: say!("{} provider {}", Quote::type_name(provider.package), Quote::resource(provider.urn)),
+            before: before.and_then(version),
+            after: after.and_then(version),
+            resources: Some(resources),
+        })
+    }
 }
 
-/// `None` for a resource that is deleted.
-fn provider_after<'a>(binding: &'a Binding<'a>) -> Option<&'a Provider<'a>> {
-    if binding.change.is_some_and(|change| change.new.is_none()) {
+/// Whether `after` is the same entry, or a default entry that takes over from another of its package.
+fn succeeds(before: &Provider, after: &Provider) -> bool {
+    let are_defaults_of_one_package = before.is_default && after.is_default && before.package == after.package;
+    before.urn == after.urn || are_defaults_of_one_package
+}
+
+fn is_deleted(binding: &Binding) -> bool {
+    binding.change.is_some_and(|change| change.new.is_none())
+}
+
+fn provider_before<'b, 'a>(binding: &'b Binding<'a>) -> Option<&'b Provider<'a>> {
+    Some(&binding.before.as_ref()?.provider)
+}
+
+fn provider_after<'b, 'a>(binding: &'b Binding<'a>) -> Option<&'b Provider<'a>> {
+    if is_deleted(binding) {
         return None;
     }
     Some(&binding.after.as_ref()?.provider)
-}
-
-fn add_provider(
-    rows: &mut Vec<VersionRow>,
-    urn: &str,
-    before: Option<&Provider>,
-    after: Option<&Provider>,
-    resources: usize,
-) {
-    let Some(provider) = before.or(after) else { return };
-    if provider.package == ENGINE_PACKAGE {
-        return;
-    }
-    let version = |provider: &Provider| provider.version.as_ref().map(Quote::version);
-    rows.push(VersionRow {
-        name: say!("{} provider {}", Quote::type_name(provider.package), Quote::resource(urn)),
-        before: before.and_then(version),
-        after: after.and_then(version),
-        resources: Some(resources),
-    });
 }

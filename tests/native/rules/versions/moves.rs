@@ -108,3 +108,43 @@ fn the_table_has_the_cli_and_each_provider_entry() {
         ]
     );
 }
+
+/// Each provider's row as "before after resources".
+fn provider_rows(state: &[&Entry], steps: &[Value]) -> Vec<String> {
+    let mut rows = Vec::new();
+    for row in session(&[&export(state), &preview(steps)]).view(Options::default()).versions {
+        let Some(resources) = row.resources else { continue };
+        rows.push(format!(
+            "{} {} {resources}",
+            row.before.as_deref().unwrap_or("-"),
+            row.after.as_deref().unwrap_or("-")
+        ));
+    }
+    rows
+}
+
+#[test]
+fn the_table_never_joins_two_packages() {
+    let (classic, native) = (default("azure", "5.89.0"), default("azure-native", "2.89.0"));
+    let old = served("azure:core/resourceGroup:ResourceGroup", "main", &classic);
+    let new = served("azure-native:resources:ResourceGroup", "main", &native);
+    assert_eq!(provider_rows(&[&classic, &old], &[update(&old, &new, &["tags"])]), ["5.89.0 - 1", "- 2.89.0 1"]);
+}
+
+#[test]
+fn the_table_counts_each_pair_of_versions_apart() {
+    let (five, six, seven) = (default("aws", "5.43.0"), default("aws", "6.45.0"), default("aws", "7.2.0"));
+    let [a, b, c, unseen] = ["a", "b", "c", "unseen"].map(|name| served(QUEUE, name, &five));
+    let to = |old: &Entry, provider| update(old, &old.served_by(provider), &["tags"]);
+    let rows = provider_rows(&[&five, &a, &b, &c, &unseen], &[to(&a, &six), to(&b, &seven), to(&c, &seven)]);
+    assert_eq!(rows, ["5.43.0 - 1", "5.43.0 6.45.0 1", "5.43.0 7.2.0 2"]);
+}
+
+#[test]
+fn the_table_counts_created_and_deleted_resources_on_their_one_side() {
+    let (five, six) = (default("aws", "5.43.0"), default("aws", "6.45.0"));
+    let (kept, gone) = (served(QUEUE, "jobs", &five), served(QUEUE, "mail", &five));
+    let [one, two] = ["one", "two"].map(|name| create(&served(QUEUE, name, &six)));
+    let rows = provider_rows(&[&five, &kept, &gone], &[moved(QUEUE, &five, &six), one, two, delete(&gone)]);
+    assert_eq!(rows, ["5.43.0 - 1", "5.43.0 6.45.0 1", "- 6.45.0 2"]);
+}
