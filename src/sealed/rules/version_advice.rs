@@ -36,7 +36,7 @@ pub(super) fn use_at_least(package: &str, version: &Version) -> Step {
 pub(super) fn upgrade_cli(facts: &Facts, version: &Version) -> Fix {
     let name = match facts.stack.engine {
         Engine::Pulumi => "the Pulumi CLI",
-        Engine::Terraform | Engine::OpenTofu => "Terraform",
+        Engine::Terraform | Engine::OpenTofu => facts.stack.engine.name(),
     };
     Fix::new(FixKind::UpgradeCli, Risk::Safe, say!("Upgrade {} to {} or later", name, Quote::version(version)))
         .step(say!("Install {} or later wherever this stack is deployed from, CI included.", Quote::version(version)))

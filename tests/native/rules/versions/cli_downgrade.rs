@@ -39,3 +39,14 @@ fn two_exports_show_it() {
     let later = export_by("3.100.0", &[]).replace("2026-01-01", "2026-02-01");
     assert!(diagnose(&[&export_by("3.150.0", &[]), &later]).has(RULE));
 }
+
+#[test]
+fn the_advice_names_the_engine_in_use() {
+    let detail = "state snapshot was created by Terraform v1.9.0, which is newer than current v1.6.0";
+    let error = terraform_log("Error loading state", "aws_instance.web", detail);
+    for engine in ["Terraform", "OpenTofu"] {
+        let report = diagnose(&[&format!("{engine} v1.6.0\n{error}")]);
+        let title = &report.only(RULE).fixes[0].title;
+        assert!(title.starts_with(&format!("Upgrade {engine} to")), "{title}");
+    }
+}
