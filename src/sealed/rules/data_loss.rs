@@ -35,9 +35,10 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
         let is_stopped = removal.is_guarded()
             || unreached.contains(removal.old.address.as_str())
             || removal.index.is_some_and(|index| is_protected(facts, facts.change(index)));
-        let deletion = if is_stopped { Deletion::Stopped } else { Deletion::Planned };
+        let forecast = if is_stopped { Deletion::Stopped } else { Deletion::Planned };
+        let deletion = as_logged(facts, removal).unwrap_or(forecast);
         if let Some(data) = stored_data(&removal.old.kind) {
-            findings.push(report(facts, removal, data, as_logged(facts, removal).unwrap_or(deletion)));
+            findings.push(report(facts, removal, data, deletion));
         } else if looks_like_a_store(removal.old) {
             findings.push(guess(facts, removal, deletion));
         }
@@ -103,21 +104,22 @@ fn report(facts: &Facts, removal: &Removal, data: StoredData, deletion: Deletion
             finding = finding.why(&setting.sentence);
         }
     }
-    match deletion {
-        Deletion::Done => finding.fix(restore(removal)),
-        Deletion::Planned | Deletion::Stopped => finding.fixes(fixes(facts, removal, data.backup)),
-    }
+    finding.fixes(fixes(facts, removal, deletion, data.backup))
 }
 
 fn guess(facts: &Facts, removal: &Removal, deletion: Deletion) -> Finding {
     let old = removal.old;
     let reason = say!("{} is not a type that we know, but its name suggests a store", old.type_quote());
-    let mut finding = Finding::new(Severity::Warning, say!("{} would be deleted, and may hold data", old.quote()))
+    let headline = match deletion {
+        Deletion::Done => say!("{} was deleted, and may have held data", old.quote()),
+        Deletion::Planned | Deletion::Stopped => say!("{} would be deleted, and may hold data", old.quote()),
+    };
+    let mut finding = Finding::new(Severity::Warning, headline)
         .confidence(Confidence::Possible, reason)
         .about([old.quote()])
         .effect(consequence(facts, removal, deletion))
         .why("Deleting a database, bucket or volume usually deletes what it holds.")
-        .fixes(fixes(facts, removal, "Check what it holds, and copy what you need."));
+        .fixes(fixes(facts, removal, deletion, "Check what it holds, and copy what you need."));
     if deletion != Deletion::Stopped {
         finding = finding.outcome(Outcome::Destroys);
     }
@@ -146,7 +148,10 @@ fn consequence(facts: &Facts, removal: &Removal, deletion: Deletion) -> Sentence
     }
 }
 
-fn fixes(facts: &Facts, removal: &Removal, how_to_back_up: &'static str) -> Vec<Fix> {
+fn fixes(facts: &Facts, removal: &Removal, deletion: Deletion, how_to_back_up: &'static str) -> Vec<Fix> {
+    if deletion == Deletion::Done {
+        return vec![restore(removal)];
+    }
     let mut fixes = Vec::new();
     if let Some(index) = removal.index
         && let Some(fix) = avoid(facts, index)

@@ -35,6 +35,19 @@ fn data_is_lost_once_the_delete_has_ended_even_if_the_create_fails() {
 }
 
 #[test]
+fn a_guessed_store_is_not_backed_up_once_it_is_gone() {
+    let data_loss = |steps: &str| {
+        let report = diagnose(&[&apply_log(steps).replace("aws_ebs_volume", "acme_volume")]);
+        text(report.only("data-loss"))
+    };
+    let started = "aws_ebs_volume.data: Destroying... [id=vol-1]\n";
+    let done = data_loss(&format!("{started}aws_ebs_volume.data: Destruction complete after 1s\n"));
+    assert!(done.contains("was deleted") && done.contains("Restore") && !done.contains("save its data"), "{done}");
+    let failed = data_loss(&format!("{started}╷\n│ Error: deleting: busy\n│\n│   with aws_ebs_volume.data,\n╵\n"));
+    assert!(failed.contains("would be deleted") && failed.contains("The run fails before that"), "{failed}");
+}
+
+#[test]
 fn a_pending_replace_that_now_creates_first_deletes_the_new_object() {
     for files in [&["export.json", "preview.json"][..], &["preview.json"]] {
         let report = diagnose_case("pulumi/deleted-and-then-reverted", files);
