@@ -2,11 +2,11 @@
 
 use serde_json::json;
 use whyreplace::report::Options;
-use whyreplace::report::view::{ChangeQuery, View, plain};
+use whyreplace::report::view::{ChangeQuery, Style, TextRun, View, plain};
 use whyreplace::{InputFile, Session};
 
 use crate::support::pulumi::{Entry, create, delete, export, preview, provider, replace, replace_for, resource};
-use crate::support::{file, recorded, session};
+use crate::support::{cases, file, files_of, recorded, session};
 
 fn case(name: &str) -> Session {
     session(&[&recorded(&format!("pulumi/{name}/export.json")), &recorded(&format!("pulumi/{name}/preview.json"))])
@@ -22,6 +22,21 @@ fn a_hazard_joins_the_card_of_its_cause_and_opens_the_verdict() {
     let [card] = &view.cards.items[..] else { panic!("{} cards", view.cards.items.len()) };
     assert_eq!((card.cause.rule.as_ref(), card.attached.items[0].rule.as_ref()), ("forced-replace", "data-loss"));
     assert!(plain(&view.verdict).contains("database") && plain(&view.verdict).contains("because storageEncrypted"));
+}
+
+#[test]
+fn a_headline_can_stand_in_mid_sentence() {
+    const NAMES: [&str; 3] = ["Pulumi ", "Terraform ", "OpenTofu "];
+    for case in cases() {
+        let files = files_of(&case).into_iter().map(|name| file(&name, recorded(&format!("{case}/{name}"))));
+        for card in whyreplace::diagnose(files.collect(), None).view(Options::default()).cards.items {
+            for finding in card.attached.items.iter().chain([&card.cause]) {
+                let Some(TextRun(Style::Plain, start)) = finding.headline.first() else { continue };
+                let is_name = NAMES.iter().any(|name| start.starts_with(name));
+                assert!(is_name || !start.starts_with(char::is_uppercase), "{case}: {start}");
+            }
+        }
+    }
 }
 
 #[test]

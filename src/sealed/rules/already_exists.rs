@@ -20,7 +20,7 @@ fn report(facts: &Facts, unowned: &Unowned) -> Finding {
     if unowned.is_update {
         return failed_update(failure);
     }
-    let finding = Finding::new(Severity::Error, say!("Creating {} failed", who(failure)))
+    let finding = Finding::new(Severity::Error, say!("creating {} failed", who(failure)))
         .outcome(Outcome::Fails)
         .about_failure(failure);
     let rename = Fix::new(FixKind::RenamePhysical, Risk::Safe, say!("Give {} a name that is free", who(failure)))
@@ -47,7 +47,7 @@ fn report(facts: &Facts, unowned: &Unowned) -> Finding {
 }
 
 fn failed_update(failure: &Failure) -> Finding {
-    Finding::new(Severity::Error, say!("Updating {} failed", who(failure)))
+    Finding::new(Severity::Error, say!("updating {} failed", who(failure)))
         .because("something that it adds exists already")
         .confidence(Confidence::Likely, "the log shows the error, and the resource itself is in the state")
         .outcome(Outcome::Fails)

@@ -48,7 +48,7 @@ fn predict(facts: &Facts, search: &UserSearch, removal: &Removal) -> Option<Find
         return None;
     }
     let names = list(users.iter().map(|user| user.quote()));
-    let headline = say!("Deleting {} may fail while it is used by {}", old.quote(), names);
+    let headline = say!("deleting {} may fail while it is used by {}", old.quote(), names);
     let mut finding = Finding::new(Severity::Warning, headline)
         .confidence(
             Confidence::Likely,
@@ -74,8 +74,8 @@ fn from_log(facts: &Facts, failure: &Failure, error: &KnownError) -> Finding {
     let change = failure.resource.as_ref().and_then(|address| facts.inventory.change(address));
     let users = old.map(|old| users::staying(facts, old)).unwrap_or_default();
     let headline = match change.map(|change| change.action) {
-        Some(Action::Update) => say!("Updating {} failed on removing a part that is still in use", who(failure)),
-        _ => say!("Deleting {} failed while something still uses it", who(failure)),
+        Some(Action::Update) => say!("updating {} failed on removing a part that is still in use", who(failure)),
+        _ => say!("deleting {} failed while something still uses it", who(failure)),
     };
     let mut finding = Finding::new(Severity::Error, headline)
         .confidence(Confidence::Certain, "the log says so")

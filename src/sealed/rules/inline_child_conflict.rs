@@ -57,13 +57,13 @@ fn harm(facts: &Facts, parent: &Resource, threat: Threat, children: Sentence) ->
             let index = facts.inventory.change_index(&parent.address);
             let is_done = index.is_some_and(|index| facts.change(index).progress == Progress::Done);
             let removes = if is_done { "removed" } else { "will remove" };
-            destroys(say!("Updating {} {} what {} made", parent.quote(), removes, children))
+            destroys(say!("updating {} {} what {} made", parent.quote(), removes, children))
                 .confidence(Confidence::Certain, "the update drops entries that belong to these resources")
                 .evidence(index.and_then(|index| Evidence::diff(facts.diffs.get(index)?)))
         }
         Threat::Refreshed => destroys(say!("the next update of {} will remove what {} made", parent.quote(), children))
             .confidence(Confidence::Likely, "the refreshed list holds their entries, and the code sets that list"),
-        Threat::Resent => destroys(say!("Updating {} can remove what {} made", parent.quote(), children)).confidence(
+        Threat::Resent => destroys(say!("updating {} can remove what {} made", parent.quote(), children)).confidence(
             Confidence::Likely,
             "the diff does not show it, but the provider can send the whole list with this update",
         ),
@@ -115,7 +115,7 @@ fn rival(facts: &Facts, rivalry: &Rivalry) -> Finding {
     let is_written = matches!(action, Some(Action::Create | Action::Update | Action::Replace));
     let names = list(siblings.iter().map(|sibling| sibling.quote()));
     let finding = if is_written && siblings.iter().any(|sibling| sibling.id.is_some()) {
-        let headline = say!("Deploying {} will remove what {} added", owner.quote(), &names);
+        let headline = say!("deploying {} will remove what {} added", owner.quote(), &names);
         Finding::new(Severity::Error, headline).outcome(Outcome::Destroys)
     } else {
         let headline = say!("a later update of {} can remove what {} added", owner.quote(), &names);

@@ -61,10 +61,10 @@ fn harm(claim: &Claim, change: Option<&Change>, address: Option<&FileText>) -> F
     };
     let headline = match claim.fate {
         HolderFate::Itself if is_moved(change) => {
-            say!("Creating {} {} on a name that the stack already owns", subject, fails)
+            say!("creating {} {} on a name that the stack already owns", subject, fails)
         }
-        HolderFate::Itself => say!("Replacing {} {} on a name that is still taken", subject, fails),
-        _ => say!("Creating {} {} on a name that {} holds", subject, fails, claim.holder.quote()),
+        HolderFate::Itself => say!("replacing {} {} on a name that is still taken", subject, fails),
+        _ => say!("creating {} {} on a name that {} holds", subject, fails, claim.holder.quote()),
     };
     let (confidence, reason) = match claim.grounds {
         Grounds::Logged => (Confidence::Certain, "the log shows the error, and the state holds that name"),

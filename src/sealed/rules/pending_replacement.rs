@@ -32,7 +32,7 @@ fn lost_again(entry: &Resource) -> Finding {
         .step(Step::option(entry, ResourceOption::DeleteBeforeReplace))
         .caution("What it held does not come back.")
         .expect("The preview still replaces it, and the update only creates it.");
-    Finding::new(Severity::Error, say!("Do not apply this: {} would be created and then deleted again", entry.quote()))
+    Finding::new(Severity::Error, say!("do not apply this: {} would be created and then deleted again", entry.quote()))
         .because("an earlier run deleted it, and this replace ends by deleting its old id")
         .confidence(Confidence::Likely, "Pulumi 3.125 does so, and the new object has the name of the old one")
         .outcome(Outcome::Destroys)

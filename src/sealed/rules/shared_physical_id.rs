@@ -60,7 +60,7 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
         if let Some(removal) = removals.of(old) {
             findings.push(imported_and_deleted(facts, new, old, removal));
         } else if facts.inventory.after(&old.address).is_some() {
-            let headline = say!("Importing {} gives the object of {} a second owner", new.quote(), old.quote());
+            let headline = say!("importing {} gives the object of {} a second owner", new.quote(), old.quote());
             findings.push(second_owner(old, new).headline(headline).confidence(Confidence::Likely, IMPORTS_ITS_ID));
         }
     }
@@ -147,7 +147,7 @@ fn second_owner(old: &Resource, new: &Resource) -> Finding {
         new.quote(),
         old.quote()
     ));
-    Finding::new(Severity::Warning, say!("Creating {} overwrites the object of {}", new.quote(), old.quote()))
+    Finding::new(Severity::Warning, say!("creating {} overwrites the object of {}", new.quote(), old.quote()))
         .confidence(Confidence::Likely, OVERWRITES)
         .about([new.quote(), old.quote()])
         .effect(
@@ -211,7 +211,7 @@ fn destroys(keeper: &Resource, removed: &Resource, loss: Loss) -> Finding {
         say!("deleted for good by its own replace")
     };
     let headline = match loss {
-        Loss::Planned => say!("Do not apply this: {} would be {}", keeper.quote(), how),
+        Loss::Planned => say!("do not apply this: {} would be {}", keeper.quote(), how),
         Loss::Done => say!("{} was {}", keeper.quote(), how),
         Loss::PerhapsDone => say!("{} may have been {}", keeper.quote(), how),
     };

@@ -166,3 +166,10 @@ fn errors_give_up_what_they_quote() {
 fn a_row_without_advice_takes_that_of_its_kind() {
     assert!(classify_error("passphrase must be set").unwrap().advice.contains("PULUMI_CONFIG_PASSPHRASE"));
 }
+
+#[test]
+fn a_meaning_can_follow_because() {
+    for [_, _, meaning, _] in rows::<4>(errors::TEXT) {
+        assert!(!meaning.starts_with(char::is_uppercase), "{meaning}");
+    }
+}

@@ -47,11 +47,11 @@ impl MissingType<'_> {
         let (fails, has) = if sure { ("fails", "has") } else { ("may fail", "seems to have") };
         let lacking = say!("{}, which {} no type {}", release(self.package(), version), has, token);
         match self.asked {
-            Asked::Planned => (say!("Deploying {} may fail", who), say!("the program gives {} to {}", them, lacking)),
+            Asked::Planned => (say!("deploying {} may fail", who), say!("the program gives {} to {}", them, lacking)),
             Asked::Deleted => {
-                (say!("Deleting {} {}", who, fails), say!("the run first moves the provider to {}", lacking))
+                (say!("deleting {} {}", who, fails), say!("the run first moves the provider to {}", lacking))
             }
-            _ => (say!("Refreshing or destroying {} {}", who, fails), say!("the state binds {} to {}", them, lacking)),
+            _ => (say!("refreshing or destroying {} {}", who, fails), say!("the state binds {} to {}", them, lacking)),
         }
     }
 
