@@ -1,4 +1,4 @@
-//! The characters on either side of a copy, as they read once escapes are undone.
+//! The character before a copy. An escape can end in a letter, and is no part of the word that follows it.
 //!
 //! A folded text cannot tell, because it drops the white space that ends a word.
 
@@ -13,11 +13,6 @@ const SEPARATOR: u8 = b' ';
 pub(super) fn ends_with_decoded(before: &str, is_in_class: impl Fn(&u8) -> bool) -> bool {
     let end = decode(&before.as_bytes()[before.len().saturating_sub(LONGEST_ESCAPE)..]);
     end.last().is_some_and(is_in_class) && !ends_with_colour(&end)
-}
-
-/// Whether the first character of `after` is in an ASCII class.
-pub(super) fn starts_with_decoded(after: &str, is_in_class: impl Fn(&u8) -> bool) -> bool {
-    decode(&after.as_bytes()[..after.len().min(LONGEST_ESCAPE)]).first().is_some_and(is_in_class)
 }
 
 /// A terminal's colour code, such as `[1;31m`.
@@ -50,7 +45,9 @@ fn decode_layer(mut text: &[u8]) -> Vec<u8> {
             }
             _ => (first, 0),
         };
-        decoded.push(byte);
+        // In doubt a copy is hidden, so even an escaped letter ends a word.
+        let is_escaped_letter = taken > 0 && (byte.is_ascii_alphabetic() || byte == b'_');
+        decoded.push(if is_escaped_letter { SEPARATOR } else { byte });
         text = &rest[taken..];
     }
     decoded

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::neighbours::{ends_with_decoded, starts_with_decoded};
+use super::neighbours::ends_with_decoded;
 use super::{QuoteKind, looks};
 
 /// Where the copies of a secret are hidden, narrowest first.
@@ -46,7 +46,7 @@ fn is_free_text(kind: QuoteKind) -> bool {
 /// Whether what lies between `before` and `after` is not part of a longer word.
 fn is_whole_word(kind: QuoteKind, before: &str, after: &str) -> bool {
     let joins = |byte: &u8| byte.is_ascii_alphabetic() || (*byte == b'_' && !is_free_text(kind));
-    !ends_with_decoded(before, joins) && !starts_with_decoded(after, joins)
+    !ends_with_decoded(before, joins) && !after.as_bytes().first().is_some_and(joins)
 }
 
 /// A subscription or tenant inside a resource id.
@@ -86,5 +86,8 @@ fn is_in_type(kind: QuoteKind, before: &str) -> bool {
 fn ends_in_type_of_urn(text: &str) -> bool {
     const FIELDS_BEFORE: usize = 2;
     // Counting stops at the first separator too many, since the text can be long.
-    text.starts_with("urn:pulumi:") && text.matches("::").take(FIELDS_BEFORE + 1).count() == FIELDS_BEFORE
+    text.starts_with("urn:pulumi:")
+        && text.matches("::").take(FIELDS_BEFORE + 1).count() == FIELDS_BEFORE
+        // A message can go on after a URN that is cut off.
+        && !text.contains(char::is_whitespace)
 }

@@ -174,7 +174,13 @@ fn a_plain_word_stays_in_types() {
 }
 
 #[test]
-fn a_word_ends_where_its_decoded_neighbour_is_no_letter() {
+fn a_message_that_opens_with_part_of_a_urn_is_no_type() {
+    let shown = value(&knowing(&["dragonfly"]), "urn:pulumi:dev::shop::aws:rds… refused the password dragonfly");
+    assert!(shown.ends_with(MASK), "{shown}");
+}
+
+#[test]
+fn a_word_ends_at_any_escape() {
     let masker = knowing(&["dragonfly"]);
     for escape in [
         r"\u003e",
@@ -185,6 +191,8 @@ fn a_word_ends_where_its_decoded_neighbour_is_no_letter() {
         r"\n",
         r"\\t",
         "%3A",
+        "%4A",
+        r"\u006a",
         "%253A",
         "%25253a",
         "%C3%AA",
@@ -199,7 +207,7 @@ fn a_word_ends_where_its_decoded_neighbour_is_no_letter() {
             assert_eq!(shown, format!("user{escape}{MASK}{escape}host"));
         }
     }
-    for longer in ["snapdragonfly", "dragonflying", r"sna\u0070dragonfly", "dragonfly%2569ng", "%3Asnapdragonfly"] {
+    for longer in ["snapdragonfly", "dragonflying", "%3Asnapdragonfly"] {
         assert_eq!(value(&masker, longer), longer);
     }
 }
