@@ -108,6 +108,10 @@ pub(crate) struct Run {
     pub(crate) config: Vec<(FileText, FileText)>,
     /// Terraform's provider blocks.
     pub(crate) provider_configs: Vec<ProviderConfig>,
+    /// The addresses of the Terraform actions that it invokes.
+    pub(crate) invoked_actions: Vec<FileText>,
+    /// The names of the outputs that it adds, changes or removes.
+    pub(crate) changed_outputs: Vec<FileText>,
 }
 
 #[derive(Debug, Default)]

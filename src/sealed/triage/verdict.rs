@@ -2,7 +2,7 @@
 
 use super::Card;
 use crate::diagnosis::{Action, Outcome, Severity};
-use crate::sealed::model::{Completeness, Refresh, Run, Sentence, Stack, count, list, say};
+use crate::sealed::model::{Completeness, FileText, Quote, Refresh, Run, Sentence, Stack, count, list, say};
 
 /// Worst first.
 const VERBS: [(Action, &str); 7] = [
@@ -46,7 +46,7 @@ fn outcome_of_run(run: &Run) -> Outcome {
     match run.completeness {
         Completeness::Failed => Outcome::Fails,
         Completeness::Partial => Outcome::Unknown,
-        Completeness::Complete if run.changes.is_empty() => Outcome::NoChanges,
+        Completeness::Complete if run.changes.is_empty() && run.invoked_actions.is_empty() => Outcome::NoChanges,
         Completeness::Complete if removes_anything(run) => Outcome::Replaces,
         Completeness::Complete => Outcome::InPlace,
     }
@@ -92,15 +92,32 @@ fn of_changes(stack: &Stack, cards: &[Card]) -> Sentence {
             _ => say!("The refresh found no drift that matters"),
         };
     };
-    if removes_anything(run) {
+    let others = other_effects(run);
+    let of_resources = if removes_anything(run) {
         tally_all(stack)
     } else if !run.changes.is_empty() {
         say!("Nothing {} replaced or deleted: {}", if run.applied { "was" } else { "will be" }, tally_all(stack))
-    } else if run.applied {
-        say!("Nothing changed")
     } else {
-        say!("Nothing will change")
+        let subject = if others.is_empty() { "Nothing" } else { "No resource" };
+        say!("{} {}", subject, if run.applied { "changed" } else { "will change" })
+    };
+    others.into_iter().fold(of_resources, |sentence, effect| say!("{}; {}", sentence, effect))
+}
+
+/// A clause for the actions that the run invokes, and one for the outputs that it changes.
+fn other_effects(run: &Run) -> Vec<Sentence> {
+    let names = |names: &[FileText]| list(names.iter().cloned().map(Quote::name));
+    let mut effects = Vec::new();
+    if !run.invoked_actions.is_empty() {
+        let verb = if run.applied { "invoked" } else { "will invoke" };
+        effects.push(say!("the run {} {}", verb, names(&run.invoked_actions)));
     }
+    if !run.changed_outputs.is_empty() {
+        let noun = if run.changed_outputs.len() == 1 { "output" } else { "outputs" };
+        let verb = if run.applied { "changed" } else { "will change" };
+        effects.push(say!("the {} {} {}", noun, names(&run.changed_outputs), verb));
+    }
+    effects
 }
 
 fn with_warning(sentence: Sentence, cards: &[Card]) -> Sentence {

@@ -183,6 +183,24 @@ fn a_summary_gives_its_actions_and_no_more() {
 }
 
 #[test]
+fn the_verdict_names_actions_and_outputs_and_a_bundle_does_not() {
+    let sample = |path: &str| printed(&format!("../{path}"));
+    for (path, outcome, name) in [
+        ("terraform/invoke-plan.txt", "in-place", "action.local_command.hi"),
+        ("terraform/triggered-action-apply.txt", "in-place", "action.local_command.hi"),
+        ("units/terragrunt/alone/docs.txt", "no-changes", "`note`"),
+        ("units/terragrunt/plans/docs/tfplan.json", "no-changes", "`note`"),
+    ] {
+        let session = whyreplace::diagnose(vec![crate::support::file("file", sample(path))], None);
+        let verdict = session.report(Default::default()).verdict;
+        assert_eq!(serde_json::to_value(verdict.outcome).unwrap(), outcome, "{path}");
+        assert!(verdict.text.contains(name) && !verdict.text.contains("second"), "{}", verdict.text);
+        assert!(!verdict.text.contains("Nothing will change"), "{}", verdict.text);
+        assert!(!session.hand_over(false).bundle.contains(name), "{path}");
+    }
+}
+
+#[test]
 fn a_preview_that_did_not_run_to_its_end_is_never_an_all_clear() {
     let whole = json(&case("no-changes/preview.json"));
     assert!(is_all_clear(&alone(whole.to_string())));
@@ -193,7 +211,6 @@ fn a_preview_that_did_not_run_to_its_end_is_never_an_all_clear() {
     };
     let novel = json!({ "op": "transmute", "urn": "urn:pulumi:dev::shop::a:b:C::d" });
     for preview in [
-        json!({}),
         json!({ "duration": 5, "changeSummary": {} }),
         with("steps", json!([])),
         with("steps", json!([whole["steps"][0], novel])),

@@ -18,7 +18,7 @@ fn each_refusal_names_its_cause() {
     let mut corrupt = gzip(case("rename/export.json").as_bytes());
     corrupt[200..260].fill(0xff);
     let export = case("rename/export.json");
-    let refusals: [(Vec<u8>, &str); 18] = [
+    let refusals: [(Vec<u8>, &str); 20] = [
         (vec![], "empty"),
         ("\u{feff} \r\n".into(), "empty"),
         ((0..=255).cycle().take(2000).collect(), "binary"),
@@ -29,12 +29,14 @@ fn each_refusal_names_its_cause() {
         (corrupt, "too damaged"),
         (b"\x28\xb5\x2f\xfdzebra".into(), "too damaged"),
         (r#"{"name": "zebra", "dependencies": {}}"#.into(), "It is JSON, but not"),
+        ("{}".into(), "nothing in it"),
+        (r#"{"deployment": {"name": "zebra"}}"#.into(), "It is JSON, but not"),
         (r#"{"zebra": "#.into(), "cut off or damaged"),
         ("Dear zebra,\nsee you at 10:30 tomorrow.".into(), "no step and no error"),
         (r#"{"kind": "update", "startTime": 1, "environment": {"a": "zebra"}}"#.into(), "history"),
         ("{\"deployment\": {\n\"resources\": \"zebra\"}}".into(), "line 2, column 14"),
         (r#"{"events": [{"onClickEvent": "zebra"}]}"#.into(), "It is JSON, but not"),
-        (case("no-changes/preview.json").repeat(65).into(), "more than 64 runs"),
+        (case("no-changes/preview.json").repeat(5001).into(), "runs or states, which is over the limit"),
         ("[".repeat(100_000).into(), "256 levels"),
         (nested_export(300).into(), "256 levels"),
     ];
@@ -62,7 +64,7 @@ fn a_small_archive_that_inflates_past_the_limit_is_refused() {
 
 #[test]
 fn a_file_that_was_too_large_to_read_says_which_limit() {
-    let problem = |content| report(vec![InputFile::new("big".into(), content)]).files[0].problem.clone().unwrap();
+    let problem = |content| report(vec![InputFile::new("big", content)]).files[0].problem.clone().unwrap();
     assert!(problem(Content::TooLarge).contains("512 MB"));
     assert!(problem(Content::OverTotal).contains("1 GB"));
 }

@@ -1,7 +1,7 @@
 //! Undoes what terminals, CI systems and tickets add to a command's output.
 
 use super::colours::without_escapes;
-use super::prefixes::without_prefixes;
+use super::prefixes::Prefixed;
 use crate::sealed::model::FileText;
 
 /// The text without colours, line prefixes, fences and carriage returns. Indentation is kept.
@@ -10,7 +10,7 @@ pub(crate) fn clean(text: &FileText) -> FileText {
     let mut strays = StrayLines::default();
     for line in lines(text) {
         let line = without_escapes(line);
-        strays.pass(without_fence(without_prefixes(&line)), &mut output);
+        strays.pass(without_fence(Prefixed::parse(&line).text), &mut output);
     }
     strays.release(&mut output);
     match output.copy {

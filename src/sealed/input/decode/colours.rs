@@ -10,7 +10,7 @@ const MAX_TAG_NAME_BYTES: usize = 23;
 /// What a paste leaves of the two characters that open a colour code: one character, and what follows it.
 const MANGLED_OPENERS: [(char, &str); 5] = [('\u{fffd}', "["), ('\u{241b}', "["), ('←', "["), ('^', "[["), ('[', "")];
 
-pub(super) fn without_escapes(text: &str) -> Cow<'_, str> {
+pub(crate) fn without_escapes(text: &str) -> Cow<'_, str> {
     remove_sequences(text, char::from(ESCAPE), after_escape_sequence)
 }
 

@@ -7,7 +7,8 @@ mod prefixes;
 mod refusals;
 
 pub(super) use clean::clean;
-pub(super) use colours::without_colours;
+pub(super) use colours::{without_colours, without_escapes};
+pub(super) use prefixes::Prefixed;
 
 use std::borrow::Cow;
 

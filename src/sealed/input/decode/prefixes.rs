@@ -1,4 +1,4 @@
-//! Removes what CI systems, loggers and tickets put before each line.
+//! Takes off what CI systems, loggers and tickets put before each line.
 
 /// Wrappers stack: a quoted CI log of a container has three.
 const MAX_PREFIXES: usize = 6;
@@ -10,13 +10,42 @@ const GITLAB_STREAM_SHAPES: [&str; 4] = [" 99O+", " 99E+", " 99O", " 99E"];
 const LEVELS_AFTER_TIME: [&str; 9] =
     [" STDOUT", " STDERR", " INFO", " ERROR", " WARNING", " WARN", " DEBUG", " - INFO -", " - ERROR -"];
 
-pub(super) fn without_prefixes(mut line: &str) -> &str {
-    for _ in 0..MAX_PREFIXES {
-        line = line.trim_start_matches('\u{feff}');
-        let Some(rest) = after_timestamp(line).or_else(|| after_wrapper(line)) else { break };
-        line = rest.strip_prefix([' ', '\t']).unwrap_or(rest);
+/// A line, and what its prefixes say.
+pub(crate) struct Prefixed<'a> {
+    /// The job, container or build step that printed it.
+    pub(crate) job: Option<&'a str>,
+    /// The level after its last timestamp.
+    pub(crate) level: Option<&'static str>,
+    pub(crate) text: &'a str,
+}
+
+impl<'a> Prefixed<'a> {
+    pub(crate) fn parse(line: &'a str) -> Self {
+        let mut parsed = Self { job: None, level: None, text: line };
+        for _ in 0..MAX_PREFIXES {
+            parsed.text = parsed.text.trim_start_matches('\u{feff}');
+            let Some(rest) = parsed.after_prefix() else { break };
+            parsed.text = rest.strip_prefix([' ', '\t']).unwrap_or(rest);
+        }
+        parsed
     }
-    line
+
+    fn after_prefix(&mut self) -> Option<&'a str> {
+        if let Some(rest) = after_timestamp(self.text) {
+            let (level, rest) = split_level(rest);
+            self.level = level;
+            return Some(rest);
+        }
+        if let Some(rest) = after_wrapper(self.text) {
+            return Some(rest);
+        }
+        let (job, rest) = split_job(self.text)?;
+        // A compiler quotes source code after the number of its line and a bar.
+        if job.contains(char::is_alphabetic) {
+            self.job.get_or_insert(job);
+        }
+        Some(rest)
+    }
 }
 
 /// What follows `shape`, in which `9` is any digit.
@@ -39,7 +68,7 @@ fn after_digits(text: &str) -> &str {
     text.trim_start_matches(|letter: char| letter.is_ascii_digit())
 }
 
-/// A time of day, with whatever date, zone and level stand around it.
+/// A time of day, with whatever date and zone stand around it.
 fn after_timestamp(line: &str) -> Option<&str> {
     let rest = skip_any(line, &["[Container] ", "["]);
     let rest = skip_any(rest, &DATE_SHAPES);
@@ -47,32 +76,30 @@ fn after_timestamp(line: &str) -> Option<&str> {
     let rest = rest.strip_prefix(['.', ',']).map_or(rest, after_digits);
     let rest = skip_any(rest, &ZONE_SHAPES);
     let rest = skip_any(rest, &["]:", "]"]);
-    let rest = skip_any(rest, &GITLAB_STREAM_SHAPES);
-    for level in LEVELS_AFTER_TIME {
-        if let Some(after) = rest.strip_prefix(level)
-            && after.starts_with(' ')
-        {
-            return Some(after_terragrunt(after).unwrap_or(after));
-        }
-    }
-    Some(rest)
+    Some(skip_any(rest, &GITLAB_STREAM_SHAPES))
 }
 
-/// ` [unit] terraform:`
-fn after_terragrunt(text: &str) -> Option<&str> {
-    let text = text.trim_start();
-    let text = if text.starts_with('[') { text.split_once("] ")?.1 } else { text };
-    text.strip_prefix("terraform:").or_else(|| text.strip_prefix("tofu:"))
+fn split_level(text: &str) -> (Option<&'static str>, &str) {
+    for level in LEVELS_AFTER_TIME {
+        if let Some(rest) = text.strip_prefix(level)
+            && rest.starts_with(' ')
+        {
+            return (Some(level.trim_matches([' ', '-'])), rest);
+        }
+    }
+    (None, text)
 }
 
 fn after_wrapper(line: &str) -> Option<&str> {
     after_ci_marker(line)
         .or_else(|| after_markdown_quote(line))
         .or_else(|| after_log_level(line))
-        .or_else(|| after_cloud_build_step(line))
         .or_else(|| after_buildkit_step(line))
-        .or_else(|| after_service(line))
-        .or_else(|| after_job_and_step(line))
+}
+
+/// The name of a job, and the rest of the line.
+fn split_job(line: &str) -> Option<(&str, &str)> {
+    split_cloud_build_step(line).or_else(|| split_service(line)).or_else(|| split_job_and_step(line))
 }
 
 /// Azure Pipelines and GitHub Actions mark a line as an error, whatever it starts with.
@@ -93,11 +120,11 @@ fn after_log_level(line: &str) -> Option<&str> {
 }
 
 /// `Step #1:` or `Step #1 - "name":`
-fn after_cloud_build_step(line: &str) -> Option<&str> {
+fn split_cloud_build_step(line: &str) -> Option<(&str, &str)> {
     let rest = after_digits(line.strip_prefix("Step #")?);
     match rest.strip_prefix(" - \"") {
-        Some(named) => named.split_once("\":").map(|(_name, rest)| rest),
-        None => rest.strip_prefix(':'),
+        Some(named) => named.split_once("\":"),
+        None => Some((line.strip_suffix(rest)?, rest.strip_prefix(':')?)),
     }
 }
 
@@ -108,20 +135,17 @@ fn after_buildkit_step(line: &str) -> Option<&str> {
 }
 
 /// Docker Compose's `deploy-1  |`.
-fn after_service(line: &str) -> Option<&str> {
-    let rest = line.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || "-_.".contains(letter));
-    let has_name = rest.len() < line.len();
-    if !has_name {
-        return None;
-    }
-    rest.strip_prefix(' ')?.trim_start().strip_prefix('|')
+fn split_service(line: &str) -> Option<(&str, &str)> {
+    let rest = line.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || "-_./".contains(letter));
+    let name = line.strip_suffix(rest).filter(|name| !name.is_empty())?;
+    Some((name, rest.strip_prefix(' ')?.trim_start().strip_prefix('|')?))
 }
 
 /// `gh run view --log` puts the job and the step, each with a tab, before the time.
-fn after_job_and_step(line: &str) -> Option<&str> {
-    let (_job, rest) = line.split_once('\t')?;
+fn split_job_and_step(line: &str) -> Option<(&str, &str)> {
+    let (job, rest) = line.split_once('\t')?;
     let (_step, rest) = rest.split_once('\t')?;
     let rest = rest.trim_start_matches('\u{feff}');
     after_shape(rest, "9999-99-99T")?;
-    Some(rest)
+    Some((job, rest))
 }

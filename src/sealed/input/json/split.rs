@@ -20,6 +20,8 @@ pub(crate) struct Json {
     pub(crate) whole: bool,
     /// Where it starts in the file, in bytes.
     pub(crate) offset: usize,
+    /// Where what is sound of it ends.
+    pub(crate) end: usize,
     /// Where in the file it stops being JSON, when that is not for the file ending.
     pub(crate) damage: Option<usize>,
     /// The top-level keys; for a list, those of its first entry.
@@ -35,7 +37,7 @@ impl Json {
         if !fills_head || !text.trim_ascii_end().ends_with('}') {
             return None;
         }
-        Some(Self { text: text.clone(), whole: true, damage: None, ..first })
+        Some(Self { text: text.clone(), whole: true, end: text.len(), damage: None, ..first })
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
@@ -86,7 +88,8 @@ pub(crate) fn split(text: &FileText) -> Result<Pieces, TooDeep> {
         let stopped_before_end = !whole && at + "false".len() < content_end;
         let damage = if stopped_before_end { Some(at) } else { None };
         prose_start = scanner.sound_end;
-        pieces.values.push(Json { text: scanner.sound_text(start), whole, offset: start, damage, keys: scanner.keys });
+        let (text, end) = (scanner.sound_text(start), scanner.sound_end);
+        pieces.values.push(Json { text, whole, offset: start, end, damage, keys: scanner.keys });
     }
     pieces.add_prose(text, prose_start..text.len());
     Ok(pieces)

@@ -1,57 +1,123 @@
-//! Hands a file to the reader of its form.
+//! Hands a file to the readers of its forms.
 
-use super::{pulumi, terraform, text};
+use super::pulumi;
+use super::section::{self, Refusal};
+use super::units::{self, ReadSection};
 use crate::sealed::catalog::{Catalog, Schema};
 use crate::sealed::input::advice::PREVIEW;
 use crate::sealed::input::json::Json;
 use crate::sealed::input::reading::{FileContents, Reading, Record};
-use crate::sealed::input::recognise::{PulumiValue, Recognised, presume_document};
-use crate::sealed::model::{FileKind, FileText, Gap, say};
+use crate::sealed::input::recognise::{PulumiValue, RecognisedFile, presume_document, terraform_shown_by};
+use crate::sealed::model::{Engine, FileKind, FileText, Gap, say};
 use crate::sealed::secret::Gatherer;
 
-/// The join compares each record with the run that it uses, so their number must stay small.
-const MAX_RECORDS: usize = 64;
+/// Room for 1,000 units, each with a state, a refresh, a preview and an update.
+const MAX_RECORDS: usize = 5000;
 
 /// `None` unless all of the text is one sound Pulumi document.
 pub(super) fn read_sole_document(text: &FileText) -> Option<FileContents> {
     let (kind, json) = presume_document(text)?;
     let read = pulumi::read(&[PulumiValue { kind, json: &json }]);
-    if read.first_damage.is_some() {
+    if !read.damage.is_empty() || read.placed.is_empty() {
         return None;
     }
-    Some(FileContents::of(kind, read.records))
+    Some(FileContents::of(kind, read.placed.into_iter().map(|placed| placed.record).collect()))
 }
 
-pub(super) fn read(file: &Recognised, gatherer: &mut Gatherer, catalog: &mut Catalog) -> FileContents {
-    if let Err(problem) = file.check_nesting() {
-        return FileContents::refused(FileKind::Unknown, problem);
-    }
-    let contents = match read_json(file, gatherer, catalog) {
-        // A log can quote JSON that only looks like one of the forms.
-        Some(refused) if refused.records.is_err() && file.opening_json().is_none() => {
-            read_printed(&file.text).unwrap_or(refused)
+pub(super) fn read(file: &RecognisedFile, gatherer: &mut Gatherer, catalog: &mut Catalog) -> FileContents {
+    for section in &file.sections {
+        if let Some(json) = section.bundle() {
+            return read_bundle(json);
         }
-        Some(contents) => contents,
-        None => read_excerpt(file)
-            .or_else(|| read_printed(&file.text))
-            .unwrap_or_else(|| FileContents::refused(FileKind::Unknown, file.refusal())),
-    };
-    if contents.records.as_ref().is_ok_and(|records| records.len() > MAX_RECORDS) {
-        let text = say!("It holds more than {} runs or states. Give only the one in question.", MAX_RECORDS);
-        return FileContents::refused(contents.kind, Gap::settled_by(text, PREVIEW));
     }
-    contents
+    if let [section] = &file.sections[..]
+        && let Some(json) = section.provider_schema()
+    {
+        return read_schema(json, catalog);
+    }
+    match read_records(file, gatherer) {
+        Ok(records) => FileContents::of(kind_of(&records), records),
+        Err(Refusal { kind, mut problem }) => {
+            if problem.asks_for(PREVIEW)
+                && let Some(engine) = terraform_shown_by(&file.text)
+            {
+                problem.command = Some(engine.preview_command().into());
+            }
+            FileContents::refused(kind, problem)
+        }
+    }
 }
 
-/// `None` when no value is of a known form.
-fn read_json(file: &Recognised, gatherer: &mut Gatherer, catalog: &mut Catalog) -> Option<FileContents> {
-    if let Some(json) = file.bundle() {
-        return Some(read_bundle(json));
+/// The file is refused only when it is past a limit, or nothing in it can be read.
+fn read_records(file: &RecognisedFile, gatherer: &mut Gatherer) -> Result<Vec<Record>, Refusal> {
+    let mut sections = Vec::new();
+    let mut refusals = Vec::new();
+    let mut number = 0;
+    for section in &file.sections {
+        section.check_nesting().map_err(|problem| Refusal { kind: FileKind::Unknown, problem })?;
+        let records = section::read(section, gatherer).unwrap_or_else(|refusal| {
+            refusals.push((sections.len(), refusal));
+            Vec::new()
+        });
+        number += records.len();
+        check_number(number)?;
+        sections.push(ReadSection { origin: &section.origin, records });
     }
-    if let Some(json) = file.provider_schema() {
-        return Some(read_schema(json, catalog));
+    if number == 0 && sections.len() == refusals.len() && !refusals.is_empty() {
+        return Err(refusals.swap_remove(0).1);
     }
-    read_terraform(file, gatherer).or_else(|| read_pulumi(file))
+    for (at, refusal) in refusals {
+        sections[at].records.extend(refusal.into_missing_run());
+    }
+    let engine = engine_of(&sections, file);
+    let mut records = units::assemble(sections, file.tally, engine);
+    if records.is_empty() {
+        return Err(Refusal { kind: FileKind::Unknown, problem: file.refusal() });
+    }
+    check_number(records.len())?;
+    name_engine_of_logs(&mut records, &file.text);
+    Ok(records)
+}
+
+fn check_number(records: usize) -> Result<(), Refusal> {
+    if records <= MAX_RECORDS {
+        return Ok(());
+    }
+    let text = say!("It holds more than {} runs or states, which is over the limit. Give it in parts.", MAX_RECORDS);
+    Err(Refusal { kind: FileKind::Unknown, problem: Gap::new(text) })
+}
+
+/// Terraform or OpenTofu, for the units whose own lines do not tell.
+fn engine_of(sections: &[ReadSection<'_>], file: &RecognisedFile) -> Engine {
+    let records = sections.iter().flat_map(|section| &section.records);
+    let mut engines = records.filter_map(|record| record.reading.engine).peekable();
+    if engines.peek().is_none() {
+        return terraform_shown_by(&file.text).unwrap_or(Engine::Terraform);
+    }
+    engines.find(|&engine| engine == Engine::OpenTofu).unwrap_or(Engine::Terraform)
+}
+
+/// Errors that could be either engine's are of the one that the rest of the file shows.
+fn name_engine_of_logs(records: &mut [Record], text: &str) {
+    let could_be_either = |record: &Record| {
+        record.reading.engine.is_none() && record.reading.failures.iter().all(|failure| failure.kind.is_none())
+    };
+    if !records.iter().any(could_be_either) {
+        return;
+    }
+    let shown = terraform_shown_by(text);
+    for record in records.iter_mut().filter(|record| could_be_either(record)) {
+        record.reading.engine = shown;
+    }
+}
+
+/// JSON counts for more than the text around it, and among Pulumi's printed forms, one with errors is a log.
+fn kind_of(records: &[Record]) -> FileKind {
+    let kinds = records.iter().map(|record| record.kind);
+    let is_printed = |kind: &FileKind| matches!(kind, FileKind::PulumiText | FileKind::TerraformText | FileKind::Log);
+    let of_json = kinds.clone().filter(|kind| !is_printed(kind)).min();
+    let of_terraform = kinds.clone().find(|&kind| kind == FileKind::TerraformText);
+    of_json.or(of_terraform).or(kinds.max()).unwrap_or(FileKind::Unknown)
 }
 
 fn read_bundle(json: &Json) -> FileContents {
@@ -71,74 +137,4 @@ fn read_schema(json: &Json, catalog: &mut Catalog) -> FileContents {
         return FileContents::of(FileKind::PulumiSchema, Vec::new());
     }
     FileContents::refused(FileKind::PulumiSchema, pulumi::gaps::damaged_schema())
-}
-
-/// The file is refused only when none of its documents can be read.
-fn read_terraform(file: &Recognised, gatherer: &mut Gatherer) -> Option<FileContents> {
-    let mut records = Vec::new();
-    let mut first_refusal = None;
-    for document in file.terraform_documents() {
-        let kind = document.kind;
-        match terraform::read_document(document, gatherer) {
-            Ok(reading) => records.push(Record::new(kind, reading)),
-            Err(problem) => first_refusal = first_refusal.or(Some(FileContents::refused(kind, problem))),
-        }
-    }
-    if file.has_terraform_stream()
-        && let Some(reading) = terraform::read_stream(&file.text, gatherer)
-    {
-        records.push(Record::new(FileKind::TerraformStream, reading));
-    }
-    match records.first() {
-        Some(first) => Some(FileContents::of(first.kind, records)),
-        None => first_refusal,
-    }
-}
-
-fn read_pulumi(file: &Recognised) -> Option<FileContents> {
-    let values = file.pulumi_values();
-    let kind = values.iter().map(|value| value.kind).min()?;
-    let pulumi::ReadValues { mut records, first_damage } = pulumi::read(&values);
-    let damage = first_damage.map(|at| pulumi::gaps::damaged(kind, &file.text, at));
-    let Some(last) = records.last_mut() else {
-        return match damage {
-            Some(damage) => Some(FileContents::refused(kind, damage)),
-            None if kind == FileKind::PulumiHistory => {
-                Some(FileContents::refused(kind, pulumi::gaps::history_record()))
-            }
-            None => None,
-        };
-    };
-    if let Some(damage) = damage {
-        last.reading.note = Some(damage.text.then("It was read as far as it could be."));
-    }
-    add_prose(&file.prose(), &mut records);
-    Some(FileContents::of(kind, records))
-}
-
-fn read_excerpt(file: &Recognised) -> Option<FileContents> {
-    let record = pulumi::read_excerpt(file)?;
-    let kind = record.kind;
-    let mut records = vec![record];
-    add_prose(&file.prose(), &mut records);
-    Some(FileContents::of(kind, records))
-}
-
-fn read_printed(printed: &FileText) -> Option<FileContents> {
-    if let Some(reading) = terraform::read_text(printed) {
-        return Some(FileContents::of(FileKind::TerraformText, vec![Record::new(FileKind::TerraformText, reading)]));
-    }
-    let records = text::read(printed);
-    let kind = records.iter().map(|record| record.kind).max()?;
-    Some(FileContents::of(kind, records))
-}
-
-/// A ticket may have printed output beside the JSON. Otherwise, what stands there is standard error.
-fn add_prose(prose: &FileText, records: &mut Vec<Record>) {
-    let printed = text::read(prose);
-    if printed.iter().any(|record| record.reading.engine.is_some()) {
-        records.extend(printed);
-    } else if let Some(last) = records.last_mut() {
-        last.reading.add_failures(text::failures(prose));
-    }
 }

@@ -3,10 +3,17 @@
 mod forms;
 mod lines;
 mod message;
+mod placed;
+mod printed;
 mod pulumi;
+mod section;
 mod sides;
 mod terraform;
+#[cfg(test)]
+mod tests;
 pub(super) mod text;
+mod unfinished;
+mod units;
 mod urns;
 
 pub(super) use message::says_nothing;

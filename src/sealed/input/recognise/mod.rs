@@ -1,43 +1,94 @@
-//! The second stage: takes a text apart, and tells the form of each JSON value by its keys.
+//! The second stage: sorts a text into the sections that its jobs and units wrote, and tells the form of each JSON
+//! value by its keys.
 //!
 //! Printed output has no such marks. It is whatever the read stage finds a step or an error in.
 
+mod comments;
+mod engine;
+mod jobs;
 mod pulumi;
 mod refusals;
+mod section;
 mod terraform;
+mod terragrunt;
+mod workspaces;
 
+pub(super) use engine::terraform_shown_by;
 pub(super) use pulumi::{PulumiValue, presume_document};
+pub(super) use section::{Expected, Headed, Origin, UnitTally, cut_at_headings};
 pub(super) use terraform::{TerraformDocument, TopLevel};
 
 use crate::sealed::input::decode::clean;
 use crate::sealed::input::json::{Json, Pieces, TooDeep, split};
 use crate::sealed::model::{FileText, Gap};
+use section::Section;
 
-/// A file's text, in pieces.
+pub(super) struct RecognisedFile {
+    /// All that the file says, without colours and line prefixes, for finding its secrets.
+    pub(super) text: FileText,
+    /// Most files are one.
+    pub(super) sections: Vec<Recognised>,
+    pub(super) tally: UnitTally,
+}
+
+/// A section's text, in pieces.
 pub(super) struct Recognised {
     /// Without colours and line prefixes.
     pub(super) text: FileText,
+    pub(super) origin: Origin,
     /// Empty when `is_too_deep`.
     pieces: Pieces,
     is_too_deep: bool,
 }
 
 /// A file that is nothing but sound JSON is not cleaned, and so never copied.
-pub(super) fn recognise(text: &FileText) -> Recognised {
-    let as_given = Recognised::new(text.clone());
-    if as_given.pieces.prose.is_empty() {
-        return as_given;
+pub(super) fn recognise(text: &FileText) -> RecognisedFile {
+    let mut tally = UnitTally::default();
+    let as_given = Recognised::new(Section { text: text.clone(), origin: Origin::default() });
+    let is_structured_log = as_given.pieces.values.iter().any(|json| json.has_all(&["level", "msg"]));
+    if as_given.pieces.prose.is_empty() && !is_structured_log {
+        return RecognisedFile { text: text.clone(), sections: vec![as_given], tally };
     }
     // Its pieces may hold a copy of most of the file.
     drop(as_given);
-    Recognised::new(clean(text))
+    let projects = jobs::split(text).into_iter().flat_map(comments::split);
+    let units: Vec<_> = projects.flat_map(|project| terragrunt::split(project, &mut tally)).collect();
+    let is_undivided = matches!(&units[..], [only] if only.text == *text);
+    let cleaned: Vec<_> = units.into_iter().map(|unit| Section { text: clean(&unit.text), ..unit }).collect();
+    let text = match &cleaned[..] {
+        [only] if is_undivided => only.text.clone(),
+        _ => all_text(text, &cleaned),
+    };
+    let sections = cleaned.into_iter().flat_map(workspaces::split).map(Recognised::new).collect();
+    RecognisedFile { text, sections, tally }
+}
+
+/// The sections leave out what Terragrunt says of the whole run, but only they have a unit's lines together and unescaped.
+fn all_text(file: &FileText, sections: &[Section]) -> FileText {
+    let mut text = clean(file).to_string();
+    for Section { text: own, origin } in sections {
+        text.extend(["\n", own, "\n", origin.complaint.as_deref().unwrap_or_default()]);
+    }
+    text.into()
+}
+
+impl RecognisedFile {
+    /// What to say when nothing in the file could be read.
+    pub(super) fn refusal(&self) -> Gap {
+        match self.sections.first().and_then(Recognised::opening_json) {
+            Some(json) if !json.whole => refusals::broken_json(),
+            Some(json) if json.keys().next().is_none() => refusals::empty_json(),
+            Some(_) => refusals::unrelated_json(),
+            None => refusals::unrelated_text(),
+        }
+    }
 }
 
 impl Recognised {
-    fn new(text: FileText) -> Self {
+    fn new(Section { text, origin }: Section) -> Self {
         match split(&text) {
-            Ok(pieces) => Self { text, pieces, is_too_deep: false },
-            Err(TooDeep) => Self { text, pieces: Pieces::default(), is_too_deep: true },
+            Ok(pieces) => Self { text, origin, pieces, is_too_deep: false },
+            Err(TooDeep) => Self { text, origin, pieces: Pieces::default(), is_too_deep: true },
         }
     }
 
@@ -57,8 +108,8 @@ impl Recognised {
         self.pieces.values.iter().filter_map(terraform::document)
     }
 
-    pub(super) fn has_terraform_stream(&self) -> bool {
-        self.pieces.values.iter().any(terraform::is_stream_message)
+    pub(super) fn terraform_messages(&self) -> impl Iterator<Item = &Json> {
+        self.pieces.values.iter().filter(|json| terraform::is_stream_message(json))
     }
 
     pub(super) fn pulumi_values(&self) -> Vec<PulumiValue<'_>> {
@@ -87,12 +138,8 @@ impl Recognised {
         self.pieces.values.first().filter(|json| json.offset == start)
     }
 
-    /// What to say when nothing in the file could be read.
-    pub(super) fn refusal(&self) -> Gap {
-        match self.opening_json() {
-            Some(json) if json.whole => refusals::unrelated_json(),
-            Some(_) => refusals::broken_json(),
-            None => refusals::unrelated_text(),
-        }
+    /// The value in the middle of which the section ends.
+    pub(super) fn cut_off_json(&self) -> Option<&Json> {
+        self.pieces.values.last().filter(|json| !json.whole && json.damage.is_none())
     }
 }

@@ -21,17 +21,9 @@ pub(crate) fn presume_document(text: &FileText) -> Option<(FileKind, Json)> {
 }
 
 pub(super) fn values(pieces: &Pieces) -> Vec<PulumiValue<'_>> {
-    let is_alone = pieces.values.len() == 1 && pieces.prose.is_empty();
     let mut values = Vec::new();
     for json in &pieces.values {
-        // Amid other text, a value with no key is more likely the body of an error than a preview.
-        let has_keys = json.keys().next().is_some();
-        let is_whole_file = is_alone && json.whole;
-        if (has_keys || is_whole_file)
-            && let Some(kind) = kind_of(json)
-        {
-            values.push(PulumiValue { kind, json });
-        }
+        values.extend(kind_of(json).map(|kind| PulumiValue { kind, json }));
     }
     values
 }
@@ -61,7 +53,7 @@ fn is_event(json: &Json) -> bool {
 
 fn kind_of_document(json: &Json) -> Option<FileKind> {
     let is_unversioned_checkpoint = json.has("latest") && !json.has("version");
-    let is_empty_preview = json.keys().all(|key| KEYS_OF_EMPTY_PREVIEW.contains(&key));
+    let is_empty_preview = json.keys().next().is_some() && json.keys().all(|key| KEYS_OF_EMPTY_PREVIEW.contains(&key));
     if json.has("deployment") {
         Some(FileKind::PulumiExport)
     } else if json.has("checkpoint") || is_unversioned_checkpoint {

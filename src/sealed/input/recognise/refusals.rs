@@ -16,6 +16,14 @@ pub(super) fn broken_json() -> Gap {
     Gap::settled_by("It starts like JSON, but is cut off or damaged before it shows what it is.", PREVIEW)
 }
 
+pub(super) fn empty_json() -> Gap {
+    Gap::settled_by("It is JSON with nothing in it, so the command that wrote it did not run to its end.", PREVIEW)
+}
+
+pub(super) fn cut_off_early() -> Gap {
+    Gap::settled_by("It starts like a plan or a state, but is cut off before its first resource.", TERRAFORM_PLAN)
+}
+
 pub(super) fn unrelated_text() -> Gap {
     Gap::settled_by("It is text, but has no step and no error from Pulumi or Terraform.", PREVIEW)
 }

@@ -32,6 +32,8 @@ pub(crate) struct TopLevel<'a> {
     pub(crate) resource_drift: RawField<'a>,
     pub(crate) resource_changes: RawField<'a>,
     pub(crate) output_changes: RawField<'a>,
+    pub(crate) deferred_changes: RawField<'a>,
+    pub(crate) action_invocations: RawField<'a>,
     pub(crate) prior_state: RawField<'a>,
     pub(crate) configuration: RawField<'a>,
     pub(crate) errored: Option<bool>,
@@ -75,6 +77,10 @@ pub(super) fn document(json: &Json) -> Option<TerraformDocument<'_>> {
     }
     if top.provider_schemas.is_some() || top.valid.is_some() {
         return refused(FileKind::Unknown, refusals::neither_plan_nor_state());
+    }
+    // A plan and a shown state begin alike.
+    if !json.whole && top.is_shown() && !top.is_plan() && top.values.is_none() {
+        return refused(FileKind::TerraformPlan, refusals::cut_off_early());
     }
     if top.is_too_new() {
         return refused(kind, refusals::newer_format());

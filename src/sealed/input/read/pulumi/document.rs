@@ -9,7 +9,8 @@ use super::step::{EngineStep, Op, op_counts};
 use super::wire::{self, Count, List, OrderedMembers, SharedJson, SharedText, filled};
 use crate::sealed::input::json::{Json, Stop};
 use crate::sealed::input::reading::{Reading, Record};
-use crate::sealed::model::{Detail, FileKind, Progress, say};
+use crate::sealed::model::pulumi::Urn;
+use crate::sealed::model::{Detail, FileKind, FileText, Progress, say};
 
 /// Named as in a preview document, with the names that a summary uses as aliases.
 #[derive(Deserialize)]
@@ -39,13 +40,14 @@ pub(super) fn read_preview(json: &Json) -> Result<Reading, Stop> {
     Ok(reading)
 }
 
-/// A summary does not say whether its phase was a dry run. A `previous` summary tells: that one was the preview.
+/// A summary does not say whether its phase was a dry run. A `previous` one of its stack was the preview.
 pub(super) fn read_summary(json: &Json, previous: Option<&Record>) -> Result<Reading, Stop> {
     let mut document: PreviewDocument = wire::parse(&json.text)?;
     let result = filled(document.result.take()).unwrap_or_default();
     let mut phase = document.into_phase();
     phase.detail = Detail::Actions;
-    phase.applied = previous.is_some_and(|record| record.kind == FileKind::PulumiSummary);
+    let own_urn = phase.steps.first().map(|step| &step.urn);
+    phase.applied = previous.is_some_and(|record| is_preview_of(record, own_urn));
     phase.whole = json.whole && result == "succeeded" && phase.counts.is_some();
     phase.failed |= result == "failed";
     phase.shows_leftovers = !phase.steps.is_empty();
@@ -57,6 +59,14 @@ pub(super) fn read_summary(json: &Json, previous: Option<&Record>) -> Result<Rea
     }
     phase.gaps.push(gaps::summary_is_thin());
     Ok(phase.into_reading())
+}
+
+fn is_preview_of(record: &Record, urn: Option<&FileText>) -> bool {
+    let [own, other] =
+        [urn, record.reading.any_urn.as_ref()].map(|urn| Urn::parse(urn?).map(|urn| (urn.project, urn.stack)));
+    let is_of_another_stack = own.is_some() && other.is_some() && own != other;
+    let is_dry_run = record.reading.run.as_ref().is_none_or(|run| !run.applied);
+    record.kind == FileKind::PulumiSummary && is_dry_run && !is_of_another_stack
 }
 
 impl PreviewDocument {

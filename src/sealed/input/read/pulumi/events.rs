@@ -58,13 +58,17 @@ struct PhaseBoundary {
 /// Takes a file's events in order, and gives a reading for each phase.
 #[derive(Default)]
 pub(super) struct EventStream {
-    readings: Vec<Reading>,
+    /// Each with the byte at which its phase starts.
+    readings: Vec<(usize, Reading)>,
+    /// Where the latest value starts.
+    offset: usize,
     open: OpenPhase,
 }
 
 /// The phase whose events are coming in.
 #[derive(Default)]
 struct OpenPhase {
+    offset: Option<usize>,
     phase: CommandPhase,
     /// The places of each URN's steps that have begun and not ended.
     running: HashMap<FileText, Vec<usize>>,
@@ -76,6 +80,8 @@ struct OpenPhase {
 impl EventStream {
     /// A damaged event is skipped, and its phase is then never complete.
     pub(super) fn add_json(&mut self, json: &Json) -> Result<(), Stop> {
+        self.offset = json.offset;
+        self.open.offset.get_or_insert(json.offset);
         let events = match parse_events(json) {
             Ok(events) => events,
             Err(stop) => {
@@ -90,7 +96,7 @@ impl EventStream {
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> Vec<Reading> {
+    pub(super) fn finish(mut self) -> Vec<(usize, Reading)> {
         let phase = &self.open.phase;
         if self.open.has_begun() || phase.counts.is_some() || !phase.failures.is_empty() {
             self.end_phase();
@@ -108,6 +114,10 @@ impl EventStream {
             }
             self.open.has_prelude = true;
             self.open.phase.config = wire::config(prelude.config);
+        }
+        // The next phase has lost its prelude.
+        if event.resource_pre_event.is_some() && self.open.phase.counts.is_some() {
+            self.end_phase();
         }
         let open = &mut self.open;
         if let Some(begun) = event.resource_pre_event {
@@ -130,8 +140,8 @@ impl EventStream {
     }
 
     fn end_phase(&mut self) {
-        let ended = std::mem::take(&mut self.open);
-        self.readings.push(ended.into_reading());
+        let ended = std::mem::replace(&mut self.open, OpenPhase { offset: Some(self.offset), ..OpenPhase::default() });
+        self.readings.push((ended.offset.unwrap_or_default(), ended.into_reading()));
     }
 }
 

@@ -24,6 +24,10 @@ pub(crate) fn damaged(kind: FileKind, file: &str, at: usize) -> Gap {
     Gap::settled_by(text, if is_state { EXPORT } else { PREVIEW })
 }
 
+pub(crate) fn damaged_too() -> Gap {
+    Gap::settled_by("Its JSON is damaged, or is not what Pulumi writes.", PREVIEW)
+}
+
 pub(crate) fn cut_off_export() -> Gap {
     Gap::settled_by("The export is not whole, so the resources that it lacks were not checked.", EXPORT)
 }

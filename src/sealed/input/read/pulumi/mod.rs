@@ -18,6 +18,7 @@ pub(super) use excerpt::read as read_excerpt;
 pub(super) use phase::CommandPhase;
 pub(super) use step::{EngineStep, Op, OpCount};
 
+use super::placed::PlacedRecord;
 use crate::sealed::input::json::Stop;
 use crate::sealed::input::reading::Record;
 use crate::sealed::input::recognise::PulumiValue;
@@ -25,41 +26,54 @@ use crate::sealed::model::FileKind;
 use events::EventStream;
 
 pub(super) struct ReadValues {
-    pub(super) records: Vec<Record>,
-    /// The first byte of the file at which a value made no sense.
-    pub(super) first_damage: Option<usize>,
+    /// In the order of the file.
+    pub(super) placed: Vec<PlacedRecord>,
+    pub(super) damage: Vec<Damage>,
 }
 
-/// Reads the values of one file.
+/// A place at which a value made no sense.
+pub(super) struct Damage {
+    pub(super) kind: FileKind,
+    pub(super) at: usize,
+    /// Nothing of the value was read.
+    pub(super) is_lost: bool,
+}
+
+/// Reads the values of one section.
 pub(super) fn read(values: &[PulumiValue<'_>]) -> ReadValues {
-    let mut records = Vec::new();
+    let mut placed = Vec::new();
     let mut stream = EventStream::default();
-    let mut first_damage = None;
+    let mut damage = Vec::new();
     for value in values {
-        let damage = match read_value(value, &mut records, &mut stream) {
+        let read = read_value(value, &mut placed, &mut stream);
+        let at = match read {
             Ok(()) => value.json.damage,
             Err(Stop::At(at)) => Some(value.json.offset + at),
             Err(Stop::TooDeep) => Some(value.json.offset),
         };
-        first_damage = first_damage.or(damage);
+        damage.extend(at.map(|at| Damage { kind: value.kind, at, is_lost: read.is_err() }));
     }
-    for reading in stream.finish() {
-        records.push(Record::new(FileKind::PulumiEvents, reading));
+    for (offset, reading) in stream.finish() {
+        placed.push(PlacedRecord { offset, record: Record::new(FileKind::PulumiEvents, reading) });
     }
-    ReadValues { records, first_damage }
+    placed.sort_by_key(|placed| placed.offset);
+    ReadValues { placed, damage }
 }
 
 /// A document is a record of its own, and an event joins the stream.
-fn read_value(value: &PulumiValue<'_>, records: &mut Vec<Record>, stream: &mut EventStream) -> Result<(), Stop> {
+fn read_value(value: &PulumiValue<'_>, placed: &mut Vec<PlacedRecord>, stream: &mut EventStream) -> Result<(), Stop> {
     let &PulumiValue { kind, json } = value;
     let reading = match kind {
         FileKind::PulumiEvents => return stream.add_json(json),
-        FileKind::PulumiExport | FileKind::PulumiCheckpoint => state::read(json)?,
+        FileKind::PulumiExport | FileKind::PulumiCheckpoint => match state::read(json)? {
+            Some(reading) => reading,
+            None => return Ok(()),
+        },
         FileKind::PulumiPreview => document::read_preview(json)?,
         FileKind::PulumiPlan => plan::read(json)?,
-        FileKind::PulumiSummary => document::read_summary(json, records.last())?,
+        FileKind::PulumiSummary => document::read_summary(json, placed.last().map(|placed| &placed.record))?,
         _ => return Ok(()),
     };
-    records.push(Record::new(kind, reading));
+    placed.push(PlacedRecord { offset: json.offset, record: Record::new(kind, reading) });
     Ok(())
 }

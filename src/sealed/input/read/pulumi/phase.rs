@@ -3,12 +3,14 @@
 use std::mem::take;
 
 use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 
 use super::fold::fold;
 use super::step::{EngineStep, Op, OpCount};
 use crate::sealed::input::read::message;
 use crate::sealed::input::read::urns::bare_resource;
 use crate::sealed::input::reading::Reading;
+use crate::sealed::model::pulumi::Urn;
 use crate::sealed::model::{
     Completeness, Detail, Drift, Engine, Failure, FileText, Gap, Likeness, Progress, Refresh, Resource, Role, Run,
     Sentence, Value, count, say,
@@ -28,6 +30,7 @@ pub(crate) struct CommandPhase {
     /// Warnings of a preview that the update will turn into errors.
     pub(crate) forecasts: Vec<Failure>,
     pub(crate) config: Vec<(FileText, FileText)>,
+    pub(crate) changed_outputs: Vec<FileText>,
     pub(crate) gaps: Vec<Gap>,
     pub(crate) detail: Detail,
     pub(crate) applied: bool,
@@ -89,6 +92,8 @@ impl CommandPhase {
             say!("It does not hold the whole run, so changes may be missing.")
         } else if counted_only > 0 && !self.is_refresh {
             say!("Its summary counts {} that it does not list.", count(counted_only, "change", "changes"))
+        } else if !self.is_refresh && self.lists_more_than_it_counts() {
+            say!("It lists changes that its summary does not count, so the two may not be of one run.")
         } else {
             return (Completeness::Complete, None);
         };
@@ -124,6 +129,7 @@ impl CommandPhase {
             detail: self.detail,
             shows_leftovers: self.shows_leftovers,
             config: take(&mut self.config),
+            changed_outputs: take(&mut self.changed_outputs),
             ..Run::default()
         };
         fold(take(&mut self.steps), &mut run);
@@ -176,18 +182,35 @@ impl CommandPhase {
         }
     }
 
+    /// The engine counts neither its default providers, nor the deletes of leftovers in every form.
+    fn lists_more_than_it_counts(&self) -> bool {
+        let Some(counts) = &self.counts else { return false };
+        let is_counted = |step: &&EngineStep| !is_default_provider(&step.urn) && !step.starts_from_leftover();
+        [Op::Create, Op::Update, Op::Delete, Op::Replace].into_iter().any(|op| {
+            let steps = self.steps.iter().filter(|step| step.op == op).filter(is_counted);
+            steps.map(|step| &step.urn).unique().count() > counted(counts, op)
+        })
+    }
+
     /// How many changes the engine counts beyond those that the file lists.
     fn counted_only(&self) -> usize {
         let Some(counts) = &self.counts else { return 0 };
         let steps = if self.is_refresh { &self.verdicts } else { &self.steps };
         let mut unlisted: usize = 0;
         for op in COUNTED_OPS {
-            let counted = counts.iter().filter(|count| count.op == op).map(|count| count.steps).max().unwrap_or(0);
             let listed = steps.iter().filter(|step| step.op == op).count();
-            unlisted = unlisted.saturating_add(counted.saturating_sub(listed));
+            unlisted = unlisted.saturating_add(counted(counts, op).saturating_sub(listed));
         }
         unlisted
     }
+}
+
+fn counted(counts: &[OpCount], op: Op) -> usize {
+    counts.iter().filter(|count| count.op == op).map(|count| count.steps).max().unwrap_or(0)
+}
+
+fn is_default_provider(urn: &str) -> bool {
+    Urn::parse(urn).is_some_and(|urn| urn.is_default_provider())
 }
 
 /// `None` when the refresh found the resource as it was stored.

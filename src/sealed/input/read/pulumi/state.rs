@@ -42,26 +42,32 @@ struct PendingEntry {
     r#type: Option<SharedText>,
 }
 
-pub(super) fn read(json: &Json) -> Result<Reading, Stop> {
+/// `None` when the value only shares a key with a state.
+pub(super) fn read(json: &Json) -> Result<Option<Reading>, Stop> {
     let mut layer: Layer = wire::parse(&json.text)?;
     let features = texts(layer.features.take());
     let has_newer_version = layer.version.as_ref().is_some_and(|version| version.0 > NEWEST_VERSION);
     let has_unknown_feature = features.iter().any(|feature| !KNOWN_FEATURES.contains(&feature.as_str()));
+    let has_version = layer.version.is_some();
     while let Some(inner) = layer.inner {
         layer = *inner;
+    }
+    // The state of a stack that was never updated has only its version.
+    if !has_version && layer.manifest.is_none() && layer.resources.is_none() {
+        return Ok(None);
     }
     let state = State { cut_off: !json.whole, ..layer.into_state(features) };
     let mut reading = Reading { engine: Some(Engine::Pulumi), state: Some(state), ..Reading::default() };
     if !json.whole {
         reading.note = Some(say!("It is cut off or damaged, so only its first entries were read."));
         reading.gaps.push(gaps::cut_off_export());
-        return Ok(reading);
+        return Ok(Some(reading));
     }
     reading.json = Some(json.text.clone());
     if has_newer_version || has_unknown_feature {
         reading.note = Some(say!("It is in a newer format than this tool knows, and was read as far as possible."));
     }
-    Ok(reading)
+    Ok(Some(reading))
 }
 
 impl Layer {

@@ -2,7 +2,7 @@
 
 use crate::sealed::input::advice::TERRAFORM_PLAN;
 use crate::sealed::input::reading::Reading;
-use crate::sealed::model::{Gap, say};
+use crate::sealed::model::{FileText, Gap, Quote, list, say};
 
 /// Has the reading ask for a plan from the engine that wrote the file.
 pub(super) fn for_its_engine(mut reading: Reading) -> Reading {
@@ -38,6 +38,11 @@ pub(super) fn targeted() -> Gap {
         "The plan covers only part of the configuration, as with `-target`. A full plan may change more.",
         TERRAFORM_PLAN,
     )
+}
+
+pub(super) fn deferred(addresses: &[FileText]) -> Gap {
+    let names = list(addresses.iter().cloned().map(Quote::name));
+    Gap::new(say!("The plan defers {}. Only the plan that follows this one's apply shows what happens there.", names))
 }
 
 pub(super) fn refresh_only() -> Gap {

@@ -5,51 +5,48 @@ use itertools::Itertools;
 
 use super::actions::{bare_change, run_of};
 use super::gaps;
-use crate::sealed::input::reading::Reading;
+use super::totals::Totals;
+use crate::sealed::input::reading::{Reading, RefreshedObject};
 use crate::sealed::model::{Action, Change, Completeness, Detail, Failure, FileText, Gap, Progress, ReplaceOrder, Run};
 
 pub(super) const TARGETING_WARNING: &str = "Resource targeting is in effect";
 /// A create and a delete.
 const STEPS_OF_REPLACE: usize = 2;
 
-/// What a summary line counts. A replace is one add and one destroy.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Totals {
-    pub(super) add: u64,
-    pub(super) change: u64,
-    pub(super) destroy: u64,
-}
-
-impl Totals {
-    fn of(changes: &[Change]) -> Self {
-        let mut totals = Self::default();
-        for change in changes {
-            match change.action {
-                Action::Create => totals.add += 1,
-                Action::Update => totals.change += 1,
-                Action::Delete | Action::DeleteLeftover => totals.destroy += 1,
-                Action::Replace => {
-                    totals.add += 1;
-                    totals.destroy += u64::from(!change.keeps_old_object);
-                }
-                Action::Import | Action::Forget | Action::Read | Action::Keep => {}
-            }
-        }
-        totals
-    }
+/// How far a run has got.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stage {
+    #[default]
+    Idle,
+    Refreshing,
+    Listing,
+    Planned,
+    Applying,
+    Applied,
 }
 
 #[derive(Default)]
 pub(super) struct Ledger {
+    pub(super) stage: Stage,
     tracked: Vec<TrackedChange>,
     /// Places in `tracked`, by address.
     live: HashMap<FileText, usize>,
     deposed: HashMap<FileText, usize>,
+    refreshed: Vec<RefreshedObject>,
+    /// How many objects were refreshed under each address.
+    refreshes: HashMap<FileText, usize>,
     pub(super) failures: Vec<Failure>,
     pub(super) totals: Option<Totals>,
-    pub(super) applied: bool,
+    pub(super) outputs: Vec<FileText>,
+    pub(super) planned_actions: Vec<FileText>,
+    started_actions: Vec<FileText>,
+    pub(super) deferred: Vec<FileText>,
     /// The engine warned that it looked at only some resources.
     pub(super) targeted: bool,
+    /// The engine says so, whether or not the log has the error.
+    pub(super) has_failed: bool,
+    /// Its totals, even where they agree, may not speak for a whole run.
+    pub(super) is_doubtful: bool,
 }
 
 struct TrackedChange {
@@ -63,7 +60,11 @@ struct TrackedChange {
 
 impl TrackedChange {
     fn add_step(&mut self, step: Action, progress: Progress) {
+        if self.announced && step == Action::Import && self.change.action != Action::Import {
+            return;
+        }
         if !self.announced {
+            self.follow_import(step);
             self.become_replace_if_both_halves(step);
         }
         let change = &mut self.change;
@@ -75,10 +76,20 @@ impl TrackedChange {
         change.progress = progress;
         if progress == Progress::Done {
             self.steps_done += 1;
-            change.delete_ended |= step != Action::Create;
+            change.delete_ended |= !matches!(step, Action::Create | Action::Import);
             if change.action == Action::Replace && self.steps_done < STEPS_OF_REPLACE {
                 change.progress = Progress::Started;
             }
+        }
+    }
+
+    /// An object that is imported and then changed is listed under that change.
+    fn follow_import(&mut self, step: Action) {
+        if self.change.action == Action::Import
+            && let Some(change) = bare_change(&self.change.address, step)
+        {
+            self.change = change;
+            self.steps_done = 0;
         }
     }
 
@@ -95,8 +106,32 @@ impl TrackedChange {
 }
 
 impl Ledger {
-    /// A plan that is printed twice, as by `plan` and then `apply`, counts once.
+    pub(super) fn reach(&mut self, stage: Stage) {
+        self.stage = self.stage.max(stage);
+    }
+
+    pub(super) fn refresh(&mut self, address: FileText, id: Option<FileText>) {
+        self.reach(Stage::Refreshing);
+        *self.refreshes.entry(address.clone()).or_default() += 1;
+        self.refreshed.extend(id.map(|id| RefreshedObject { address, id }));
+    }
+
+    pub(super) fn refreshes(&self, address: &str) -> usize {
+        self.refreshes.get(address).copied().unwrap_or(0)
+    }
+
+    pub(super) fn sum_up(&mut self, totals: Totals, stage: Stage) {
+        self.totals = Some(totals);
+        self.reach(stage);
+    }
+
+    pub(super) fn start_action(&mut self, address: FileText) {
+        self.started_actions.push(address);
+        self.reach(Stage::Applying);
+    }
+
     pub(super) fn announce(&mut self, change: Change) {
+        self.reach(Stage::Listing);
         self.track(TrackedChange { change, announced: true, steps_done: 0, busy: false });
     }
 
@@ -110,16 +145,43 @@ impl Ledger {
         at
     }
 
-    /// Whether the log has a change or a summary.
-    pub(super) fn shows_run(&self) -> bool {
-        !self.tracked.is_empty() || self.totals.is_some()
+    pub(super) fn lists_live(&self, address: &str) -> bool {
+        self.live.contains_key(address)
+    }
+
+    pub(super) fn lists(&self, address: &str) -> bool {
+        self.lists_live(address) || self.deposed.contains_key(address)
+    }
+
+    pub(super) fn has_changes(&self) -> bool {
+        !self.tracked.is_empty()
+    }
+
+    pub(super) fn has_other_effects(&self) -> bool {
+        !self.outputs.is_empty() || !self.actions().is_empty() || !self.deferred.is_empty()
+    }
+
+    pub(super) fn has_only_totals(&self) -> bool {
+        let has_work = self.has_changes() || self.has_other_effects() || !self.refreshes.is_empty();
+        let has_trouble = !self.failures.is_empty() || self.has_failed || self.targeted || self.is_doubtful;
+        !has_work && !has_trouble
+    }
+
+    pub(super) fn has_agreeing_totals(&self) -> bool {
+        let changes: Vec<_> = self.tracked.iter().map(|tracked| &tracked.change).collect();
+        self.totals.is_some_and(|totals| totals.agree_with(&changes, self.actions().len()))
+    }
+
+    /// The apply of a saved plan shows its actions only as they start.
+    fn actions(&self) -> &[FileText] {
+        if self.planned_actions.is_empty() { &self.started_actions } else { &self.planned_actions }
     }
 
     /// Records that a create, update or delete has started, ended or failed.
     pub(super) fn step(&mut self, address: &FileText, step: Action, progress: Progress) {
+        self.reach(Stage::Applying);
         let Some(at) = self.place_of_step(address, step) else { return };
         self.tracked[at].add_step(step, progress);
-        self.applied = true;
     }
 
     /// The second half of a create-first replace deletes a deposed copy, but belongs to the live entry.
@@ -167,24 +229,38 @@ impl Ledger {
         if self.targeted {
             reading.gaps.push(gaps::targeted());
         }
-        if self.shows_run() {
-            let changes: Vec<Change> = self.tracked.drain(..).map(|tracked| tracked.change).collect();
-            let completeness = self.completeness(&changes);
-            let run = Run { applied: self.applied, completeness, ..run_of(changes, detail) };
+        if !self.deferred.is_empty() {
+            reading.gaps.push(gaps::deferred(&self.deferred));
+        }
+        // Errors before any change or summary say all that there is to say.
+        let shows_run = self.has_changes() || self.totals.is_some() || self.failures.is_empty();
+        if self.stage > Stage::Idle && shows_run {
+            let run = self.take_run(detail);
             if !run.changes.is_empty() {
                 reading.gaps.push(thin);
             }
             reading.run = Some(run);
         }
-        Reading { failures: self.failures, ..reading }
+        Reading { failures: self.failures, refreshed: self.refreshed, ..reading }
     }
 
-    fn completeness(&self, changes: &[Change]) -> Completeness {
-        let totals_agree = self.totals == Some(Totals::of(changes));
-        let all_ended = changes.iter().all(|change| change.progress != Progress::Started);
-        if !self.failures.is_empty() {
+    fn take_run(&mut self, detail: Detail) -> Run {
+        Run {
+            applied: self.stage >= Stage::Applying,
+            completeness: self.completeness(),
+            invoked_actions: self.actions().iter().unique().cloned().collect(),
+            changed_outputs: std::mem::take(&mut self.outputs),
+            ..run_of(self.tracked.drain(..).map(|tracked| tracked.change).collect(), detail)
+        }
+    }
+
+    fn completeness(&self) -> Completeness {
+        let has_ended = matches!(self.stage, Stage::Planned | Stage::Applied)
+            && self.tracked.iter().all(|tracked| tracked.change.progress != Progress::Started);
+        let covers_all = !self.targeted && !self.is_doubtful && self.deferred.is_empty();
+        if self.has_failed || !self.failures.is_empty() {
             Completeness::Failed
-        } else if totals_agree && all_ended && !self.targeted {
+        } else if has_ended && covers_all && self.has_agreeing_totals() {
             Completeness::Complete
         } else {
             Completeness::Partial

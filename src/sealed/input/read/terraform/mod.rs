@@ -1,6 +1,7 @@
 //! Reads the files of Terraform and OpenTofu.
 
 mod actions;
+mod boundary;
 mod config;
 mod entry;
 mod failure;
@@ -16,13 +17,17 @@ mod stream;
 #[cfg(test)]
 mod tests;
 mod text;
+mod totals;
 mod trace;
 mod values;
 mod wire;
 
-use crate::sealed::input::reading::Reading;
+pub(super) use text::Surroundings;
+
+use super::placed::PlacedRecord;
+use crate::sealed::input::reading::{Reading, Record};
 use crate::sealed::input::recognise::{TerraformDocument, TopLevel};
-use crate::sealed::model::{FileKind, FileText, Gap};
+use crate::sealed::model::{Failure, FileKind, FileText, Gap};
 use crate::sealed::secret::Gatherer;
 use reader::DocumentReader;
 use wire::Misshapen;
@@ -50,12 +55,28 @@ fn read_state(reader: &mut DocumentReader, document: &TopLevel) -> Result<Readin
     Ok(Reading { engine: Some(reader.providers.engine()), state: Some(state), ..Reading::default() })
 }
 
-/// Reads the lines that `-json` prints. `None` when there are none.
-pub(super) fn read_stream(text: &FileText, gatherer: &mut Gatherer) -> Option<Reading> {
-    stream::read(text, gatherer).map(gaps::for_its_engine)
+/// Reads the lines that `-json` prints, into one record for each run.
+pub(super) fn read_streams(text: &FileText, gatherer: &mut Gatherer) -> Vec<PlacedRecord> {
+    let mut placed = Vec::new();
+    for (offset, reading) in stream::read(text, gatherer) {
+        placed.push(PlacedRecord {
+            offset,
+            record: Record::new(FileKind::TerraformStream, gaps::for_its_engine(reading)),
+        });
+    }
+    placed
 }
 
-/// Reads printed output without colours or timestamps. `None` when it is not plainly these engines'.
-pub(super) fn read_text(text: &FileText) -> Option<Reading> {
-    text::read(text).map(gaps::for_its_engine)
+/// Reads printed output without colours or timestamps, into one reading for each run. There are none when it is not
+/// plainly these engines'.
+pub(super) fn read_text(text: &FileText, surroundings: Surroundings) -> Vec<Reading> {
+    text::read(text, surroundings).into_iter().map(gaps::for_its_engine).collect()
+}
+
+pub(super) fn printed_failures(text: &FileText) -> Vec<Failure> {
+    text::failures(text)
+}
+
+pub(super) fn is_printed_by_engine(line: &str) -> bool {
+    text::is_printed_by_engine(line)
 }

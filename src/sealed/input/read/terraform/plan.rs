@@ -1,6 +1,7 @@
 //! A plan, as `show -json` prints it.
 
 use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 use semver::Version;
 
 use super::actions::{has_new, has_old, reason_of, run_of};
@@ -12,6 +13,7 @@ use super::trace::Tracer;
 use super::values::{Attributes, members};
 use super::wire::{Delta, Misshapen, ResourceChange, section};
 use super::{gaps, shown};
+use crate::sealed::input::json::RawField;
 use crate::sealed::input::read::sides::OldAndNew;
 use crate::sealed::input::reading::Reading;
 use crate::sealed::input::recognise::TopLevel;
@@ -31,6 +33,7 @@ enum Coverage {
     Whole,
     Errored,
     CutOff,
+    Deferring,
     HasUnknownActions,
     LacksChangeList,
     RefreshOnly,
@@ -43,7 +46,7 @@ impl Coverage {
         match self {
             Self::Whole => Some(Completeness::Complete),
             Self::Errored => Some(Completeness::Failed),
-            Self::CutOff | Self::HasUnknownActions | Self::LacksChangeList | Self::Targeted => {
+            Self::CutOff | Self::Deferring | Self::HasUnknownActions | Self::LacksChangeList | Self::Targeted => {
                 Some(Completeness::Partial)
             }
             Self::RefreshOnly => None,
@@ -52,7 +55,7 @@ impl Coverage {
 
     fn gap(self) -> Option<Gap> {
         match self {
-            Self::Whole | Self::Errored | Self::CutOff => None,
+            Self::Whole | Self::Errored | Self::CutOff | Self::Deferring => None,
             Self::HasUnknownActions => Some(gaps::unknown_action()),
             Self::LacksChangeList => Some(gaps::no_change_list()),
             Self::RefreshOnly => Some(gaps::refresh_only()),
@@ -80,12 +83,19 @@ pub(super) fn read(reader: &mut DocumentReader, document: &TopLevel) -> Result<R
     }
     trace(&configuration, &mut resources, &mut drifts, &mut changes);
 
+    let deferred = addresses(reader, document.deferred_changes, "resource_change.address");
+    let invoked_actions = addresses(reader, document.action_invocations, "address");
     let coverage = if document.errored == Some(true) {
         Coverage::Errored
     } else if reader.cut_off {
         Coverage::CutOff
     } else if changes.len() < planned.len() {
         Coverage::HasUnknownActions
+    } else if !deferred.is_empty() {
+        Coverage::Deferring
+    } else if changes.is_empty() && !invoked_actions.is_empty() {
+        // A plan made with `-invoke` does nothing else, and lists no resource.
+        Coverage::Whole
     } else {
         coverage_of(&changes, &resources, document)
     };
@@ -93,6 +103,9 @@ pub(super) fn read(reader: &mut DocumentReader, document: &TopLevel) -> Result<R
     let mut reading = Reading { engine: Some(engine(reader, document, version.as_ref())), ..Reading::default() };
     if let Some(gap) = coverage.gap() {
         reading.gaps.push(gap);
+    }
+    if !deferred.is_empty() {
+        reading.gaps.push(gaps::deferred(&deferred));
     }
     if version.as_ref().is_some_and(|used| *used < NAMES_FORCING_PATHS) {
         reading.gaps.push(gaps::old_plan());
@@ -103,7 +116,9 @@ pub(super) fn read(reader: &mut DocumentReader, document: &TopLevel) -> Result<R
     }
     if let Some(completeness) = coverage.completeness() {
         let provider_configs = configuration.provider_configs();
-        reading.run = Some(Run { completeness, provider_configs, ..run_of(changes, Detail::Full) });
+        let changed_outputs = changed_outputs(reader, document);
+        let run = run_of(changes, Detail::Full);
+        reading.run = Some(Run { completeness, provider_configs, invoked_actions, changed_outputs, ..run });
     }
     let state_is_lost = reader.cut_off && resources.is_empty();
     if !state_is_lost {
@@ -126,7 +141,30 @@ fn coverage_of(changes: &[Change], resources: &[Resource], document: &TopLevel) 
         return Coverage::RefreshOnly;
     }
     let plans_objects = document.planned_values.is_some_and(|values| values.get().contains("\"managed\""));
-    if plans_objects { Coverage::LacksChangeList } else { Coverage::Whole }
+    if plans_objects {
+        Coverage::LacksChangeList
+    } else if document.complete == Some(false) {
+        Coverage::Targeted
+    } else {
+        Coverage::Whole
+    }
+}
+
+/// The distinct addresses that the entries of a list have at `path`.
+fn addresses(reader: &DocumentReader, list: RawField<'_>, path: &str) -> Vec<FileText> {
+    let address = |entry: &Value| entry.lookup(path).and_then(Value::as_text).cloned().unwrap_or_default();
+    reader.parse(list).items().iter().map(address).unique().collect()
+}
+
+fn changed_outputs(reader: &DocumentReader, document: &TopLevel) -> Vec<FileText> {
+    let mut names = Vec::new();
+    for (name, output) in members(Some(&reader.parse(document.output_changes))) {
+        let action = output.lookup("actions[0]").and_then(Value::as_text);
+        if action.is_some_and(|action| action != "no-op") {
+            names.push(name.clone());
+        }
+    }
+    names
 }
 
 /// Adds what the configuration says of each resource.

@@ -2,11 +2,13 @@
 
 use crate::sealed::input::read::lines::PeekableLines;
 use crate::sealed::input::read::pulumi::{Op, OpCount};
+use crate::sealed::model::FileText;
 
 pub(super) enum Landmark<'a> {
     /// Such as `Previewing update (dev):`.
     Heading {
         stack: &'a str,
+        project: Option<&'a str>,
         applied: bool,
         is_refresh: bool,
     },
@@ -53,18 +55,34 @@ fn heading(line: &str) -> Option<Landmark<'_>> {
         _ => return None,
     };
     let is_refresh = matches!(command, "Previewing refresh" | "Refreshing");
-    // The name may come with its organisation and project.
-    let stack = stack.rsplit('/').next().filter(|stack| !stack.is_empty() && !stack.contains([' ', ':']))?;
-    Some(Landmark::Heading { stack, applied, is_refresh })
+    // The name may come with its organisation, or with that and its project.
+    let mut names = stack.rsplit('/');
+    let stack = names.next().filter(|stack| !stack.is_empty() && !stack.contains([' ', ':']))?;
+    let project = names.next().filter(|_| names.next().is_some());
+    Some(Landmark::Heading { stack, project, applied, is_refresh })
 }
 
-/// Reads the lines after `Resources:`, such as `+-2 to replace`.
-pub(super) fn read_counts(lines: &mut PeekableLines<'_>) -> Vec<OpCount> {
-    let mut counts = Vec::new();
-    while let Some(count) = lines.peek().and_then(|line| count(line)) {
-        counts.push(count);
+/// The lines after `Resources:`, such as `+-2 to replace`.
+#[derive(Default)]
+pub(super) struct PrintedCounts {
+    pub(super) ops: Vec<OpCount>,
+    pub(super) has_errored: bool,
+    /// The text ends with them, so the last may be missing.
+    pub(super) ends_text: bool,
+}
+
+pub(super) fn read_counts(lines: &mut PeekableLines<'_>) -> PrintedCounts {
+    let mut counts = PrintedCounts::default();
+    while let Some(&line) = lines.peek()
+        && let Some(count) = count(line)
+    {
+        counts.has_errored |= count.steps > 0 && line.trim_end().ends_with(" errored");
+        counts.ops.push(count);
         lines.next();
     }
+    // What is left of a count that was cut has no word.
+    counts.ends_text = lines.peek().is_none_or(|line| line.starts_with(' ') && !line.contains(char::is_alphabetic))
+        && lines.clone().nth(1).is_none();
     counts
 }
 
@@ -81,8 +99,16 @@ fn count(line: &str) -> Option<OpCount> {
     Some(OpCount { op, steps: number.parse().ok()? })
 }
 
-/// Skips the stack's outputs, whose values could look like anything.
-pub(super) fn skip_outputs(lines: &mut PeekableLines<'_>) {
+/// Gives the names of the stack's outputs that change, and skips their values, which could look like anything.
+pub(super) fn read_outputs(lines: &mut PeekableLines<'_>) -> Vec<FileText> {
     let is_output = |line: &&str| line.starts_with("  ") && !line.trim().is_empty() && Landmark::parse(line).is_none();
-    while lines.next_if(is_output).is_some() {}
+    let mut changed = Vec::new();
+    while let Some(line) = lines.next_if(is_output) {
+        let marked = ["  + ", "  - ", "  ~ "].iter().find_map(|mark| line.strip_prefix(mark));
+        if let Some((name, _)) = marked.and_then(|entry| entry.split_once(':')) {
+            changed.push(FileText::from(name.trim()));
+        }
+    }
+    changed.dedup();
+    changed
 }

@@ -12,6 +12,7 @@ mod table;
 use std::borrow::Cow;
 
 use crate::sealed::input::decode::without_colours;
+use crate::sealed::input::read::lines::indentation;
 use crate::sealed::input::reading::{Reading, Record};
 use crate::sealed::model::{Engine, Failure, FileKind, FileText, parse_version};
 use block::DiffBlock;
@@ -53,6 +54,15 @@ pub(crate) fn read(text: &FileText) -> Vec<Record> {
         records.push(Record::new(FileKind::PulumiText, reading));
     }
     records
+}
+
+/// How far the output is indented, when this line opens a phase or its table.
+pub(crate) fn margin_of_phase(line: &str) -> Option<usize> {
+    match Landmark::parse(without_label(line)) {
+        Some(Landmark::Heading { .. }) => Some(indentation(line)),
+        Some(Landmark::TableHeader { .. }) => Some(0),
+        _ => None,
+    }
 }
 
 /// The errors that standard error left beside JSON.

@@ -6,12 +6,12 @@ use foldhash::HashSet;
 
 use super::block::DiffBlock;
 use super::errors::ErrorLog;
-use super::landmark::{self, Landmark};
+use super::landmark::{self, Landmark, PrintedCounts};
 use super::row::ProgressRow;
 use super::table::{ProgressTable, RowStep};
 use crate::sealed::catalog::{ErrorKind, classify_error};
 use crate::sealed::input::read::lines::PeekableLines;
-use crate::sealed::input::read::pulumi::{CommandPhase, EngineStep, Op, OpCount, gaps};
+use crate::sealed::input::read::pulumi::{CommandPhase, EngineStep, Op, gaps};
 use crate::sealed::input::read::urns::{SOME_NAME, SOME_PROJECT, SOME_STACK, bare_resource, facts_mut, short_type};
 use crate::sealed::input::reading::{Reading, Record};
 use crate::sealed::model::pulumi::{STACK_TYPE, Urn};
@@ -26,7 +26,8 @@ pub(super) struct PrintedPhase<'a> {
     /// `None` until something shows whether the command was `refresh`.
     is_refresh: Option<bool>,
     applied: bool,
-    counts: Option<Vec<OpCount>>,
+    counts: Option<PrintedCounts>,
+    changed_outputs: Vec<FileText>,
     blocks: Vec<DiffBlock<'a>>,
     table: ProgressTable,
 }
@@ -47,11 +48,11 @@ impl<'a> PrintedPhase<'a> {
     pub(super) fn add_landmark(&mut self, landmark: Landmark<'_>, lines: &mut PeekableLines<'_>) {
         self.errors.interrupt();
         match landmark {
-            Landmark::Heading { stack, applied, is_refresh } => {
-                if self.stack.as_deref() != Some(stack) {
-                    self.stack = Some(stack.to_owned());
-                    self.project = None;
-                }
+            Landmark::Heading { stack, project, applied, is_refresh } => {
+                // Only an update goes on from the phase before it. Another project can have a stack of the same name.
+                let goes_on = applied && self.stack.as_deref() == Some(stack);
+                self.project = project.map(str::to_owned).or(self.project.take().filter(|_| goes_on));
+                self.stack = Some(stack.to_owned());
                 self.has_heading = true;
                 self.applied = applied;
                 self.is_refresh = Some(is_refresh);
@@ -63,11 +64,11 @@ impl<'a> PrintedPhase<'a> {
             Landmark::RefreshHint => self.is_refresh = self.is_refresh.or(Some(true)),
             Landmark::Counts => {
                 let counts = landmark::read_counts(lines);
-                if !counts.is_empty() {
+                if !counts.ops.is_empty() {
                     self.counts = Some(counts);
                 }
             }
-            Landmark::Outputs => landmark::skip_outputs(lines),
+            Landmark::Outputs => self.changed_outputs = landmark::read_outputs(lines),
             Landmark::Other => {}
         }
     }
@@ -90,12 +91,8 @@ impl<'a> PrintedPhase<'a> {
         if let Some(error) = row.error() {
             self.errors.add_from_row(row.kind, row.name, error);
         }
-        // The root resource is named `<project>-<stack>`.
-        if row.kind == STACK_TYPE
-            && self.project.is_none()
-            && let Some(stack) = &self.stack
-        {
-            self.project = row.name.strip_suffix(stack).and_then(|rest| rest.strip_suffix('-')).map(str::to_owned);
+        if row.kind == STACK_TYPE {
+            self.learn_project(row.name);
         }
         if !self.has_heading && row.progress != Progress::Planned && runs_only_in_an_update(row.op) {
             self.applied = true;
@@ -103,13 +100,24 @@ impl<'a> PrintedPhase<'a> {
         self.table.add(row);
     }
 
+    /// The root resource is named `<project>-<stack>`.
+    fn learn_project(&mut self, root: &str) {
+        let Some(stack) = &self.stack else { return };
+        match root.strip_suffix(stack).and_then(|rest| rest.strip_suffix('-')) {
+            Some(project) => self.project = Some(project.to_owned()),
+            // The names were those of the phase before.
+            None if !self.has_heading && self.blocks.is_empty() => (self.stack, self.project) = (None, None),
+            None => {}
+        }
+    }
+
     /// Ends the phase and starts the next, of the same stack. A phase that held nothing adds no record.
     pub(super) fn finish_into(&mut self, records: &mut Vec<Record>) {
         let next = Self { stack: self.stack.clone(), project: self.project.clone(), ..Self::default() };
         let mut ended = std::mem::replace(self, next);
         let failures = take(&mut ended.errors).finish();
-        let has_end = ended.has_counts() || !failures.is_empty();
-        if ended.has_steps() || (ended.has_heading && has_end) {
+        let has_errored = ended.counts.as_ref().is_some_and(|counts| counts.has_errored);
+        if ended.has_steps() || ended.has_heading || has_errored {
             records.push(ended.into_record(failures));
             return;
         }
@@ -130,11 +138,16 @@ impl<'a> PrintedPhase<'a> {
         let kind = if failures.is_empty() { FileKind::PulumiText } else { FileKind::Log };
         let is_refresh = self.is_refresh.unwrap_or_else(|| self.looks_like_refresh());
         let has_blocks = !self.blocks.is_empty();
+        let counts = self.counts.take();
+        // An update goes on to print its duration.
+        let has_end = counts.as_ref().is_some_and(|counts| !(self.applied && counts.ends_text));
         let mut phase = CommandPhase {
             failures,
             is_refresh,
             applied: self.applied,
-            counts: self.counts.take(),
+            failed: counts.as_ref().is_some_and(|counts| counts.has_errored),
+            counts: counts.map(|counts| counts.ops),
+            changed_outputs: self.changed_outputs,
             detail: Detail::Text,
             may_hide_drift: !is_refresh,
             ..CommandPhase::default()
@@ -150,11 +163,15 @@ impl<'a> PrintedPhase<'a> {
             place_errors(&mut phase, &guesser.guessed);
         }
         let is_unfinished = |step: &EngineStep| step.progress == Progress::Started && runs_only_in_an_update(step.op);
-        phase.whole = self.has_heading && phase.counts.is_some() && !phase.steps.iter().any(is_unfinished);
+        phase.whole = self.has_heading && has_end && !phase.steps.iter().any(is_unfinished);
         if phase.steps.iter().any(|step| step.op == Op::Replace) {
             phase.gaps.push(gaps::text_is_thin());
         }
-        Record::new(kind, Reading { guessed_urns: guesser.guessed, ..phase.into_reading() })
+        let mut reading = phase.into_reading();
+        if reading.any_urn.is_none() && self.stack.is_some() {
+            reading.any_urn = Some(guesser.guess("", STACK_TYPE, SOME_NAME));
+        }
+        Record::new(kind, Reading { guessed_urns: guesser.guessed, ..reading })
     }
 
     /// For an excerpt that has lost its heading.
@@ -217,7 +234,7 @@ fn add_rows(rows: Vec<RowStep>, blocks: &[DiffBlock<'_>], guesser: &mut UrnGuess
 fn add_blocks(blocks: Vec<DiffBlock<'_>>, guesser: &mut UrnGuesser<'_>, phase: &mut CommandPhase) {
     let progress = if !phase.applied {
         Progress::Planned
-    } else if phase.failures.is_empty() && phase.counts.is_some() {
+    } else if phase.failures.is_empty() && !phase.failed && phase.counts.is_some() {
         Progress::Done
     } else {
         Progress::Started

@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::header::ResourceHeader;
+use super::notice::Notice;
+use super::progress::{ProgressLine, parse_totals};
 use crate::sealed::input::read::lines::PeekableLines;
 use crate::sealed::input::read::sides::{OldAndNew, PrintedMembers, PrintedValue};
 use crate::sealed::input::read::terraform::values::spell_json;
@@ -84,16 +86,27 @@ pub(super) fn read(file: &FileText, lines: &mut PeekableLines) -> Body {
     Body { values: sides, forcing: forcing.into_iter().map(Path::from_iter).dedup().collect() }
 }
 
+/// Whether the line begins another resource or another run, or ends the plan.
+fn is_past_body(file: &FileText, line: &str) -> bool {
+    let is_at_margin = line.starts_with(char::is_alphabetic);
+    let is_engines_own = || {
+        ProgressLine::parse(line).is_some()
+            || parse_totals(line).is_some()
+            || Notice::parse(line).is_some_and(Notice::can_come_first)
+    };
+    (is_at_margin && is_engines_own()) || ResourceHeader::parse(file, line.trim()).is_some()
+}
+
 struct BodyReader<'a, 'b> {
     file: &'a FileText,
     lines: &'a mut PeekableLines<'b>,
 }
 
 impl<'b> BodyReader<'_, 'b> {
-    /// The next line, unless it begins another resource because this one was cut short.
+    /// The next line, unless this resource was cut short.
     fn next_line(&mut self) -> Option<&'b str> {
         let file = self.file;
-        self.lines.next_if(|line| !line.starts_with("Plan: ") && ResourceHeader::parse(file, line.trim()).is_none())
+        self.lines.next_if(|line| !is_past_body(file, line))
     }
 
     /// The entries up to a closing bracket, and the line that has the bracket.

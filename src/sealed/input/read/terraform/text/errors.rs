@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::header::ResourceHeader;
+use super::notice::Notice;
 use super::progress::{ProgressLine, parse_totals};
-use crate::sealed::input::read::lines::PeekableLines;
+use crate::sealed::input::read::lines::{PeekableLines, indentation};
 use crate::sealed::input::read::terraform::failure::ErrorParts;
 use crate::sealed::model::terraform::split_address;
 use crate::sealed::model::{Failure, FileText};
@@ -29,6 +30,7 @@ fn ends_error(line: &str) -> bool {
     is_frame.iter().any(|opening| line.starts_with(opening))
         || ProgressLine::parse(line).is_some()
         || parse_totals(line).is_some()
+        || Notice::parse(line).is_some_and(Notice::can_come_first)
         || ResourceHeader::parse(&FileText::default(), line).is_some()
 }
 
@@ -42,7 +44,11 @@ pub(super) fn read(first: &str, lines: &mut PeekableLines) -> Option<PrintedErro
     let mut block = None;
     let mut detail = Vec::new();
     let mut in_snippet = false;
-    for line in body.into_iter().map(str::trim) {
+    for indented in body {
+        let line = indented.trim();
+        // Terragrunt drops the blank line that ends a snippet.
+        let is_at_margin = inside_gutter.is_none() && indentation(indented) <= indentation(first);
+        in_snippet &= !(is_at_margin && is_sentence(line));
         if let Some((named, ",")) = line.strip_prefix("with ").and_then(split_address) {
             address = Some(named);
         } else if opens_snippet(line) {
@@ -72,6 +78,11 @@ fn lines_inside_gutter<'a>(lines: &mut PeekableLines<'a>) -> Vec<&'a str> {
 
 fn lines_up_to_end<'a>(lines: &mut PeekableLines<'a>) -> Vec<&'a str> {
     lines.peeking_take_while(|line| !ends_error(line)).collect()
+}
+
+/// The lines of a snippet begin with a number or a rule.
+fn is_sentence(line: &str) -> bool {
+    line.starts_with(char::is_alphabetic) && !line.contains(" = ")
 }
 
 /// `on main.tf line 3, in resource "a" "b":`

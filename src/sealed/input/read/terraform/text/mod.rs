@@ -1,69 +1,239 @@
 //! What `plan` and `apply` print for people: the planned changes, the steps of the apply, and errors.
 
 mod body;
+mod effects;
 mod errors;
 mod header;
+mod notice;
 mod progress;
 mod resource;
+mod run;
 
-use super::gaps;
-use super::ledger::{Ledger, TARGETING_WARNING};
+use std::mem::take;
+
+use super::boundary::RunSign;
+use super::ledger::{Ledger, Stage, TARGETING_WARNING};
+use super::totals::Totals;
+use crate::sealed::input::read::lines::PeekableLines;
 use crate::sealed::input::reading::Reading;
-use crate::sealed::model::{Completeness, Detail, Engine, FileText, Refresh, parse_version};
+use crate::sealed::model::{Engine, Failure, FileText, parse_version};
+use errors::PrintedError;
 use header::ResourceHeader;
+use notice::{Notice, split_engine};
 use progress::{ProgressLine, parse_totals};
+use run::PrintedRun;
 
-/// `text` has no colours or timestamps. `None` when nothing in it is plainly from Terraform or OpenTofu.
-pub(super) fn read(text: &FileText) -> Option<Reading> {
-    let mut ledger = Ledger::default();
-    let mut drifts = Vec::new();
-    let mut engine = Engine::Terraform;
-    let mut running_cli = None;
-    let mut has_telling_line = false;
-    let mut is_refresh_only = false;
-    let mut lines = text.lines().peekable();
-    while let Some(line) = lines.next() {
-        let trimmed = line.trim();
-        if let Some(header) = ResourceHeader::parse(text, trimmed) {
-            match header {
-                ResourceHeader::Planned(change) => ledger.announce(resource::read_change(change, text, &mut lines)),
-                ResourceHeader::Drifted(drift) => drifts.push(resource::read_drift(*drift, text, &mut lines)),
-            }
-        } else if let Some(progress_line) = ProgressLine::parse(trimmed) {
-            has_telling_line = true;
-            if let ProgressLine::Step { address, action, progress } = progress_line {
-                ledger.step(&text.share(address), action, progress);
-            }
-        } else if let Some(error) = errors::read(line, &mut lines) {
-            has_telling_line |= error.is_from_engine;
-            ledger.failures.push(error.failure);
-        } else if let Some(totals) = parse_totals(trimmed) {
-            ledger.totals = Some(totals);
-            ledger.applied |= trimmed.contains(" complete! ");
-        } else if let Some((named, rest)) = split_engine(trimmed) {
-            engine = named;
-            running_cli = running_cli.or(rest.strip_prefix('v').and_then(parse_version));
-        }
-        ledger.targeted |= trimmed.ends_with(TARGETING_WARNING);
-        is_refresh_only |= trimmed.starts_with("This is a refresh-only plan");
-    }
-    if !has_telling_line && !ledger.shows_run() && drifts.is_empty() {
-        return None;
-    }
-    let mut reading = ledger.into_reading(Detail::Text, gaps::text());
-    if !drifts.is_empty() {
-        // An ordinary plan prints only the drift that may have caused one of its changes.
-        let completeness = if is_refresh_only { Completeness::Complete } else { Completeness::Partial };
-        reading.refresh = Some(Refresh { drifts, completeness, detail: Detail::Text, ..Refresh::default() });
-    }
-    Some(Reading { engine: Some(engine), running_cli, ..reading })
+/// What is known of a text before it is read.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Surroundings {
+    Unknown,
+    /// A tool says that this is one unit's output, of which it may show only parts, in an order of its own.
+    OwnSection,
 }
 
-/// A line such as "OpenTofu will perform the following actions:" or "Terraform v1.9.0".
-fn split_engine(line: &str) -> Option<(Engine, &str)> {
-    match line.split_once(' ')? {
-        ("Terraform", rest) => Some((Engine::Terraform, rest)),
-        ("OpenTofu", rest) => Some((Engine::OpenTofu, rest)),
-        _ => None,
+struct LogReader<'a> {
+    text: &'a FileText,
+    lines: PeekableLines<'a>,
+    surroundings: Surroundings,
+    ended: Vec<PrintedRun>,
+    run: PrintedRun,
+    /// The last line that was not blank told of the engine's progress.
+    follows_progress: bool,
+}
+
+/// One reading for each run. `text` has no colours or timestamps.
+pub(super) fn read(text: &FileText, surroundings: Surroundings) -> Vec<Reading> {
+    let lines = text.lines().peekable();
+    let mut reader =
+        LogReader { text, lines, surroundings, ended: Vec::new(), run: PrintedRun::default(), follows_progress: false };
+    let mut engine = Engine::Terraform;
+    let mut running_cli = None;
+    while let Some(line) = reader.lines.next() {
+        if let Some((named, rest)) = split_engine(line.trim()) {
+            engine = named;
+            running_cli = running_cli.or(rest.strip_prefix('v').and_then(parse_version));
+        } else if line.contains("OpenTofu") && Notice::parse(line.trim()).is_some() {
+            engine = Engine::OpenTofu;
+        }
+        reader.add_line(line);
+    }
+    reader.end_run();
+    if !reader.ended.iter().any(PrintedRun::is_from_engine) {
+        return Vec::new();
+    }
+    run::into_readings(reader.ended, engine, running_cli.as_ref())
+}
+
+/// The errors alone, in a text that quotes the engine.
+pub(super) fn failures(text: &FileText) -> Vec<Failure> {
+    let mut failures = Vec::new();
+    let mut lines = text.lines().peekable();
+    while let Some(line) = lines.next() {
+        failures.extend(errors::read(line, &mut lines).map(|error| error.failure));
+    }
+    failures
+}
+
+/// Whether the engine's output can begin with this line, and no other program's.
+pub(super) fn is_printed_by_engine(line: &str) -> bool {
+    let line = line.trim();
+    Notice::parse(line).is_some_and(Notice::can_come_first)
+        || line.starts_with("│ Error: ")
+        || ProgressLine::parse(line).is_some()
+        || parse_totals(line).is_some()
+        || ResourceHeader::parse(&FileText::default(), line).is_some()
+}
+
+impl<'a> LogReader<'a> {
+    fn add_line(&mut self, line: &'a str) {
+        let trimmed = line.trim();
+        if trimmed.is_empty() {
+            return;
+        }
+        let follows_progress = take(&mut self.follows_progress);
+        if let Some(header) = ResourceHeader::parse(self.text, trimmed) {
+            self.add_resource(header);
+        } else if let Some(progress) = ProgressLine::parse(trimmed) {
+            self.add_progress(progress);
+        } else if let Some(error) = errors::read(line, &mut self.lines) {
+            self.add_error(error);
+        } else if let Some(totals) = parse_totals(trimmed) {
+            self.add_totals(totals, trimmed.contains(" complete! "));
+            self.run.is_confirmed |= follows_progress || self.surroundings == Surroundings::OwnSection;
+        } else if let Some(notice) = Notice::parse(trimmed) {
+            self.add_notice(notice);
+        } else {
+            self.add_effect(trimmed);
+        }
+        self.run.ledger.targeted |= trimmed.ends_with(TARGETING_WARNING);
+    }
+
+    fn end_run(&mut self) {
+        let run = take(&mut self.run);
+        if run.is_from_engine() || !run.ledger.failures.is_empty() {
+            self.ended.push(run);
+        }
+    }
+
+    /// The ledger of the run to which a line with this sign belongs.
+    fn ledger_for(&mut self, sign: RunSign<'_>) -> &mut Ledger {
+        // A saved plan is often applied after another `init`.
+        let applies_plan = matches!(sign, RunSign::Step(..) | RunSign::ApplyTotals(_) | RunSign::Read(_))
+            && self.run.ledger.stage == Stage::Planned;
+        let repeats_totals = matches!(sign, RunSign::PlanTotals(_)) && self.run.ledger.stage == Stage::Planned;
+        let was_left = take(&mut self.run.is_left) && !applies_plan && !repeats_totals;
+        if was_left || sign.begins_run_after(&self.run.ledger) {
+            self.end_run();
+        }
+        &mut self.run.ledger
+    }
+
+    fn add_resource(&mut self, header: ResourceHeader) {
+        match header {
+            ResourceHeader::Planned(change) => {
+                let change = resource::read_change(change, self.text, &mut self.lines);
+                self.ledger_for(RunSign::of_change(&change)).announce(change);
+            }
+            ResourceHeader::Drifted(drift) => {
+                if self.surroundings == Surroundings::Unknown && self.run.ledger.stage >= Stage::Planned {
+                    self.end_run();
+                }
+                self.run.drifts.push(resource::read_drift(*drift, self.text, &mut self.lines));
+            }
+        }
+    }
+
+    fn add_progress(&mut self, line: ProgressLine<'_>) {
+        let text = self.text;
+        match line {
+            ProgressLine::Refresh { address, id, is_deposed } => {
+                let sign = RunSign::Refresh(Some(address).filter(|_| !is_deposed));
+                let ledger = self.ledger_for(sign);
+                ledger.reach(Stage::Refreshing);
+                if !is_deposed {
+                    ledger.refresh(text.share(address), id.map(|id| text.share(id)));
+                }
+            }
+            ProgressLine::Read { address } => self.ledger_for(RunSign::Read(address)).reach(Stage::Refreshing),
+            ProgressLine::Step { address, action, progress } => {
+                self.ledger_for(RunSign::Step(address, progress)).step(&text.share(address), action, progress);
+            }
+            ProgressLine::Wait => self.run.has_engine_line = true,
+        }
+        self.follows_progress = true;
+    }
+
+    fn add_error(&mut self, PrintedError { failure, is_from_engine }: PrintedError) {
+        let ledger = &self.run.ledger;
+        let names_own_change = failure.resource.as_ref().is_some_and(|address| ledger.lists(address));
+        let follows_apply = ledger.stage == Stage::Applied && is_from_engine;
+        if (self.run.is_left || follows_apply) && !names_own_change {
+            self.end_run();
+        }
+        self.run.has_engine_line |= is_from_engine;
+        self.run.ledger.failures.push(failure);
+    }
+
+    fn add_totals(&mut self, totals: Totals, is_of_apply: bool) {
+        if is_of_apply {
+            self.ledger_for(RunSign::ApplyTotals(totals)).sum_up(totals, Stage::Applied);
+        } else {
+            self.ledger_for(RunSign::PlanTotals(totals)).sum_up(totals, Stage::Planned);
+        }
+    }
+
+    fn add_notice(&mut self, notice: Notice) {
+        match notice {
+            Notice::Initialising | Notice::NotSaved => {
+                self.run.is_left |= self.run.is_from_engine();
+                self.run.is_confirmed |= notice == Notice::NotSaved;
+            }
+            Notice::Opening => self.ledger_for(RunSign::Opening).reach(Stage::Listing),
+            Notice::PlanFailed => {
+                // Its errors may have overtaken it.
+                if self.run.ledger.failures.is_empty() {
+                    self.ledger_for(RunSign::Opening);
+                }
+                self.run.ledger.reach(Stage::Refreshing);
+                self.run.ledger.has_failed = true;
+            }
+            Notice::Deferring => {
+                let ledger = self.ledger_for(RunSign::Opening);
+                ledger.reach(Stage::Listing);
+                ledger.is_doubtful = true;
+            }
+            Notice::RefreshOnly => {
+                self.ledger_for(RunSign::Opening).reach(Stage::Listing);
+                self.run.is_refresh_only = true;
+            }
+            Notice::Explanation => self.run.is_confirmed = true,
+            Notice::OnlyOutputs if self.run.ledger.stage == Stage::Planned => {}
+            Notice::OnlyOutputs => self.add_totals(Totals::default(), false),
+            Notice::Imported if self.run.ledger.stage == Stage::Refreshing => self.run = PrintedRun::default(),
+            Notice::Imported => {}
+        }
+    }
+
+    fn add_effect(&mut self, line: &str) {
+        if line == effects::OUTPUTS_TITLE {
+            let ledger = &self.run.ledger;
+            let follows_own_totals = ledger.stage == Stage::Planned && ledger.outputs.is_empty();
+            if self.run.is_left || (ledger.stage >= Stage::Planned && !follows_own_totals) {
+                self.end_run();
+            }
+            self.run.ledger.reach(Stage::Listing);
+            self.run.ledger.outputs = effects::read_outputs(self.text, &mut self.lines);
+        } else if let Some(address) = effects::planned_action(line) {
+            body::read(self.text, &mut self.lines);
+            self.run.ledger.planned_actions.push(address);
+        } else if let Some(address) = effects::started_action(line) {
+            if self.run.ledger.stage == Stage::Applied {
+                self.end_run();
+            }
+            self.run.ledger.start_action(self.text.share(address));
+        } else if let Some(address) = effects::deferred_address(line) {
+            self.run.ledger.reach(Stage::Listing);
+            self.run.ledger.deferred.push(self.text.share(address));
+        }
     }
 }

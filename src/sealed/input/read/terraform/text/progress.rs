@@ -1,32 +1,29 @@
 //! The lines that say how far a run has got, and the summary that ends it.
 
 use super::header::after_deposed;
-use crate::sealed::input::read::terraform::ledger::Totals;
-use crate::sealed::model::terraform::split_address;
+use crate::sealed::input::read::terraform::totals::Totals;
+use crate::sealed::model::terraform::{Address, split_address};
 use crate::sealed::model::{Action, Progress};
 
-const STEPS: [(&str, Action, Progress); 6] = [
+const STEPS: [(&str, Action, Progress); 7] = [
     ("Creating...", Action::Create, Progress::Started),
     ("Creation complete", Action::Create, Progress::Done),
     ("Modifying...", Action::Update, Progress::Started),
     ("Modifications complete", Action::Update, Progress::Done),
     ("Destroying...", Action::Delete, Progress::Started),
     ("Destruction complete", Action::Delete, Progress::Done),
+    ("Import complete", Action::Import, Progress::Done),
 ];
 
-const READS_AND_WAITS: [&str; 3] = ["Refreshing state...", "Reading...", "Still "];
-
-const SUMMARIES_OF_NOTHING: [&str; 4] = [
-    "No changes. Your infrastructure matches",
-    "No changes. Infrastructure is up",
-    "No changes. No objects need",
-    "You can apply this plan to save these new output values",
-];
+const SUMMARIES_OF_NOTHING: [&str; 3] =
+    ["No changes. Your infrastructure matches", "No changes. Infrastructure is up", "No changes. No objects need"];
 
 /// Such as `aws_vpc.main: Creating...`.
 pub(super) enum ProgressLine<'a> {
+    Refresh { address: &'a str, id: Option<&'a str>, is_deposed: bool },
+    Read { address: &'a str },
     Step { address: &'a str, action: Action, progress: Progress },
-    ReadOrWait,
+    Wait,
 }
 
 impl<'a> ProgressLine<'a> {
@@ -34,8 +31,18 @@ impl<'a> ProgressLine<'a> {
         let (address, rest) = split_address(line)?;
         let deposed = after_deposed(rest);
         let status = deposed.unwrap_or(rest).strip_prefix(": ")?;
-        if READS_AND_WAITS.iter().any(|words| status.starts_with(words)) {
-            return Some(Self::ReadOrWait);
+        if status.starts_with("Still ") || status.starts_with("Read complete after ") {
+            return Some(Self::Wait);
+        }
+        let refreshed = status.strip_prefix("Refreshing state...");
+        // Older releases also say of a data source that they refresh it.
+        let is_data = Address::parse(address).is_some_and(|parsed| parsed.mode.starts_with("data"));
+        if status.starts_with("Reading...") || (refreshed.is_some() && is_data) {
+            return Some(Self::Read { address });
+        }
+        if let Some(rest) = refreshed {
+            let id = rest.strip_prefix(" [id=").and_then(|id| id.strip_suffix(']'));
+            return Some(Self::Refresh { address, id, is_deposed: deposed.is_some() });
         }
         let (_, action, progress) = STEPS.into_iter().find(|(words, ..)| status.starts_with(words))?;
         let action = if action == Action::Delete && deposed.is_some() { Action::DeleteLeftover } else { action };
@@ -51,8 +58,10 @@ pub(super) fn parse_totals(line: &str) -> Option<Totals> {
     let openings = ["Plan: ", "Apply complete! Resources: ", "Destroy complete! Resources: "];
     let counts = openings.iter().find_map(|opening| line.strip_prefix(opening))?;
     let count = |verb| {
-        let phrase = counts.split(", ").find(|phrase| phrase.contains(verb))?;
-        phrase.split(' ').next()?.parse().ok()
+        let phrase = counts.split([',', ':', '.']).find(|phrase| phrase.contains(verb))?;
+        phrase.split_whitespace().next()?.parse().ok()
     };
-    Some(Totals { add: count("add").unwrap_or(0), change: count("change").unwrap_or(0), destroy: count("destroy")? })
+    let [add, change, import, forget, invoke] =
+        ["add", "change", "import", "forg", "invoke"].map(|verb| count(verb).unwrap_or(0));
+    Some(Totals { add, change, destroy: count("destroy")?, import, forget, invoke })
 }
