@@ -184,7 +184,7 @@ fn a_summary_gives_its_actions_and_no_more() {
 
 #[test]
 fn the_verdict_names_actions_and_outputs_and_a_bundle_does_not() {
-    let sample = |path: &str| printed(&format!("../{path}"));
+    let sample = |path: &str| super::printed(&format!("../{path}"));
     for (path, outcome, name) in [
         ("terraform/invoke-plan.txt", "in-place", "action.local_command.hi"),
         ("terraform/triggered-action-apply.txt", "in-place", "action.local_command.hi"),
@@ -196,7 +196,7 @@ fn the_verdict_names_actions_and_outputs_and_a_bundle_does_not() {
         assert_eq!(serde_json::to_value(verdict.outcome).unwrap(), outcome, "{path}");
         assert!(verdict.text.contains(name) && !verdict.text.contains("second"), "{}", verdict.text);
         assert!(!verdict.text.contains("Nothing will change"), "{}", verdict.text);
-        assert!(!session.hand_over(false).bundle.contains(name), "{path}");
+        assert!(!session.hand_over(false).text.contains(name), "{path}");
     }
 }
 

@@ -96,6 +96,8 @@ fn complaint(text: &FileText) -> Option<FileText> {
     let cleaned = clean(text);
     let mut lines = cleaned.lines().skip_while(|line| !is_title(line));
     let title = without_decoration(lines.next()?).replace("**", "");
-    let said = lines.filter(|line| !line.starts_with(['<', '[']) && *line != "---");
+    let ends_project =
+        |line: &str| line == "---" || matches!(without_decoration(line), "Plan Summary" | "Apply Summary");
+    let said = lines.take_while(|line| !ends_project(line)).filter(|line| !line.starts_with(['<', '[']));
     Some(said.fold(title, |text, line| text + "\n" + line).into())
 }
