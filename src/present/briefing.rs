@@ -187,5 +187,5 @@ impl<'a> Briefing<'a> {
 /// Nothing in it needs reading.
 fn is_quiet(unit: &Unit) -> bool {
     let has_warning = unit.diagnosis.cards.iter().any(|card| card.severity() < Severity::Info);
-    unit.diagnosis.outcome.is_all_clear() && !has_warning && !unit.has_twin
+    unit.diagnosis.outcome.is_all_clear() && !has_warning && !unit.has_twin && !unit.has_other_effects()
 }

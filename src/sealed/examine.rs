@@ -71,6 +71,12 @@ pub(crate) fn examine(files: Vec<InputFile>, open_bundle: OpenBundle) -> Examina
 }
 
 impl Unit {
+    /// Whether its verdict tells of something that its outcome does not: an action, or outputs that change alone.
+    pub(crate) fn has_other_effects(&self) -> bool {
+        let Some(run) = self.stack.as_ref().and_then(|stack| stack.run.as_ref()) else { return false };
+        !run.invoked_actions.is_empty() || (run.changes.is_empty() && !run.changed_outputs.is_empty())
+    }
+
     fn new(key: UnitKey, source: UnitSource, diagnosis: Diagnosis) -> Self {
         let repairable = Repairable::new(&Stack::default(), None, [].into_iter());
         Self { key, source, diagnosis, has_twin: false, comparison: None, repairable, stack: None }

@@ -29,7 +29,7 @@ fn a_headline_can_stand_in_mid_sentence() {
     const NAMES: [&str; 3] = ["Pulumi ", "Terraform ", "OpenTofu "];
     for case in cases() {
         let files = files_of(&case).into_iter().map(|name| file(&name, recorded(&format!("{case}/{name}"))));
-        for card in whyreplace::diagnose(files.collect(), None).view(Options::default()).cards.items {
+        for card in whyreplace::diagnose(files.collect()).view(Options::default()).cards.items {
             for finding in card.attached.items.iter().chain([&card.cause]) {
                 let Some(TextRun(Style::Plain, start)) = finding.headline.first() else { continue };
                 let is_name = NAMES.iter().any(|name| start.starts_with(name));

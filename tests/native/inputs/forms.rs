@@ -191,12 +191,12 @@ fn the_verdict_names_actions_and_outputs_and_a_bundle_does_not() {
         ("units/terragrunt/alone/docs.txt", "no-changes", "`note`"),
         ("units/terragrunt/plans/docs/tfplan.json", "no-changes", "`note`"),
     ] {
-        let session = whyreplace::diagnose(vec![crate::support::file("file", sample(path))], None);
+        let session = whyreplace::diagnose(vec![crate::support::file("file", sample(path))]);
         let verdict = session.report(Default::default()).verdict;
         assert_eq!(serde_json::to_value(verdict.outcome).unwrap(), outcome, "{path}");
         assert!(verdict.text.contains(name) && !verdict.text.contains("second"), "{}", verdict.text);
         assert!(!verdict.text.contains("Nothing will change"), "{}", verdict.text);
-        assert!(!session.hand_over(false).text.contains(name), "{path}");
+        assert!(!session.hand_over(None, false).text.contains(name), "{path}");
     }
 }
 

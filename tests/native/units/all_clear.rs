@@ -36,7 +36,7 @@ fn is_clear(files: &Files) -> bool {
 
 /// Nothing can show that a log went on after a whole run, so such a cut leaves a true log of that run.
 fn ends_with_a_whole_run(log: &str) -> bool {
-    let ends = ["unchanged", "to create", "to update", "are needed.", "configuration.", "to destroy.", "Duration:"];
+    let ends = ["Resources:", "are needed.", "configuration.", "to destroy.", "Duration:"];
     let mut last_lines = log.lines().rev().filter(|line| !line.trim().is_empty()).take(4);
     last_lines.any(|line| ends.iter().any(|end| line.contains(end)))
 }

@@ -5,6 +5,7 @@ mod cases;
 mod grouping;
 mod moments;
 mod output;
+mod recorded;
 
 use serde_json::{Value, json};
 use whyreplace::InputFile;

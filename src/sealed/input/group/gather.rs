@@ -156,7 +156,12 @@ impl<'a> Sorter<'a> {
                 let is_first = !states.any(|member| member.role() == PartRole::State);
                 has_a_tie && (is_first || (closeness.kinship > Kinship::Unknown && !part.is_partial()))
             }
-            PartRole::Refresh | PartRole::Log => has_a_tie,
+            PartRole::Refresh => has_a_tie,
+            PartRole::Log => {
+                // In a log of many runs, errors that the reader gave to none are a run that failed at its start.
+                let is_another_run = closeness.is_same_file && closeness.kinship == Kinship::Unknown && !is_only_unit;
+                has_a_tie && !is_another_run
+            }
             PartRole::Version => true,
             PartRole::Bundle => false,
         }

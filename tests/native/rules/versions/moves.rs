@@ -112,7 +112,7 @@ fn the_table_has_the_cli_and_each_provider_entry() {
 /// Each provider's row as "before after resources".
 fn provider_rows(state: &[&Entry], steps: &[Value]) -> Vec<String> {
     let mut rows = Vec::new();
-    for row in session(&[&export(state), &preview(steps)]).view(Options::default()).versions {
+    for row in session(&[&export(state), &preview(steps)]).view(Options::default()).versions.items {
         let Some(resources) = row.resources else { continue };
         rows.push(format!(
             "{} {} {resources}",
