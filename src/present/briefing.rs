@@ -5,11 +5,11 @@ use itertools::Itertools;
 
 use super::Presenter;
 use super::wording::Wording;
-use crate::diagnosis::{Fate, Outcome, Severity};
+use crate::diagnosis::{Evidence, Fate, Outcome, Severity};
 use crate::report::Options;
 use crate::report::rich::{Rich, capitalised};
 use crate::report::view::{Clipped, ComparedCards, Overview, UnitGroup, UnitRow};
-use crate::sealed::{Card, Examination, Gist, Sentence, Unit, UnitSource, count, list, say};
+use crate::sealed::{Card, Examination, Gist, Quote, Sentence, Unit, UnitSource, count, list, say};
 
 const MAX_COMPARED_CARDS: usize = 30;
 
@@ -22,7 +22,14 @@ pub(crate) struct Briefing<'a> {
 
 /// What a card says, apart from the names that its unit gives to things.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) enum SharedCause<'a> {
+pub(super) struct SharedCause<'a> {
+    subject: CauseSubject<'a>,
+    /// Two runs that fail on different errors have different causes.
+    errors: Vec<&'a Quote>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum CauseSubject<'a> {
     OfResources { gist: Gist<'a>, kinds: Vec<String>, findings: usize },
     OfStack(&'a Sentence),
 }
@@ -125,10 +132,20 @@ impl<'a> Briefing<'a> {
     }
 
     pub(super) fn cause(self, card: &'a Card) -> SharedCause<'a> {
-        let Some(gist) = Gist::of(card) else { return SharedCause::OfStack(&card.headline) };
+        let mut errors = Vec::new();
+        for evidence in card.findings.iter().flat_map(|finding| &finding.evidence) {
+            if let Evidence::Message { text } = evidence {
+                errors.push(text);
+            }
+        }
+        SharedCause { subject: self.subject(card), errors }
+    }
+
+    fn subject(self, card: &'a Card) -> CauseSubject<'a> {
+        let Some(gist) = Gist::of(card) else { return CauseSubject::OfStack(&card.headline) };
         let subjects = card.findings.iter().filter_map(|finding| finding.resources.first());
         let kinds = subjects.map(|resource| self.wording().resource(resource).kind).sorted().dedup().collect();
-        SharedCause::OfResources { gist, kinds, findings: card.findings.len() }
+        CauseSubject::OfResources { gist, kinds, findings: card.findings.len() }
     }
 
     /// The places of the units that have each cause, worst first.

@@ -27,6 +27,18 @@ fn one_cause_in_twenty_units_is_one_card_and_quiet_units_are_a_count() {
 }
 
 #[test]
+fn runs_that_fail_on_different_errors_are_each_explained() {
+    let log = |unit: &str, error: &str| file(&format!("{unit}/error.log"), format!("╷\n│ Error: {error}\n╵\n"));
+    let logs = [log("a", "Module not installed"), log("b", "Invalid reference"), log("c", "Invalid reference")];
+    let found = logs.map(|mut log| {
+        log.placement.found = true;
+        log
+    });
+    let text = whyreplace::diagnose(found.into()).markdown(Options::default());
+    assert_eq!(text.matches("### [").count(), 2, "{text}");
+}
+
+#[test]
 fn any_unit_can_be_shown_in_full() {
     let session = whyreplace::diagnose(twenty_alike_among_fifty());
     let text = session.markdown(Options { unit: Some(7), ..Options::default() });

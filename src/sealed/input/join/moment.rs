@@ -4,6 +4,7 @@
 use super::part::JoinPart;
 use super::{addresses, failures, refreshes, runs, states, terraform, thin};
 use crate::sealed::catalog::Catalog;
+use crate::sealed::input::read::NO_MESSAGE;
 use crate::sealed::model::{Completeness, Engine, FileText, Stack, say};
 
 pub(crate) struct Moment {
@@ -24,6 +25,10 @@ pub(super) fn join_moment(parts: &mut [JoinPart], catalog: &Catalog) -> Moment {
         thin::complete(run, stack.state.as_deref(), catalog);
     }
     stack.failures = failures::collect(parts);
+    // A failed run needs no error to stand for it, and these words are ours, so they must not be quoted as one.
+    if stack.run.as_ref().is_some_and(|run| run.completeness == Completeness::Failed) {
+        stack.failures.retain(|failure| failure.message != NO_MESSAGE);
+    }
     add_version_and_gaps(parts, &mut stack);
     Moment { stack, state_text: state_at.and_then(|at| parts[at].reading.json.take()) }
 }

@@ -5,7 +5,7 @@ use crate::sealed::input::decode::without_colours;
 use crate::sealed::model::FileText;
 
 /// Stands for the error of a run that failed without the file saying why.
-pub(super) const NO_MESSAGE: &str = "the run failed, and the file does not hold the error message";
+pub(crate) const NO_MESSAGE: &str = "the run failed, and the file does not hold the error message";
 
 const PREFIXES: [&str; 6] =
     ["error: ", "Error: ", "Preview failed: ", "Plan apply failed: ", "1 error occurred: ", "* "];

@@ -16,7 +16,7 @@ mod unfinished;
 mod units;
 mod urns;
 
-pub(super) use message::says_nothing;
+pub(super) use message::{NO_MESSAGE, says_nothing};
 pub(super) use urns::{SOME_PROJECT, SOME_STACK, bare_resource, facts_mut, short_type};
 
 use foldhash::HashMap;
