@@ -7,15 +7,15 @@ const compiled = unpack(packedWasm).then((wasm) => WebAssembly.compile(wasm));
 
 /**
  * Each call has its own instance, so that the files' memory is freed with it.
- * @param {string[]} names
- * @param {Uint8Array[]} contents
+ * @param {{ name: string, bytes: Uint8Array, before: boolean }[]} files
  * @param {object} options
  */
-export async function diagnose(names, contents, options) {
+export async function diagnose(files, options) {
   const core = bindings();
   await core({ module_or_path: await compiled });
-  for (const [index, bytes] of contents.entries()) {
-    if (core.open_file(names[index], bytes.length)) core.append(bytes);
+  for (const { name, bytes } of files) {
+    if (core.open_file(name, bytes.length)) core.append(bytes);
   }
-  return core.diagnose(options);
+  const placements = files.map(({ before }) => ({ before }));
+  return core.diagnose(placements, options);
 }

@@ -14,18 +14,22 @@ function bytesOf({ name, content }) {
   throw new TypeError(`whyreplace: the content of ${name} must be a string or bytes`);
 }
 
+/** @param {Api.InputFile[]} files */
+const isFileList = (files) => Array.isArray(files) && files.every((file) => typeof file?.name === "string");
+
+/** @param {Api.InputFile[]} files @param {boolean} before */
+const withBytes = (files, before) => files.map((file) => ({ name: file.name, bytes: bytesOf(file), before }));
+
 /** @type {typeof Api.diagnose} */
-export async function diagnose(files, { language } = {}) {
-  if (!Array.isArray(files) || !files.every((file) => typeof file?.name === "string")) {
-    throw new TypeError("whyreplace: diagnose takes an array of { name, content }");
-  }
+export async function diagnose(files, { language, before = [] } = {}) {
+  if (!isFileList(files)) throw new TypeError("whyreplace: diagnose takes an array of { name, content }");
+  if (!isFileList(before)) throw new TypeError("whyreplace: before must be an array of { name, content }");
   if (language !== undefined && !LANGUAGES.includes(language)) {
     throw new TypeError(`whyreplace: language must be one of ${LANGUAGES.join(", ")}`);
   }
-  const names = files.map((file) => file.name);
-  const contents = files.map(bytesOf);
+  const given = [...withBytes(files, false), ...withBytes(before, true)];
   const core = await import("./core.js");
-  return /** @type {Api.Report} */ (await core.diagnose(names, contents, { language, shell: "posix" }));
+  return /** @type {Api.Report} */ (await core.diagnose(given, { language, shell: "posix" }));
 }
 
 /** @type {typeof Api.mount} */

@@ -5,6 +5,9 @@ declare module "packed:app-glue" {
   export default function bindings(): {
     (source: { module_or_path: BufferSource }): Promise<unknown>;
     start(host: object): void;
+    is_skipped_file(name: string): boolean;
+    is_skipped_folder(name: string): boolean;
+    max_files(): number;
   };
 }
 
@@ -14,11 +17,11 @@ declare module "packed:worker-glue" {
     (source: { module_or_path: BufferSource | WebAssembly.Module }): Promise<unknown>;
     open_file(name: string, size: number): boolean;
     append(piece: Uint8Array): void;
-    fail_file(): undefined;
+    fail_file(obstacle: string): undefined;
     close_session(): void;
     rehearse(): void;
     answer(request: unknown): void;
-    diagnose(options: object): unknown;
+    diagnose(placements: object[], options: object): unknown;
   }
 
   /** Each call gives bindings of their own, for one instance. */

@@ -1,6 +1,7 @@
 // Starts the app, and gives it what only the packed page has: see src/ui/host.rs.
 import bindings from "packed:app-glue";
 import workerScript from "packed:text";
+import { watchDrops } from "./drops.js";
 import { fitFrame } from "./frame.js";
 import { unpack } from "./unpack.js";
 
@@ -17,39 +18,19 @@ function startWorker(wasm, examples) {
   return worker;
 }
 
-/** Holds the files that arrive before the app listens. The function returned hands them over. */
-function holdFiles() {
-  /** @type {File[]} */
-  const held = [];
-  const listening = new AbortController();
-  addEventListener("dragover", (event) => event.preventDefault(), listening);
-  addEventListener(
-    "drop",
-    (event) => {
-      event.preventDefault();
-      held.push(...(event.dataTransfer?.files ?? []));
-    },
-    listening,
-  );
-  return () => {
-    listening.abort();
-    return held;
-  };
-}
-
 /** @param {string} name */
 const unpackPart = (name) => unpack(document.getElementById(`packed-${name}`)?.textContent ?? "");
 
 async function start() {
-  const takeHeldFiles = holdFiles();
   const app = bindings();
+  const onDrop = watchDrops(app);
   const [appWasm, workerWasm, examplesJson] = await Promise.all(["app", "worker", "examples"].map(unpackPart));
   /** @type {Map<string, [name: string, text: string][]>} */
   const examples = new Map(JSON.parse(new TextDecoder().decode(examplesJson)));
   /** @param {string} id */
   const exampleFiles = (id) => (examples.get(id) ?? []).map(([name, text]) => new File([text], name));
   await app({ module_or_path: appWasm });
-  app.start({ offlineCopy, startWorker: () => startWorker(workerWasm, [...examples.values()]), takeHeldFiles, exampleFiles });
+  app.start({ offlineCopy, startWorker: () => startWorker(workerWasm, [...examples.values()]), onDrop, exampleFiles });
 }
 
 function sayCannotStart() {

@@ -1,6 +1,8 @@
-// Hands dropped files to the core in pieces, so that none is held twice.
+// Hands the files to the core in pieces, and copies those that are on the disk.
 
 /** @import { Core } from "packed:worker-glue" */
+
+/** @typedef {[id: number, name: string, content: Blob | string]} GivenFile A string names what keeps it from being read. */
 
 const PIECE_BYTES = 1 << 20;
 /** In percent. */
@@ -8,7 +10,7 @@ const PROGRESS_STEP = 10;
 /** Chromium can collect a reader that is only awaited, and its read then never ends. */
 const inUse = new Set();
 
-/** A stream is twice as fast as slices, and faster still into one buffer, which Safari does not offer. @param {File} file */
+/** A stream is twice as fast as slices, and faster still into one buffer, which Safari does not offer. @param {Blob} file */
 async function* piecesOf(file) {
   // On some systems a folder has size 0, and only a read tells it from an empty file.
   if (file.size === 0) await file.arrayBuffer();
@@ -30,26 +32,54 @@ async function* piecesOf(file) {
   }
 }
 
-/** @param {Core} core @param {File[]} files @param {(percent: number) => void} progress */
+/**
+ * Gives a copy of each file that was read from the disk, since the browser cannot read one again once it has changed.
+ * @param {Core} core @param {GivenFile[]} files @param {(percent: number) => void} progress
+ */
 export async function readFiles(core, files, progress) {
-  const total = files.reduce((sum, file) => sum + file.size, 0);
-  let read = 0;
-  let toldPercent = 0;
-  for (const file of files) {
-    if (!core.open_file(file.name, file.size)) continue;
-    const pieces = piecesOf(file);
-    while (true) {
-      // Only a failed read is the file's fault. An error in the core must reach the caller.
-      const next = await pieces.next().catch(() => core.fail_file());
-      if (!next?.value) break;
-      core.append(next.value);
-      read += next.value.length;
-      const percent = PROGRESS_STEP * Math.floor((100 * read) / total / PROGRESS_STEP);
-      if (percent > toldPercent && percent < 100) {
-        toldPercent = percent;
-        progress(percent);
-      }
+  const count = progressCounter(files, progress);
+  /** @type {[id: number, copy: Blob][]} */
+  const copies = [];
+  for (const [id, name, content] of files) {
+    if (typeof content === "string") {
+      core.open_file(name, 0);
+      core.fail_file(content);
+    } else if (core.open_file(name, content.size)) {
+      const copy = await readFile(core, content, count);
+      if (copy) copies.push([id, copy]);
     }
   }
   progress(100);
+  return copies;
+}
+
+/** Gives a copy, unless the read failed or this is one. @param {Core} core @param {Blob} file @param {(bytes: number) => void} count */
+async function readFile(core, file, count) {
+  /** @type {Blob[] | undefined} */
+  const copied = file instanceof File ? [] : undefined;
+  const pieces = piecesOf(file);
+  while (true) {
+    // Only a failed read is the file's fault. An error in the core must reach the caller.
+    const next = await pieces.next().catch(() => core.fail_file("unreadable"));
+    if (!next) return undefined;
+    if (next.done) return copied && new Blob(copied);
+    core.append(next.value);
+    copied?.push(new Blob([next.value]));
+    count(next.value.length);
+  }
+}
+
+/** @param {GivenFile[]} files @param {(percent: number) => void} progress @returns {(bytes: number) => void} */
+function progressCounter(files, progress) {
+  const total = files.reduce((sum, [, , content]) => sum + (typeof content === "string" ? 0 : content.size), 0);
+  let read = 0;
+  let toldPercent = 0;
+  return (bytes) => {
+    read += bytes;
+    const percent = PROGRESS_STEP * Math.floor((100 * read) / total / PROGRESS_STEP);
+    if (percent > toldPercent && percent < 100) {
+      toldPercent = percent;
+      progress(percent);
+    }
+  };
 }

@@ -1,13 +1,17 @@
 export type Language = "typescript" | "python" | "go" | "csharp" | "java" | "yaml";
 
 export interface InputFile {
+  /** A name with `/` is a path, whose folders tell units apart. */
   name: string;
+  /** It may be a zip archive. */
   content: string | ArrayBuffer | ArrayBufferView;
 }
 
 export interface DiagnoseOptions {
   /** The language of Pulumi snippets. By default it is guessed from the files. */
   language?: Language;
+  /** Files of an earlier moment. They are compared with, and never change what the later files say. */
+  before?: InputFile[];
 }
 
 /**
@@ -33,8 +37,15 @@ export function mount(element: Element, options?: MountOptions): Mounted;
 
 export interface Report {
   schemaVersion: number;
+  /** That of the worst unit. */
   verdict: Verdict;
+  /** Worst first. */
+  units: Unit[];
+  /** Present when some files are of an earlier moment. */
+  comparison?: Comparison;
   files: ReportFile[];
+  /** How many entries of archives were left out, as holding no run. */
+  skipped: number;
   /** What the preview, plan or update does, once per resource. */
   changes: Change[];
   /** Worst first; each cause is followed by its consequences. */
@@ -50,6 +61,32 @@ export interface Verdict {
   text: string;
   /** What could not be checked, and what would settle it. */
   gaps?: string[];
+  /** The fix that is called the first step. */
+  firstFix?: { rule: string; kind: string };
+}
+
+/** A Pulumi stack, a Terraform root module in one workspace, or a file that could not be used. */
+export interface Unit {
+  name: string;
+  /** Absent for a file that could not be used. */
+  engine?: "pulumi" | "terraform" | "opentofu";
+  verdict: Verdict;
+}
+
+/** What became of the findings of earlier moments. */
+export interface Comparison {
+  remaining: ComparedFinding[];
+  new: ComparedFinding[];
+  /** The later files cannot show whether these are gone. */
+  unchecked: ComparedFinding[];
+  cleared: ComparedFinding[];
+}
+
+export interface ComparedFinding {
+  rule: string;
+  resources: string[];
+  /** The name of its unit. */
+  unit: string;
 }
 
 export interface ReportFile {
@@ -59,6 +96,8 @@ export interface ReportFile {
   /** Why it was not used. */
   problem?: string;
   note?: string;
+  /** It is of an earlier moment. */
+  before?: boolean;
 }
 
 export interface Change {
@@ -71,6 +110,8 @@ export interface Change {
   forcingPaths: string[];
   /** These alone would have been an update. */
   otherPaths: string[];
+  /** The name of its unit. */
+  unit: string;
 }
 
 export interface Finding {
@@ -92,6 +133,8 @@ export interface Finding {
   url?: string;
   /** Best first. */
   fixes: Fix[];
+  /** The name of its unit. */
+  unit: string;
 }
 
 export interface Fix {

@@ -26,13 +26,15 @@ async function warmUp(examples) {
   }
 }
 
-/** @param {object} request @param {File[]} files */
+/** @param {object} request @param {import("./read.js").GivenFile[]} files */
 async function answer(request, files) {
   if (isBroken) throw new Error("the core stopped before it was asked");
   if (files.length > 0) {
     // First, so that the earlier files' memory is free for the new ones.
     core.close_session();
-    await readFiles(core, files, (percent) => postMessage([{ Progress: percent }]));
+    const copies = await readFiles(core, files, (percent) => postMessage([{ Progress: percent }]));
+    // Before the answer, so that whoever sees a verdict may already overwrite the files.
+    postMessage(["Copied", copies]);
   }
   core.answer(request);
 }

@@ -35,11 +35,13 @@ pub enum Request {
     },
 }
 
-/// Each request gets one, in order, after any number of [`Reply::Progress`].
+/// Each request gets one, in order, after any number of [`Reply::Progress`] and [`Reply::Copied`].
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     /// How much of the files has been read, in percent. The worker's script sends it.
     Progress(u8),
+    /// Comes with a copy of each file that was read from the disk, and its id. The worker's script sends it.
+    Copied,
     View(Box<View>),
     Markdown(String),
     Changes(ChangePage),

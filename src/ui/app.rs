@@ -38,7 +38,8 @@ pub(super) fn App(AppProps { host }: &AppProps) -> Html {
         let (state, worker) = (state.clone(), worker.clone());
         move |_| ask_for_view(&state, &worker, state.dispatcher())
     });
-    use_effect_with((state.round, discriminant(&state.status), state.rule.clone()), {
+    let status = state.shown_status();
+    use_effect_with((state.round, discriminant(&status), state.rule.clone()), {
         let state = state.clone();
         move |_| direct_attention(&state)
     });
@@ -48,16 +49,16 @@ pub(super) fn App(AppProps { host }: &AppProps) -> Html {
             if let Some(id) = &state.rule {
                 <RulePanel id={id.clone()} dispatcher={dispatcher.clone()} />
             }
-            if !state.files.is_empty() {
+            if !state.given.files.is_empty() || matches!(status, WorkStatus::Working { .. }) {
                 <FilesPanel
-                    files={state.files.clone()}
+                    given={ByIdentity(state.given.clone())}
                     is_example={state.is_example}
-                    status={state.status.clone()}
+                    status={status.clone()}
                     dispatcher={dispatcher.clone()}
                 />
             }
-            if let Some(view) = state.status.view().filter(|view| view.diagnosed) {
-                <DiagnosisView {view} {worker} {dispatcher} />
+            if let Some(view) = status.view().filter(|view| view.diagnosed) {
+                <DiagnosisView {view} options={state.options} {worker} {dispatcher} />
             }
         </PrintProvider>
     }
@@ -67,14 +68,14 @@ fn ask_for_view(state: &PageState, worker: &Worker, dispatcher: Dispatcher) {
     let options = state.options;
     let (request, files) = match state.status {
         WorkStatus::Working { .. } => {
-            let (files, drops) = state.files.iter().map(|dropped| (dropped.file.clone(), dropped.drop)).unzip();
-            (Request::Diagnose { drops, options }, files)
+            let placements = state.given.files.iter().map(|file| file.placement.clone()).collect();
+            (Request::Diagnose { placements, skipped: state.given.skipped, options }, &state.given.files[..])
         }
-        WorkStatus::Done(_) => (Request::View(options), Vec::new()),
+        WorkStatus::Done(_) => (Request::View(options), &[][..]),
         WorkStatus::Empty | WorkStatus::Cancelled | WorkStatus::Crashed => return,
     };
     let round = state.round;
-    worker.exchange(&request, &files, move |reply, _| {
+    worker.exchange(&request, files, move |reply, _| {
         if let Reply::View(view) = reply {
             dispatcher.dispatch(PageAction::Show { round, view });
         }
@@ -88,11 +89,13 @@ fn direct_attention(state: &PageState) {
         dom::focus("rule");
         return;
     }
-    let (news, place) = match &state.status {
+    let (news, place) = match state.shown_status() {
         WorkStatus::Empty if state.round == 0 => return,
         WorkStatus::Empty => ("Cleared".into(), "picker"),
         WorkStatus::Working { .. } => ("Reading the files".into(), "files"),
-        WorkStatus::Done(view) => (plain(&view.verdict), "files"),
+        WorkStatus::Done(view) => {
+            (plain(view.overview.as_ref().map_or(&view.verdict, |whole| &whole.verdict)), "files")
+        }
         WorkStatus::Cancelled | WorkStatus::Crashed => (String::new(), "files"),
     };
     dom::announce(&news);

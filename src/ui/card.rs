@@ -1,7 +1,7 @@
 //! One cause: what follows from it, the evidence, and the fix.
 
 use itertools::Itertools;
-use whyreplace::report::view::{CardView, ChainLink, Finding, Rich, View};
+use whyreplace::report::view::{CardView, ChainLink, Clipped, Finding, Rich, View};
 use whyreplace::report::wire::Severity;
 use yew::prelude::*;
 
@@ -12,7 +12,7 @@ use super::fix::Remedy;
 use super::fold::{Fold, FoldStart, FoldedList};
 use super::resource::name_and_kind;
 use super::rule::AboutRule;
-use super::text::{and_more, rich};
+use super::text::{and_more, counted, number, rich, visible};
 
 /// A longer chain folds after this many links.
 const SHOWN_LINKS: usize = 8;
@@ -32,7 +32,15 @@ pub(super) struct CauseCardProps {
 #[component]
 pub(super) fn CauseCard(CauseCardProps { view, index, start }: &CauseCardProps) -> Html {
     let Some(card) = view.cards.items.get(*index) else { return Html::default() };
-    let summary = html! { <h3 class="headline">{ headline(card.severity, &card.headline) }</h3> };
+    let others = card.also_in.total();
+    let summary = html! {
+        <h3 class="headline">
+            { headline(card.severity, &card.headline) }
+            if others > 0 {
+                { " " }<span class="chip">{ format!("also in {}", counted(others, "other unit", "other units")) }</span>
+            }
+        </h3>
+    };
     html! {
         <Fold class="card" rule={card.cause.rule.to_string()} start={*start} {summary}>
             <CardBody {view} index={*index} />
@@ -56,6 +64,9 @@ fn CardBody(CardBodyProps { view, index }: &CardBodyProps) -> Html {
             <div class="card-body">
                 <div class="explanation">
                     <FindingDetails finding={card.cause.clone()} />
+                    if card.also_in.total() > 0 {
+                        { other_units(&card.also_in) }
+                    }
                     if !links.is_empty() {
                         <div>
                             <h4 class="eyebrow">{ "What this cause reaches" }</h4>
@@ -75,6 +86,22 @@ fn CardBody(CardBodyProps { view, index }: &CardBodyProps) -> Html {
                 }
             </div>
         </>
+    }
+}
+
+fn other_units(units: &Clipped<String>) -> Html {
+    let names = units.items.iter().map(|name| html! { <code>{ visible(name) }</code> });
+    html! {
+        <div class="also-in">
+            <h4 class="eyebrow">{ "The same cause in other units" }</h4>
+            <p>
+                { for Itertools::intersperse(names, html! { ", " }) }
+                if units.more > 0 {
+                    { format!(" and {} more", number(units.more)) }
+                }
+                { ". Choose each in the overview for the fix with its own names." }
+            </p>
+        </div>
     }
 }
 

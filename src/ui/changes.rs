@@ -41,7 +41,9 @@ pub(super) struct ChangeListProps {
 
 #[component]
 pub(super) fn ChangeList(ChangeListProps { view, worker, action }: &ChangeListProps) -> Html {
-    let query = use_state(|| ChangeQuery { action: action.clone(), limit: WINDOW_ROWS, ..ChangeQuery::default() });
+    let unit = Some(view.unit);
+    let query =
+        use_state(|| ChangeQuery { unit, action: action.clone(), limit: WINDOW_ROWS, ..ChangeQuery::default() });
     let window = use_state(|| None::<RowWindow>);
     let selected = use_state(|| None::<SelectedChange>);
     let scroller = use_node_ref();
@@ -86,10 +88,10 @@ pub(super) fn ChangeList(ChangeListProps { view, worker, action }: &ChangeListPr
     });
     let on_select = Callback::from({
         let (worker, selected) = (worker.clone(), selected.setter());
-        move |row| load_diff(&worker, row, selected.clone())
+        move |row| load_diff(&worker, unit, row, selected.clone())
     });
 
-    let actions: Vec<String> = view.counts.iter().map(|(action, _)| action.clone()).collect();
+    let actions: Vec<String> = view.counts.iter().map(|count| count.action.name().to_owned()).collect();
     let kinds = page.kinds.clone();
     let selected_index = selected.as_ref().map(|change| change.row.index);
     html! {
@@ -121,8 +123,8 @@ fn load_rows(worker: &Worker, query: &ChangeQuery, window: UseStateSetter<Option
     });
 }
 
-fn load_diff(worker: &Worker, row: ChangeRow, selected: UseStateSetter<Option<SelectedChange>>) {
-    worker.ask(&Request::ChangeDiff(row.index), move |reply| {
+fn load_diff(worker: &Worker, unit: Option<usize>, row: ChangeRow, selected: UseStateSetter<Option<SelectedChange>>) {
+    worker.ask(&Request::ChangeDiff { unit, index: row.index }, move |reply| {
         if let Reply::ChangeDiff(diff) = reply {
             selected.set(Some(SelectedChange { row, diff }));
         }

@@ -1,25 +1,19 @@
-//! Lays out a whole diagnosis: the verdict, the cards, and the folded rest.
+//! Lays out a whole diagnosis: what is said of all units, and then one of them.
 
-use whyreplace::report::view::View;
-use whyreplace::report::{Language, Shell};
+use whyreplace::report::Options;
+use whyreplace::report::view::{View, plain};
 use yew::prelude::*;
 
 use super::by_identity::ByIdentity;
-use super::card::CauseCard;
-use super::changes::ChangeList;
-use super::controls::{Select, SelectOption};
-use super::fix::OrderedPlan;
-use super::fold::{Fold, FoldStart};
-use super::repair::RepairForm;
+use super::comparison::ComparisonPanel;
+use super::dom;
+use super::overview::UnitList;
 use super::share::{HandOverPanel, ReplyPanel};
 use super::state::{Dispatcher, PageAction};
-use super::text::{and_more, counted, number, total, visible};
-use super::verdict::{ComparisonPanel, VerdictPanel};
-use super::versions::VersionTable;
+use super::text::visible;
+use super::unit::UnitView;
+use super::verdict::verdict_of_all;
 use super::worker::Worker;
-
-/// With more cards than this, each is drawn only when opened, so that a huge diagnosis appears at once.
-const MAX_SEARCHABLE_CARDS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum SharingPanel {
@@ -27,51 +21,78 @@ enum SharingPanel {
     HandOver,
 }
 
-/// The count in the verdict that was last pressed.
-#[derive(Clone, Default, PartialEq)]
-struct PressedCount {
-    action: Option<String>,
-    presses: u32,
-}
-
 #[derive(Properties, PartialEq)]
 pub(super) struct DiagnosisViewProps {
     pub(super) view: ByIdentity<View>,
+    /// What the user chose, which the view may not show yet.
+    pub(super) options: Options,
     pub(super) worker: ByIdentity<Worker>,
     pub(super) dispatcher: Dispatcher,
 }
 
 #[component]
-pub(super) fn DiagnosisView(DiagnosisViewProps { view, worker, dispatcher }: &DiagnosisViewProps) -> Html {
+pub(super) fn DiagnosisView(DiagnosisViewProps { view, options, worker, dispatcher }: &DiagnosisViewProps) -> Html {
     let sharing = use_state(|| None);
-    let pressed = use_state(PressedCount::default);
-    let on_count = Callback::from({
-        let pressed = pressed.clone();
-        move |action| pressed.set(PressedCount { action: Some(action), presses: pressed.presses + 1 })
+    use_effect_with(options.unit.filter(|&place| place == view.unit), {
+        let view = view.clone();
+        move |shown| {
+            if shown.is_some() {
+                dom::announce(&format!("{}: {}", view.unit_name, plain(&view.verdict)));
+                dom::reveal("unit");
+            }
+        }
     });
+    let on_choice = Callback::from({
+        let dispatcher = dispatcher.clone();
+        move |place| {
+            dispatcher.dispatch(PageAction::ShowUnit(place));
+            dom::reveal("unit");
+        }
+    });
+
+    let buttons = html! {
+        <>
+            { sharing_button("Copy reply", SharingPanel::Reply, &sharing) }
+            if !view.from_bundle {
+                { sharing_button("Hand over to support", SharingPanel::HandOver, &sharing) }
+            }
+        </>
+    };
+    let sharing_panel = match *sharing {
+        Some(SharingPanel::Reply) => html! { <ReplyPanel {view} options={*options} {worker} /> },
+        Some(SharingPanel::HandOver) => html! { <HandOverPanel {view} options={*options} {worker} /> },
+        None => Html::default(),
+    };
+    let comparison = html! {
+        if !view.comparison.is_empty() {
+            <ComparisonPanel comparison={view.comparison.clone()} />
+        }
+    };
     html! {
         <div class="diagnosis">
-            <VerdictPanel {view} {on_count}>
-                { sharing_button("Copy reply", SharingPanel::Reply, &sharing) }
-                if !view.from_bundle {
-                    { sharing_button("Hand over to support", SharingPanel::HandOver, &sharing) }
-                }
-            </VerdictPanel>
-            {
-                match *sharing {
-                    Some(SharingPanel::Reply) => html! { <ReplyPanel {view} {worker} /> },
-                    Some(SharingPanel::HandOver) => html! { <HandOverPanel {worker} /> },
-                    None => Html::default(),
-                }
+            if let Some(overview) = &view.overview {
+                { verdict_of_all(overview, buttons) }
+                { sharing_panel }
+                <UnitList {view} {on_choice} />
+                { comparison }
+                <section id="unit" aria-labelledby="unit-name" tabindex="-1">
+                    { unit_heading(&view.unit_name) }
+                    // By its key, nothing that was opened or chosen in one unit carries over to the next.
+                    <div class="unit-body"><UnitView key={view.unit} {view} {worker} {dispatcher} /></div>
+                </section>
+            } else {
+                <UnitView {view} {worker} {dispatcher} {buttons}>{ sharing_panel }{ comparison }</UnitView>
             }
-            if let Some(comparison) = &view.comparison {
-                <ComparisonPanel comparison={comparison.clone()} />
-            }
-            if !view.cards.items.is_empty() {
-                { cards(view, dispatcher) }
-            }
-            { sections(view, worker, &pressed) }
             <p class="hint">{ format!("Provider catalog as of {}.", visible(&view.catalog_date)) }</p>
+        </div>
+    }
+}
+
+fn unit_heading(name: &str) -> Html {
+    html! {
+        <div class="panel-head">
+            <h2 id="unit-name"><span class="eyebrow">{ "Unit" }</span>{ " " }{ visible(name) }</h2>
+            <button type="button" class="link screen-only" onclick={|_| dom::reveal("units")}>{ "All units" }</button>
         </div>
     }
 }
@@ -81,113 +102,4 @@ fn sharing_button(label: &'static str, panel: SharingPanel, sharing: &UseStateHa
     let sharing = sharing.setter();
     let onclick = move |_| sharing.set(if is_open { None } else { Some(panel) });
     html! { <button type="button" class="button" aria-expanded={is_open.to_string()} {onclick}>{ label }</button> }
-}
-
-fn cards(view: &ByIdentity<View>, dispatcher: &Dispatcher) -> Html {
-    let count = view.cards.items.len();
-    let later_start = if count <= MAX_SEARCHABLE_CARDS { FoldStart::Searchable } else { FoldStart::Closed };
-    html! {
-        <section class="cards">
-            <div class="cards-head">
-                <h2>{ counted(total(&view.cards), "finding", "findings") }</h2>
-                <div class="actions">
-                    <span class="hint">{ "Show fixes for" }</span>
-                    if let Some(language) = view.language {
-                        { language_switch(language, dispatcher.clone()) }
-                    }
-                    { shell_switch(view.shell, dispatcher.clone()) }
-                </div>
-            </div>
-            for index in 0..count {
-                <CauseCard {view} {index} start={if index == 0 { FoldStart::Open } else { later_start }} />
-            }
-            { and_more(view.cards.more) }
-        </section>
-    }
-}
-
-fn language_switch(language: Language, dispatcher: Dispatcher) -> Html {
-    let options = Language::ALL.map(|language| SelectOption::new(language.name(), language.label())).to_vec();
-    let on_choice = move |name: String| {
-        dispatcher.dispatch(PageAction::SetLanguage(Language::from_name(&name).unwrap_or_default()));
-    };
-    html! { <Select label="Language" {options} chosen={language.name()} {on_choice} /> }
-}
-
-fn shell_switch(shell: Shell, dispatcher: Dispatcher) -> Html {
-    const POSIX: &str = "posix";
-    const POWERSHELL: &str = "powershell";
-    let options = vec![SelectOption::new(POSIX, "bash, zsh"), SelectOption::new(POWERSHELL, "PowerShell")];
-    let chosen = match shell {
-        Shell::Posix => POSIX,
-        Shell::PowerShell => POWERSHELL,
-    };
-    let on_choice = move |name: String| {
-        dispatcher.dispatch(PageAction::SetShell(if name == POSIX { Shell::Posix } else { Shell::PowerShell }));
-    };
-    html! { <Select label="Shell" {options} {chosen} {on_choice} /> }
-}
-
-fn sections(view: &ByIdentity<View>, worker: &ByIdentity<Worker>, pressed: &PressedCount) -> Html {
-    let steps = total(&view.plan);
-    let changes: usize = view.counts.iter().map(|(_, count)| count).sum();
-    let edits = view.repairs.len();
-    // With no card to read, the changes are the diagnosis.
-    let shows_changes = pressed.presses > 0 || view.cards.items.is_empty();
-    let changes_start = if shows_changes { FoldStart::Open } else { FoldStart::Aside };
-    html! {
-        <div class="sections">
-            if steps > 0 {
-                <FoldedSection title="The whole plan, in order" detail={counted(steps, "step", "steps")}>
-                    <OrderedPlan {view} />
-                </FoldedSection>
-            }
-            <div>
-                if changes > 0 {
-                    // By its key, each press of a count starts the list anew, open and filtered.
-                    <FoldedSection
-                        key={pressed.presses}
-                        title="All changes"
-                        detail={number(changes)}
-                        start={changes_start}
-                    >
-                        <ChangeList {view} {worker} action={pressed.action.clone()} />
-                    </FoldedSection>
-                }
-            </div>
-            if !view.versions.is_empty() {
-                <FoldedSection title="Versions" detail="CLI and providers">
-                    <VersionTable rows={view.versions.clone()} />
-                </FoldedSection>
-            }
-            if edits > 0 {
-                <FoldedSection
-                    title="Repair the export"
-                    detail={counted(edits, "edit", "edits")}
-                    start={FoldStart::Aside}
-                >
-                    <RepairForm {view} {worker} />
-                </FoldedSection>
-            }
-        </div>
-    }
-}
-
-#[derive(Properties, PartialEq)]
-struct FoldedSectionProps {
-    title: AttrValue,
-    detail: AttrValue,
-    #[prop_or_default]
-    start: FoldStart,
-    children: Html,
-}
-
-#[component]
-fn FoldedSection(FoldedSectionProps { title, detail, start, children }: &FoldedSectionProps) -> Html {
-    let summary = html! { <><h2>{ title }</h2><span class="hint">{ detail }</span></> };
-    html! {
-        <Fold class="section" start={*start} {summary}>
-            <div class="section-body">{ children.clone() }</div>
-        </Fold>
-    }
 }

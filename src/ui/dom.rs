@@ -47,6 +47,14 @@ pub(super) fn focus(id: &str) {
     }
 }
 
+/// Moves the focus there, and brings it to the top of the view.
+pub(super) fn reveal(id: &str) {
+    focus(id);
+    if let Some(element) = by_id(id) {
+        element.scroll_into_view();
+    }
+}
+
 pub(super) fn click(id: &str) {
     if let Some(element) = by_id(id) {
         element.unchecked_ref::<HtmlElement>().click();

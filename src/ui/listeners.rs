@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::utils::{body, window};
-use js_sys::Array;
+use js_sys::{Array, Promise};
 use wasm_bindgen::JsCast;
+use wasm_bindgen::closure::Closure;
 use web_sys::{
     ClipboardEvent, DataTransfer, DragEvent, Element, Event, File, FileList, HtmlInputElement, UrlSearchParams,
 };
@@ -14,7 +15,7 @@ use whyreplace::report::Language;
 
 use super::by_identity::ByIdentity;
 use super::dom;
-use super::host::Host;
+use super::host::{self, Host};
 use super::state::{Dispatcher, PageAction};
 
 struct WindowEvents {
@@ -31,14 +32,13 @@ type EventHandler = fn(&WindowEvents, &Event);
 pub(super) fn start(host: ByIdentity<Host>, dispatcher: Dispatcher) -> Vec<EventListener> {
     let events = Rc::new(WindowEvents { host, dispatcher, drag_depth: Cell::new(0), pastes: Cell::new(0) });
     events.follow_address();
-    events.dispatcher.dispatch(PageAction::Add(events.host.take_held_files()));
+    take_drops(&events.host, events.dispatcher.clone());
     events.take_chosen_files();
 
-    let handlers: [(&str, EventHandler); 8] = [
+    let handlers: [(&str, EventHandler); 7] = [
         ("dragenter", |events, event| events.on_drag(event, 1)),
-        ("dragover", |events, event| events.on_drag(event, 0)),
         ("dragleave", |events, event| events.on_drag(event, -1)),
-        ("drop", WindowEvents::on_drop),
+        ("drop", |events, _| events.set_drag_depth(0)),
         ("paste", WindowEvents::on_paste),
         ("change", |events, _| events.take_chosen_files()),
         ("click", WindowEvents::on_click),
@@ -50,6 +50,22 @@ pub(super) fn start(host: ByIdentity<Host>, dispatcher: Dispatcher) -> Vec<Event
         listeners.push(dom::listen(&window(), name, move |event| handler(&events, event)));
     }
     listeners
+}
+
+fn take_drops(host: &Host, dispatcher: Dispatcher) {
+    let mut tickets = 0;
+    let listener = Closure::<dyn FnMut(Promise)>::new(move |promise| {
+        tickets += 1;
+        let (ticket, dispatcher) = (tickets, dispatcher.clone());
+        dispatcher.dispatch(PageAction::AwaitListing(ticket));
+        yew::platform::spawn_local(async move {
+            match host::listing(promise).await {
+                Ok(listing) => dispatcher.dispatch(PageAction::AddListing(ticket, listing)),
+                Err(_) => dispatcher.dispatch(PageAction::Cancel),
+            }
+        });
+    });
+    host.on_drop(&listener.into_js_value());
 }
 
 impl WindowEvents {
@@ -64,15 +80,6 @@ impl WindowEvents {
     fn set_drag_depth(&self, depth: i32) {
         self.drag_depth.set(depth.max(0));
         let _ = body().toggle_attribute_with_force("data-dragging", depth > 0);
-    }
-
-    fn on_drop(&self, event: &Event) {
-        self.set_drag_depth(0);
-        let files = listed(event.unchecked_ref::<DragEvent>().data_transfer().and_then(|data| data.files()));
-        if !files.is_empty() {
-            event.prevent_default();
-            self.dispatcher.dispatch(PageAction::Add(files));
-        }
     }
 
     fn on_paste(&self, event: &Event) {

@@ -10,7 +10,7 @@ use yew::prelude::*;
 use super::by_identity::ByIdentity;
 use super::controls::{Badge, Checkbox, CodeBlock};
 use super::dom;
-use super::text::rich;
+use super::text::{rich, visible};
 use super::worker::Worker;
 
 /// The name that the fixes' commands use.
@@ -53,14 +53,20 @@ pub(super) fn RepairForm(RepairFormProps { view, worker }: &RepairFormProps) -> 
         })
     };
     let onclick = Callback::from({
-        let (worker, chosen, status) = (worker.clone(), chosen.clone(), status.setter());
-        move |_| repair_and_save(&worker, &chosen, status.clone())
+        let (worker, unit, chosen, status) = (worker.clone(), view.unit, chosen.clone(), status.setter());
+        move |_| repair_and_save(&worker, unit, &chosen, status.clone())
     });
     let disabled = chosen.is_empty() || *status == RepairStatus::Working;
 
     html! {
         <div class="repair">
             <p>{ ABOUT }</p>
+            if view.overview.is_some() {
+                <p>
+                    { "This is the export of " }<code>{ visible(&view.unit_name) }</code>
+                    { ". Select that stack before you import it." }
+                </p>
+            }
             <div>
                 for (index, repair) in view.repairs.iter().enumerate() {
                     <Checkbox checked={chosen.contains(&index)} on_change={on_check(index)}>
@@ -81,9 +87,9 @@ pub(super) fn RepairForm(RepairFormProps { view, worker }: &RepairFormProps) -> 
     }
 }
 
-fn repair_and_save(worker: &Worker, chosen: &BTreeSet<usize>, status: UseStateSetter<RepairStatus>) {
+fn repair_and_save(worker: &Worker, unit: usize, chosen: &BTreeSet<usize>, status: UseStateSetter<RepairStatus>) {
     status.set(RepairStatus::Working);
-    let request = Request::Repair(chosen.iter().copied().collect());
+    let request = Request::Repair { unit: Some(unit), chosen: chosen.iter().copied().collect() };
     worker.exchange(&request, &[], move |reply, repaired| {
         if let Reply::NotRepaired(reason) = reply {
             status.set(RepairStatus::Failed(reason));

@@ -6,7 +6,7 @@ use whyreplace::report::view::{HandOver, View};
 use yew::prelude::*;
 
 use super::by_identity::ByIdentity;
-use super::controls::Checkbox;
+use super::controls::{Checkbox, Select, SelectOption};
 use super::dom;
 use super::fold::{Fold, FoldStart};
 use super::text::{and_more, number, visible};
@@ -22,17 +22,36 @@ const BLOCK_BYTES: usize = 16_000;
 const SHOWN_STAND_INS: usize = 500;
 
 #[derive(Properties, PartialEq)]
-pub(super) struct ReplyPanelProps {
+pub(super) struct SharingProps {
     pub(super) view: ByIdentity<View>,
+    /// What the user chose.
+    pub(super) options: Options,
     pub(super) worker: ByIdentity<Worker>,
 }
 
+/// The unit to share, with `None` for all, and the control that changes it.
+#[hook]
+fn use_scope(view: &View, is_chosen: bool) -> (Option<usize>, Html) {
+    const ALL: &str = "all";
+    const SHOWN: &str = "shown";
+    let choice = use_state(|| None::<bool>);
+    if view.overview.is_none() {
+        return (None, Html::default());
+    }
+    let (unit, chosen) = if choice.unwrap_or(is_chosen) { (Some(view.unit), SHOWN) } else { (None, ALL) };
+    let options = vec![SelectOption::new(ALL, "All units"), SelectOption::new(SHOWN, visible(&view.unit_name))];
+    let on_choice = move |name: String| choice.set(Some(name == SHOWN));
+    (unit, html! { <Select label="Which units" {options} {chosen} {on_choice} /> })
+}
+
 #[component]
-pub(super) fn ReplyPanel(ReplyPanelProps { view, worker }: &ReplyPanelProps) -> Html {
+pub(super) fn ReplyPanel(SharingProps { view, options, worker }: &SharingProps) -> Html {
     let text = use_state(String::new);
-    use_effect_with(Options { language: view.language, shell: view.shell }, {
+    let (unit, scope_switch) = use_scope(view, options.unit.is_some());
+    use_effect_with(Options { unit, ..*options }, {
         let (worker, text) = (worker.clone(), text.setter());
         move |options| {
+            text.set(String::new());
             worker.ask(&Request::Markdown(*options), move |reply| {
                 if let Reply::Markdown(markdown) = reply {
                     text.set(markdown);
@@ -44,7 +63,10 @@ pub(super) fn ReplyPanel(ReplyPanelProps { view, worker }: &ReplyPanelProps) -> 
         <section class="panel sharing snippet">
             <div class="panel-head">
                 <h2>{ "Reply" }</h2>
-                <button type="button" class="button primary" data-copy="">{ "Copy as Markdown" }</button>
+                <div class="actions">
+                    { scope_switch }
+                    <button type="button" class="button primary" data-copy="">{ "Copy as Markdown" }</button>
+                </div>
             </div>
             <p>{ ABOUT_REPLY }</p>
             { exact_text(&text) }
@@ -52,33 +74,30 @@ pub(super) fn ReplyPanel(ReplyPanelProps { view, worker }: &ReplyPanelProps) -> 
     }
 }
 
-/// It keeps the choice that it was made for, so that a bundle with real names is never offered as one without.
+/// It keeps the choices that it was made for, so that it is never offered as one with less in it.
 struct MadeBundle {
+    unit: Option<usize>,
     keep_names: bool,
     bundle: ByIdentity<HandOver>,
 }
 
-#[derive(Properties, PartialEq)]
-pub(super) struct HandOverPanelProps {
-    pub(super) worker: ByIdentity<Worker>,
-}
-
 #[component]
-pub(super) fn HandOverPanel(HandOverPanelProps { worker }: &HandOverPanelProps) -> Html {
+pub(super) fn HandOverPanel(SharingProps { view, options, worker }: &SharingProps) -> Html {
     let keep_names = use_state(|| false);
+    let (unit, scope_switch) = use_scope(view, options.unit.is_some());
     let made = use_state(|| None::<MadeBundle>);
-    use_effect_with(*keep_names, {
+    use_effect_with((unit, *keep_names), {
         let (worker, made) = (worker.clone(), made.setter());
-        move |&keep_names| {
-            worker.ask(&Request::HandOver { keep_names }, move |reply| {
+        move |&(unit, keep_names)| {
+            worker.ask(&Request::HandOver { unit, keep_names }, move |reply| {
                 if let Reply::HandOver(bundle) = reply {
-                    made.set(Some(MadeBundle { keep_names, bundle: ByIdentity::new(bundle) }));
+                    made.set(Some(MadeBundle { unit, keep_names, bundle: ByIdentity::new(bundle) }));
                 }
             });
         }
     });
 
-    let ready = made.as_ref().filter(|made| made.keep_names == *keep_names);
+    let ready = made.as_ref().filter(|made| made.unit == unit && made.keep_names == *keep_names);
     let on_change = Callback::from({
         let keep_names = keep_names.setter();
         move |keep| keep_names.set(keep)
@@ -87,9 +106,12 @@ pub(super) fn HandOverPanel(HandOverPanelProps { worker }: &HandOverPanelProps) 
         <section class="panel sharing">
             <div class="panel-head">
                 <h2>{ "Hand over to support" }</h2>
-                if let Some(MadeBundle { bundle, .. }) = ready {
-                    { save_button(bundle.clone()) }
-                }
+                <div class="actions">
+                    { scope_switch }
+                    if let Some(MadeBundle { bundle, .. }) = ready {
+                        { save_button(bundle.clone()) }
+                    }
+                </div>
             </div>
             <p>{ ABOUT_BUNDLE }</p>
             <Checkbox checked={*keep_names} {on_change}>{ "Keep the real names of resources" }</Checkbox>

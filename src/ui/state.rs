@@ -1,13 +1,16 @@
 //! All that the page remembers, and what changes it.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use wasm_bindgen::JsValue;
 use web_sys::File;
 use whyreplace::report::view::View;
 use whyreplace::report::{Language, Options, Shell};
 use yew::prelude::*;
 
 use super::by_identity::ByIdentity;
+use super::given::{Destination, GivenFiles, Listing};
 
 pub(super) type Dispatcher = UseReducerDispatcher<PageState>;
 
@@ -19,23 +22,19 @@ pub(super) fn on_click(dispatcher: &Dispatcher, action: PageAction) -> Callback<
 
 #[derive(Clone, Default)]
 pub(super) struct PageState {
-    pub(super) files: Vec<DroppedFile>,
+    pub(super) given: Rc<GivenFiles>,
+    /// The drop number for each ticket whose folders are still being walked.
+    awaited: BTreeMap<u32, u32>,
+    last_drop: u32,
     pub(super) is_example: bool,
     pub(super) status: WorkStatus,
     pub(super) options: Options,
     /// The rule whose page a link opened.
     pub(super) rule: Option<String>,
-    /// Rises whenever the files are to be diagnosed again. It numbers the drops too.
+    /// Rises whenever the files are to be diagnosed again.
     pub(super) round: u32,
     /// Rises whenever the worker is to be replaced.
     pub(super) worker_number: u32,
-}
-
-#[derive(Clone, PartialEq)]
-pub(super) struct DroppedFile {
-    pub(super) file: File,
-    /// The round in which it came.
-    pub(super) drop: u32,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -63,15 +62,25 @@ impl WorkStatus {
 pub(super) enum PageAction {
     Add(Vec<File>),
     OpenExample(Vec<File>),
-    Remove(usize),
+    /// Files are to come under this ticket.
+    AwaitListing(u32),
+    AddListing(u32, Listing),
+    /// These three name files by their ids.
+    Keep(Vec<(u32, JsValue)>),
+    Move(Vec<u32>, Destination),
+    Remove(Vec<u32>),
     Clear,
     Cancel,
     Retry,
     Progress(u8),
-    Show { round: u32, view: Box<View> },
+    Show {
+        round: u32,
+        view: Box<View>,
+    },
     Crashed,
     SetLanguage(Language),
     SetShell(Shell),
+    ShowUnit(usize),
     ShowRule(Option<String>),
 }
 
@@ -83,23 +92,37 @@ impl Reducible for PageState {
         match action {
             PageAction::Add(files) | PageAction::OpenExample(files) if files.is_empty() => {}
             PageAction::Add(files) => {
-                if state.is_example {
-                    state.clear();
-                }
-                state.add(files);
+                let drop = state.next_drop();
+                state.add(files.into(), drop);
             }
             PageAction::OpenExample(files) => {
                 state.clear();
-                state.add(files);
+                let drop = state.next_drop();
+                state.add(files.into(), drop);
                 state.is_example = true;
             }
-            PageAction::Remove(index) if state.files.len() > 1 => {
-                if index < state.files.len() {
-                    state.files.remove(index);
-                    state.begin();
+            PageAction::AwaitListing(ticket) => {
+                state.leave_example();
+                let drop = state.next_drop();
+                state.awaited.insert(ticket, drop);
+            }
+            PageAction::AddListing(ticket, listing) => {
+                if let Some(drop) = state.awaited.remove(&ticket) {
+                    state.add(listing, drop);
                 }
             }
+            PageAction::Keep(copies) => Rc::make_mut(&mut state.given).keep(copies),
+            PageAction::Move(ids, destination) => {
+                let drop = state.next_drop();
+                Rc::make_mut(&mut state.given).move_to(&ids, destination, drop);
+                state.begin();
+            }
+            PageAction::Remove(ids) if ids.len() < state.given.files.len() => {
+                Rc::make_mut(&mut state.given).remove(&ids);
+                state.begin();
+            }
             PageAction::Remove(_) | PageAction::Clear => state.clear(),
+            PageAction::Cancel if state.given.files.is_empty() => state.clear(),
             PageAction::Cancel => state.stop(WorkStatus::Cancelled),
             // A worker that cannot even start is not replaced until there is work for it.
             PageAction::Crashed => state.status = WorkStatus::Crashed,
@@ -116,6 +139,7 @@ impl Reducible for PageState {
             }
             PageAction::SetLanguage(language) => state.options.language = Some(language),
             PageAction::SetShell(shell) => state.options.shell = shell,
+            PageAction::ShowUnit(place) => state.options.unit = Some(place),
             PageAction::ShowRule(rule) => state.rule = rule,
         }
         state.into()
@@ -123,12 +147,26 @@ impl Reducible for PageState {
 }
 
 impl PageState {
-    /// A file replaces an earlier one of its name: once that is overwritten on disk, the browser cannot read it.
-    fn add(&mut self, files: Vec<File>) {
-        let names: Vec<_> = files.iter().map(File::name).collect();
-        self.files.retain(|earlier| !names.contains(&earlier.file.name()));
+    /// While more files are on their way, the verdict on the others is not shown.
+    pub(super) fn shown_status(&self) -> WorkStatus {
+        if self.awaited.is_empty() { self.status.clone() } else { WorkStatus::Working { percent_read: 0 } }
+    }
+
+    fn next_drop(&mut self) -> u32 {
+        self.last_drop += 1;
+        self.last_drop
+    }
+
+    fn leave_example(&mut self) {
+        if self.is_example {
+            self.clear();
+        }
+    }
+
+    fn add(&mut self, listing: Listing, drop: u32) {
+        self.leave_example();
+        Rc::make_mut(&mut self.given).add(listing, drop);
         self.begin();
-        self.files.extend(files.into_iter().map(|file| DroppedFile { file, drop: self.round }));
     }
 
     fn begin(&mut self) {
@@ -137,19 +175,23 @@ impl PageState {
         }
         self.status = WorkStatus::Working { percent_read: 0 };
         self.rule = None;
+        // Other files put other units in each place.
+        self.options.unit = None;
         self.round += 1;
     }
 
     fn stop(&mut self, status: WorkStatus) {
         self.status = status;
+        self.awaited.clear();
         self.round += 1;
         self.worker_number += 1;
     }
 
     fn clear(&mut self) {
+        self.awaited.clear();
         // With no files the worker is unused, and worth keeping: it is warm.
-        if !self.files.is_empty() {
-            self.files.clear();
+        if !self.given.files.is_empty() {
+            Rc::make_mut(&mut self.given).clear();
             self.is_example = false;
             self.stop(WorkStatus::Empty);
         }

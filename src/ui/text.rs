@@ -1,7 +1,7 @@
 //! Words and numbers as the page shows them. Text from a file only ever becomes a text node.
 
 use whyreplace::report::rich::printable_lines;
-use whyreplace::report::view::{Clipped, Rich, Style, TextRun};
+use whyreplace::report::view::{Rich, Style, TextRun};
 use yew::prelude::*;
 
 /// With control characters spelled out, so that a file cannot hide or reorder what is read.
@@ -64,10 +64,6 @@ pub(super) fn number(value: usize) -> String {
 
 pub(super) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{} {}", number(count), if count == 1 { one } else { many })
-}
-
-pub(super) fn total<T>(list: &Clipped<T>) -> usize {
-    list.items.len() + list.more
 }
 
 pub(super) fn action_label(action: &str) -> String {

@@ -1,12 +1,52 @@
 //! The answer in one sentence, with the first step and what could not be checked.
 
-use whyreplace::report::view::{Clipped, Comparison, Gap, Rich, View};
+use itertools::Itertools;
+use whyreplace::report::view::{ActionCount, Gap, Overview, View};
 use whyreplace::report::wire::Outcome;
 use yew::prelude::*;
 
 use super::by_identity::ByIdentity;
 use super::controls::{Badge, CodeBlock};
-use super::text::{action_label, bullets, number, paragraph, rich, total};
+use super::text::{action_label, number, paragraph, rich};
+
+fn tone_and_label(outcome: Outcome) -> (&'static str, &'static str) {
+    match outcome {
+        Outcome::Destroys => ("error", "Destructive"),
+        Outcome::Fails => ("error", "The run fails"),
+        Outcome::Replaces => ("warning", "Replaces or deletes"),
+        Outcome::Unknown => ("neutral", "Cannot tell"),
+        Outcome::InPlace => ("good", "Changes in place"),
+        Outcome::NoChanges => ("good", "No changes"),
+    }
+}
+
+pub(super) fn outcome_badge(outcome: Outcome) -> Html {
+    let (tone, label) = tone_and_label(outcome);
+    html! { <Badge {tone} {label} /> }
+}
+
+/// Of several units. `sharing` is the buttons for that.
+pub(super) fn verdict_of_all(overview: &Overview, sharing: Html) -> Html {
+    let (tone, label) = tone_and_label(overview.outcome);
+    let counts = overview.rows().map(|unit| unit.outcome).counts();
+    html! {
+        <section class="verdict" aria-label="Verdict" data-tone={tone} data-outcome={overview.outcome.name()}>
+            <p class="outcome">{ label }</p>
+            <h2>{ rich(&overview.verdict) }</h2>
+            <div class="verdict-foot">
+                <ul class="counts" aria-label="Units by outcome">
+                    { for counts.into_iter().sorted().map(|(outcome, units)| outcome_count(outcome, units)) }
+                </ul>
+                <div class="actions">{ sharing }</div>
+            </div>
+        </section>
+    }
+}
+
+fn outcome_count(outcome: Outcome, units: usize) -> Html {
+    let (tone, label) = tone_and_label(outcome);
+    html! { <li data-tone={tone}>{ label }{ ": " }<strong>{ number(units) }</strong></li> }
+}
 
 #[derive(Properties, PartialEq)]
 pub(super) struct VerdictPanelProps {
@@ -17,22 +57,24 @@ pub(super) struct VerdictPanelProps {
     pub(super) children: Html,
 }
 
+/// Of the unit that is shown.
 #[component]
 pub(super) fn VerdictPanel(VerdictPanelProps { view, on_count, children }: &VerdictPanelProps) -> Html {
-    let (tone, label) = match view.outcome {
-        Outcome::Destroys => ("error", "Destructive"),
-        Outcome::Fails => ("error", "The run fails"),
-        Outcome::Replaces => ("warning", "Replaces or deletes"),
-        Outcome::Unknown => ("neutral", "Cannot tell"),
-        Outcome::InPlace => ("good", "Changes in place"),
-        Outcome::NoChanges => ("good", "No changes"),
+    let (tone, label) = tone_and_label(view.outcome);
+    // Programs read the one `data-outcome`, so it is always that of the whole.
+    let (name, outcome) = match view.overview {
+        Some(_) => ("Verdict of this unit", None),
+        None => ("Verdict", Some(view.outcome.name())),
     };
     html! {
-        <section class="verdict" aria-label="Verdict" data-tone={tone} data-outcome={view.outcome.name()}>
+        <section class="verdict" aria-label={name} data-tone={tone} data-outcome={outcome}>
             <p class="outcome">{ label }</p>
             <h2>{ rich(&view.verdict) }</h2>
             if let Some(step) = &view.first_step {
                 <p class="first-step"><strong>{ "First step" }</strong>{ " " }<span>{ rich(step) }</span></p>
+                if !view.from_bundle {
+                    <p class="hint later">{ later_hint(view) }</p>
+                }
             }
             if !view.gaps.is_empty() {
                 <div class="gaps">
@@ -44,14 +86,20 @@ pub(super) fn VerdictPanel(VerdictPanelProps { view, on_count, children }: &Verd
             }
             <div class="verdict-foot">
                 <div class="counts">
-                    for (action, count) in &view.counts {
-                        { count_button(action, *count, on_count) }
+                    for ActionCount { action, count } in &view.counts {
+                        { count_button(action.name(), *count, on_count) }
                     }
                 </div>
                 <div class="actions">{ children.clone() }</div>
             </div>
         </section>
     }
+}
+
+fn later_hint(view: &View) -> String {
+    // Only Pulumi has a choice of languages.
+    let run = if view.language.is_some() { "preview" } else { "plan" };
+    format!("After the fix, drop a new {run} on this page to see what cleared.")
 }
 
 fn count_button(action: &str, count: usize, on_count: &Callback<String>) -> Html {
@@ -79,39 +127,5 @@ pub(super) fn GapNote(GapNoteProps { gap }: &GapNoteProps) -> Html {
                 <CodeBlock code={command.to_string()} />
             }
         </>
-    }
-}
-
-#[derive(Properties, PartialEq)]
-pub(super) struct ComparisonPanelProps {
-    pub(super) comparison: Comparison,
-}
-
-#[component]
-pub(super) fn ComparisonPanel(ComparisonPanelProps { comparison }: &ComparisonPanelProps) -> Html {
-    html! {
-        <section class="panel comparison">
-            <h2>{ "Did it work?" }</h2>
-            <div class="groups">
-                { headline_group("good", "cleared", &comparison.cleared) }
-                { headline_group("warning", "remaining", &comparison.remaining) }
-                { headline_group("error", "new", &comparison.new) }
-            </div>
-        </section>
-    }
-}
-
-fn headline_group(tone: &'static str, label: &str, headlines: &Clipped<Rich>) -> Html {
-    let count = total(headlines);
-    let label = format!("{} {label}", number(count));
-    html! {
-        <div>
-            if count == 0 {
-                <Badge tone="neutral" {label} />
-            } else {
-                <Badge {tone} {label} />
-                { bullets(&headlines.items, headlines.more) }
-            }
-        </div>
     }
 }

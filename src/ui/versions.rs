@@ -1,24 +1,27 @@
 //! The versions of the CLI and the providers.
 
-use whyreplace::report::view::VersionRow;
+use whyreplace::report::view::{Clipped, VersionRow};
 use yew::prelude::*;
 
-use super::text::{number, rich, visible};
+use super::text::{and_more, number, rich, visible};
 
 #[derive(Properties, PartialEq)]
 pub(super) struct VersionTableProps {
-    pub(super) rows: Vec<VersionRow>,
+    pub(super) rows: Clipped<VersionRow>,
 }
 
 #[component]
 pub(super) fn VersionTable(VersionTableProps { rows }: &VersionTableProps) -> Html {
     html! {
-        <table class="versions">
-            <thead>
-                <tr><th>{ "Name" }</th><th>{ "Before" }</th><th>{ "After" }</th><th>{ "Resources" }</th></tr>
-            </thead>
-            <tbody>{ for rows.iter().map(table_row) }</tbody>
-        </table>
+        <>
+            <table class="versions">
+                <thead>
+                    <tr><th>{ "Name" }</th><th>{ "Before" }</th><th>{ "After" }</th><th>{ "Resources" }</th></tr>
+                </thead>
+                <tbody>{ for rows.items.iter().map(table_row) }</tbody>
+            </table>
+            { and_more(rows.more) }
+        </>
     }
 }
 

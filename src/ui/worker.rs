@@ -7,9 +7,10 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{File, MessageEvent};
+use web_sys::MessageEvent;
 use whyreplace::report::messages::{Reply, Request};
 
+use super::given::GivenFile;
 use super::state::{Dispatcher, PageAction};
 
 type OnReply = Box<dyn FnOnce(Reply, JsValue)>;
@@ -38,9 +39,15 @@ impl Worker {
     }
 
     /// Like [`Self::ask`], with the files that go out and the blob that comes back.
-    pub(super) fn exchange(&self, request: &Request, files: &[File], on_reply: impl FnOnce(Reply, JsValue) + 'static) {
+    pub(super) fn exchange(
+        &self,
+        request: &Request,
+        files: &[GivenFile],
+        on_reply: impl FnOnce(Reply, JsValue) + 'static,
+    ) {
         let Ok(request) = serde_wasm_bindgen::to_value(request) else { return };
-        if self.worker.post_message(&Array::of2(&request, &files.iter().collect::<Array>())).is_ok() {
+        let files = files.iter().map(|file| Array::of3(&file.id.into(), &file.name.as_str().into(), &file.content));
+        if self.worker.post_message(&Array::of2(&request, &files.collect::<Array>())).is_ok() {
             self.waiting.borrow_mut().push_back(Box::new(on_reply));
         }
     }
@@ -52,11 +59,18 @@ impl Drop for Worker {
     }
 }
 
+/// Each with the id of its file.
+fn copies(attachment: &JsValue) -> Vec<(u32, JsValue)> {
+    let pairs = Array::from(attachment).into_iter().map(JsCast::unchecked_into::<Array>);
+    pairs.filter_map(|pair| Some((pair.get(0).as_f64()? as u32, pair.get(1)))).collect()
+}
+
 fn receive(event: &MessageEvent, waiting: &RefCell<VecDeque<OnReply>>, dispatcher: &Dispatcher) {
     let message: Array = event.data().unchecked_into();
     let (reply, attachment) = (message.get(0), message.get(1));
     match serde_wasm_bindgen::from_value(reply) {
         Ok(Reply::Progress(percent)) => dispatcher.dispatch(PageAction::Progress(percent)),
+        Ok(Reply::Copied) => dispatcher.dispatch(PageAction::Keep(copies(&attachment))),
         Ok(Reply::Crashed) | Err(_) => dispatcher.dispatch(PageAction::Crashed),
         Ok(reply) => {
             // The borrow ends here, since the callback may ask again.

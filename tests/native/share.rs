@@ -244,7 +244,7 @@ fn a_list_in_place_of_an_object_brings_no_command() {
 fn a_bundle_that_cannot_be_read_says_why() {
     for (text, reason) in [
         (edited(PULUMI_SAMPLE, |bundle| bundle["whyreplaceBundle"] = json!(3)), "later release"),
-(edited(PULUMI_SAMPLE, |bundle| bundle["whyreplaceBundle"] = json!(2)), "incomplete"),
+        (edited(PULUMI_SAMPLE, |bundle| bundle["whyreplaceBundle"] = json!(2)), "incomplete"),
         (edited(PULUMI_SAMPLE, |bundle| bundle["cards"] = json!("planted")), "damaged"),
         (json!({ "whyreplaceBundle": 1, "outcome": "no-changes" }).to_string(), "incomplete"),
         (PULUMI_SAMPLE[..PULUMI_SAMPLE.len() / 2].to_owned(), "cut off"),

@@ -1,11 +1,12 @@
 //! Takes files into wasm memory a piece at a time, within the size limits.
 
 use js_sys::Uint8Array;
-use whyreplace::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES};
+use whyreplace::diagnosis::Placement;
+use whyreplace::{Content, InputFile, MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES};
 
 #[derive(Default)]
 pub(crate) struct Intake {
-    pub(crate) files: Vec<InputFile>,
+    files: Vec<InputFile>,
     total_bytes: u64,
 }
 
@@ -15,6 +16,8 @@ impl Intake {
         let mut bytes = Vec::new();
         let content = if size > MAX_FILE_BYTES {
             Content::TooLarge
+        } else if self.files.len() >= MAX_FILES {
+            InputFile::too_many().content
         } else if self.total_bytes + size > MAX_TOTAL_BYTES {
             Content::OverTotal
         } else if bytes.try_reserve_exact(size as usize).is_err() {
@@ -36,9 +39,28 @@ impl Intake {
         }
     }
 
-    pub(crate) fn fail(&mut self) {
+    pub(crate) fn fail(&mut self, obstacle: &str) {
         if let Some(file) = self.files.last_mut() {
-            file.content = Content::Unreadable("it is a folder, or it was changed or moved after it was dropped");
+            file.content = refusal(obstacle);
         }
     }
+
+    pub(crate) fn into_files(mut self, placements: &[Placement]) -> Vec<InputFile> {
+        for (file, placement) in self.files.iter_mut().zip(placements) {
+            file.placement = placement.clone();
+        }
+        self.files
+    }
+}
+
+/// The obstacles are named in `web/folders.js`.
+fn refusal(obstacle: &str) -> Content {
+    Content::Unreadable(match obstacle {
+        "too-many" => return InputFile::too_many().content,
+        "nothing-to-read" => "it is a folder with no plan, preview, state or log in it",
+        "closed-folder" => {
+            "the browser does not let this page look into the folder. Choose it with the folder button, or zip it"
+        }
+        _ => "the browser could not open it. It may have changed or moved since it was given, or be closed to you",
+    })
 }

@@ -10,17 +10,15 @@ use serde::Serialize;
 use serde_wasm_bindgen::{Serializer, from_value};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DedicatedWorkerGlobalScope};
+use whyreplace::Session;
 use whyreplace::report::Options;
 use whyreplace::report::messages::{Reply, Request};
-use whyreplace::{Baseline, Session};
 
 thread_local! {
     /// The files of the next diagnosis.
     static INTAKE: RefCell<Intake> = RefCell::default();
     /// The latest diagnosis.
     static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
-    /// What is kept of it while the next one's files are read.
-    static BASELINE: RefCell<Option<Baseline>> = const { RefCell::new(None) };
 }
 
 #[wasm_bindgen]
@@ -34,19 +32,19 @@ pub fn append(piece: &Uint8Array) {
 }
 
 #[wasm_bindgen]
-pub fn fail_file() {
-    INTAKE.with_borrow_mut(Intake::fail);
+pub fn fail_file(obstacle: &str) {
+    INTAKE.with_borrow_mut(|intake| intake.fail(obstacle));
 }
 
 #[wasm_bindgen]
 pub fn close_session() {
-    BASELINE.set(SESSION.take().map(Session::into_baseline));
+    SESSION.set(None);
 }
 
 /// Diagnoses the files taken in, and keeps nothing.
 #[wasm_bindgen]
 pub fn rehearse() -> Result<(), JsValue> {
-    let session = whyreplace::diagnose(INTAKE.take().files, None);
+    let session = whyreplace::diagnose(INTAKE.take().into_files(&[]));
     let (reply, _) = reply_to(Request::View(Options::default()), &session)?;
     to_js(&reply)?;
     Ok(())
@@ -57,12 +55,10 @@ pub fn rehearse() -> Result<(), JsValue> {
 pub fn answer(request: JsValue) -> Result<(), JsValue> {
     let request = from_value(request)?;
     let session = match &request {
-        Request::Diagnose { drops, .. } => {
-            let mut files = INTAKE.take().files;
-            for (file, drop) in files.iter_mut().zip(drops) {
-                file.drop = *drop;
-            }
-            whyreplace::diagnose(files, BASELINE.take())
+        Request::Diagnose { placements, skipped, .. } => {
+            let mut session = whyreplace::diagnose(INTAKE.take().into_files(placements));
+            session.add_skipped(*skipped);
+            session
         }
         _ => SESSION.take().ok_or(JsValue::NULL)?,
     };
@@ -78,9 +74,9 @@ fn reply_to(request: Request, session: &Session) -> Result<(Reply, Option<Blob>)
         Request::Diagnose { options, .. } | Request::View(options) => Reply::View(Box::new(session.view(options))),
         Request::Markdown(options) => Reply::Markdown(session.markdown(options)),
         Request::Changes(query) => Reply::Changes(session.changes(&query)),
-        Request::ChangeDiff(index) => Reply::ChangeDiff(session.change_diff(index)),
-        Request::HandOver { keep_names } => Reply::HandOver(session.hand_over(keep_names)),
-        Request::Repair(chosen) => match session.repair(&chosen) {
+        Request::ChangeDiff { unit, index } => Reply::ChangeDiff(session.change_diff(unit, index)),
+        Request::HandOver { unit, keep_names } => Reply::HandOver(session.hand_over(unit, keep_names)),
+        Request::Repair { unit, chosen } => match session.repair(unit, &chosen) {
             Ok(repaired) => {
                 let parts = Array::of1(&Uint8Array::from(repaired.into_bytes().as_slice()));
                 return Ok((Reply::Repaired, Some(Blob::new_with_u8_array_sequence(&parts)?)));
@@ -93,8 +89,9 @@ fn reply_to(request: Request, session: &Session) -> Result<(Reply, Option<Blob>)
 
 /// The report on the files taken in.
 #[wasm_bindgen]
-pub fn diagnose(options: JsValue) -> Result<JsValue, JsValue> {
-    to_js(&whyreplace::diagnose(INTAKE.take().files, None).report(from_value(options)?))
+pub fn diagnose(placements: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
+    let files = INTAKE.take().into_files(&from_value::<Vec<_>>(placements)?);
+    to_js(&whyreplace::diagnose(files).report(from_value(options)?))
 }
 
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {

@@ -18,7 +18,8 @@ fn found(mut file: InputFile) -> InputFile {
 
 #[test]
 fn the_same_address_in_two_units_is_two_resources() {
-    let got = report(vec![destructive_plan("live/a/out/plan.json", "a"), destructive_plan("live/b/out/plan.json", "b")]);
+    let got =
+        report(vec![destructive_plan("live/a/out/plan.json", "a"), destructive_plan("live/b/out/plan.json", "b")]);
     assert_eq!(units(&got), [("a", Destroys), ("b", Destroys)]);
     assert_eq!(got.changes.iter().map(|change| &change.unit).collect::<Vec<_>>(), ["a", "b"]);
     assert_eq!(got.all("data-loss").iter().map(|finding| &finding.unit).collect::<Vec<_>>(), ["a", "b"]);
@@ -57,7 +58,8 @@ fn the_same_ids_in_another_account_are_another_unit() {
     let other_account = file("plan.json", table_plan("carts", "2", "id"));
     let kept = file("plan.json", table_plan("carts", "1", "id").replace("1.9.0", "1.9.1"));
     assert_eq!(after_drops([vec![kept], vec![other_account]]).units.len(), 2);
-    let got = after_drops([vec![destructive_plan("plan.json", "carts")], vec![file("b", table_plan("carts", "2", "id"))]]);
+    let got =
+        after_drops([vec![destructive_plan("plan.json", "carts")], vec![file("b", table_plan("carts", "2", "id"))]]);
     assert_eq!(got.verdict.outcome, Destroys);
 }
 
@@ -101,7 +103,9 @@ fn a_lone_state_of_another_stack_is_a_mismatch_and_is_still_diagnosed() {
 
 #[test]
 fn a_log_goes_to_the_unit_whose_folder_it_is_in() {
-    let log = |path| found(file(path, "Error: creating DynamoDB Table: operation error\n\n  with aws_dynamodb_table.this,\n"));
+    let log = |path| {
+        found(file(path, "Error: creating DynamoDB Table: operation error\n\n  with aws_dynamodb_table.this,\n"))
+    };
     let plans = || [found(clean_plan("a/plan.json", "a")), found(clean_plan("b/plan.json", "b"))];
     let got = report(plans().into_iter().chain([log("b/error.log")]).collect());
     assert_eq!(units(&got), [("b", Fails), ("a", NoChanges)]);
@@ -111,7 +115,8 @@ fn a_log_goes_to_the_unit_whose_folder_it_is_in() {
 
 #[test]
 fn a_found_file_is_skipped_only_when_it_cannot_be_a_run() {
-    let beside = |path: &str, content: &str| report(vec![found(clean_plan("a/plan.json", "a")), found(file(path, content))]);
+    let beside =
+        |path: &str, content: &str| report(vec![found(clean_plan("a/plan.json", "a")), found(file(path, content))]);
     let got = beside("b/settings.json", r#"{"colour": "blue"}"#);
     assert_eq!((got.verdict.outcome, got.skipped, got.files.len()), (NoChanges, 1, 1));
     for (path, content) in [("b/plan.json", "{}"), ("b/plan.json", "Initializing…"), ("b/other.json", "")] {

@@ -42,7 +42,8 @@ fn a_later_preview_shows_what_cleared_remains_and_is_new() {
 
 #[test]
 fn earlier_files_never_change_what_the_later_ones_say() {
-    let earlier = ["export.json", "preview.json", "error.log"].map(|name| before(pulumi(&format!("record-owned-under-old-name/{name}"))));
+    let earlier = ["export.json", "preview.json", "error.log"]
+        .map(|name| before(pulumi(&format!("record-owned-under-old-name/{name}"))));
     let later = || pulumi("record-owned-under-old-name/preview.json");
     let (alone, got) = (report(vec![later()]), report(earlier.into_iter().chain([later()]).collect()));
     assert_eq!((got.verdict, got.findings, got.changes), (alone.verdict, alone.findings, alone.changes));
@@ -67,14 +68,21 @@ fn a_failed_attempt_on_the_way_forgets_nothing() {
 
     let got = after_drops([vec![replacing(&["a"])], attempt()]);
     let compared = got.comparison.unwrap();
-    assert_eq!((got.verdict.outcome, rules(&compared.unchecked), compared.cleared), (Fails, vec!["forced-replace"], vec![]));
+    assert_eq!(
+        (got.verdict.outcome, rules(&compared.unchecked), compared.cleared),
+        (Fails, vec!["forced-replace"], vec![])
+    );
     let got = after_drops([vec![replacing(&["a"])], attempt(), vec![replacing(&[])]]);
-    assert_eq!((got.verdict.outcome, rules(&got.comparison.unwrap().cleared)), (NoChanges, vec!["run-failed", "forced-replace"]));
+    assert_eq!(
+        (got.verdict.outcome, rules(&got.comparison.unwrap().cleared)),
+        (NoChanges, vec!["run-failed", "forced-replace"])
+    );
 }
 
 #[test]
 fn an_old_log_goes_with_its_preview() {
-    let old = ["export.json", "preview.json", "error.log"].map(|name| case_file(&format!("units/fixed-with-old-log/before/{name}")));
+    let old = ["export.json", "preview.json", "error.log"]
+        .map(|name| case_file(&format!("units/fixed-with-old-log/before/{name}")));
     let got = after_drops([old.into(), vec![case_file("units/fixed-with-old-log/after/preview.json")]]);
     assert_eq!((got.verdict.outcome, got.findings.len()), (NoChanges, 0));
     assert_eq!(got.files.iter().filter(|file| file.before).count(), 2);
@@ -82,7 +90,9 @@ fn an_old_log_goes_with_its_preview() {
 
 #[test]
 fn a_preview_that_is_added_to_explain_a_log_is_of_its_moment() {
-    let got = after_drops(["error.log", "preview.json"].map(|name| vec![pulumi(&format!("dns-record-exists-outside-state/{name}"))]));
+    let got = after_drops(
+        ["error.log", "preview.json"].map(|name| vec![pulumi(&format!("dns-record-exists-outside-state/{name}"))]),
+    );
     assert_eq!((got.verdict.outcome, got.units.len(), got.comparison), (Fails, 1, None));
 }
 
@@ -97,12 +107,17 @@ fn a_preview_cannot_clear_an_error_of_a_step_that_it_still_takes() {
     let case = |name| pulumi(&format!("dns-record-exists-outside-state/{name}"));
     let got = report(vec![before(case("preview.json")), before(case("error.log")), case("preview.json")]);
     let compared = got.comparison.unwrap();
-    assert_eq!((got.verdict.outcome, rules(&compared.unchecked), compared.cleared), (InPlace, vec!["already-exists"], vec![]));
+    assert_eq!(
+        (got.verdict.outcome, rules(&compared.unchecked), compared.cleared),
+        (InPlace, vec!["already-exists"], vec![])
+    );
 }
 
 #[test]
 fn what_only_a_state_or_a_refresh_shows_is_not_cleared_by_a_preview() {
-    for (case, earlier, rule) in [("broken-state", "export.json", "broken-state"), ("real-drift", "refresh.jsonl", "real-drift")] {
+    for (case, earlier, rule) in
+        [("broken-state", "export.json", "broken-state"), ("real-drift", "refresh.jsonl", "real-drift")]
+    {
         let got = report(vec![before(pulumi(&format!("{case}/{earlier}"))), clean_preview_of(case)]);
         let compared = got.comparison.unwrap();
         assert!(compared.cleared.is_empty() && rules(&compared.unchecked).contains(&rule), "{case}");
@@ -142,7 +157,8 @@ fn earlier_plans_find_their_units_and_one_without_a_later_plan_is_unknown() {
     ]);
     assert_eq!(units(&got), [("new/b", Destroys), ("old/c", Unknown), ("new/a", NoChanges)]);
     let compared = got.comparison.unwrap();
-    for (findings, unit) in [(compared.cleared, "new/a"), (compared.remaining, "new/b"), (compared.unchecked, "old/c")] {
+    for (findings, unit) in [(compared.cleared, "new/a"), (compared.remaining, "new/b"), (compared.unchecked, "old/c")]
+    {
         assert!(findings.len() == 2 && findings.iter().all(|finding| finding.unit == unit), "{unit}");
     }
 }

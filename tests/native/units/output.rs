@@ -35,7 +35,8 @@ fn any_unit_can_be_shown_in_full() {
 
 #[test]
 fn a_bundle_holds_all_units_or_one_and_none_of_their_names() {
-    let files = || vec![destructive_plan("zorp/plan.json", "a"), case_file("pulumi/no-changes/preview.json"), file("quux", "")];
+    let files =
+        || vec![destructive_plan("zorp/plan.json", "a"), case_file("pulumi/no-changes/preview.json"), file("quux", "")];
     let session = whyreplace::diagnose(files());
     let opened = |unit| {
         let text = session.hand_over(unit, false).text;
@@ -48,7 +49,8 @@ fn a_bundle_holds_all_units_or_one_and_none_of_their_names() {
 
 #[test]
 fn a_bundle_is_no_all_clear_when_a_file_was_unusable() {
-    let bundle = whyreplace::diagnose(vec![clean_plan("plan.json", "a"), file("other", "")]).hand_over(None, false).text;
+    let bundle =
+        whyreplace::diagnose(vec![clean_plan("plan.json", "a"), file("other", "")]).hand_over(None, false).text;
     assert!(bundle.contains(r#""whyreplaceBundle": 1"#));
     assert_eq!(report(vec![file("bundle", bundle)]).verdict.outcome, Unknown);
 }

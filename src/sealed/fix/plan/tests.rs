@@ -110,7 +110,18 @@ fn no_deploy_runs_until_every_fix_has_made_its_edit() {
     let aliased = options("d", vec![alias_to("c")]);
     assert_eq!(
         steps(&[unprotect("a"), unprotect("b"), alias("c", "d")]),
-        [BACK_UP, lift("a"), lift("b"), aliased, PREVIEW, DEPLOY, remove("a"), remove("b"), PREVIEW, SAVE_LATER_PREVIEW]
+        [
+            BACK_UP,
+            lift("a"),
+            lift("b"),
+            aliased,
+            PREVIEW,
+            DEPLOY,
+            remove("a"),
+            remove("b"),
+            PREVIEW,
+            SAVE_LATER_PREVIEW
+        ]
     );
 }
 
@@ -126,7 +137,10 @@ fn one_refresh_follows_all_edits() {
     let refreshed = |old, new| alias(old, new).step(Command::RefreshRunProgram);
     let (first, second) = (options("b", vec![alias_to("a")]), options("d", vec![alias_to("c")]));
     let refresh = Step::from(Command::RefreshRunProgram);
-    assert_eq!(steps(&[refreshed("a", "b"), refreshed("c", "d")]), [BACK_UP, first, second, refresh, PREVIEW, SAVE_LATER_PREVIEW]);
+    assert_eq!(
+        steps(&[refreshed("a", "b"), refreshed("c", "d")]),
+        [BACK_UP, first, second, refresh, PREVIEW, SAVE_LATER_PREVIEW]
+    );
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
-use super::gather::Sorter;
 use super::agreement::{agree, changes_failed_resource, fit, stopped_midway};
+use super::gather::Sorter;
 use crate::sealed::input::part::{Part, PartRole};
 use crate::sealed::input::read::says_nothing;
 use crate::sealed::model::{Action, Completeness, Resource, Run, State, StateFacts};
@@ -29,7 +29,7 @@ struct Outdated {
 
 impl Moments {
     pub(super) fn of(members: &[usize], sorter: &Sorter<'_>) -> Self {
-let parts = sorter.parts;
+        let parts = sorter.parts;
         let is_moved = |at: usize| parts[at].file.placement.unit.is_some();
         let mut members = members.to_vec();
         members.sort_by_key(|&at| (is_moved(at), parts[at].drop()));
