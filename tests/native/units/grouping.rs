@@ -78,7 +78,7 @@ fn a_bad_file_is_named_and_displaces_nothing() {
 #[test]
 fn two_runs_of_one_stack_given_together_are_both_kept_with_its_state() {
     let files = ["no-changes/preview.json", "rename/preview.json", "rename/export.json"];
-    let got = report(files.map(|path| case_file(&format!("pulumi/{path}"))).into());
+    let got = report(files.map(|path| file(&path.replace('/', "-"), recorded(&format!("pulumi/{path}")))).into());
     assert_eq!((got.verdict.outcome, got.units.len()), (Destroys, 2));
     let gaps: Vec<_> = got.units.iter().flat_map(|unit| &unit.verdict.gaps).collect();
     assert!(gaps.iter().any(|gap| gap.contains("two units, or one unit at two moments")), "{gaps:?}");
@@ -122,7 +122,7 @@ fn a_found_file_is_skipped_only_when_it_cannot_be_a_run() {
     for (path, content) in [("b/plan.json", "{}"), ("b/plan.json", "Initializing…"), ("b/other.json", "")] {
         let got = beside(path, content);
         assert_eq!((got.verdict.outcome, got.skipped), (Unknown, 0), "{content}");
-        assert!(named(&got, path).problem.is_some() && got.verdict.text.contains(path));
+        assert!(named(&got, path).problem.is_some() && got.verdict.text.contains(path), "{content}: {}", got.verdict.text);
     }
 }
 
