@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
+import { fixedPreview, inStack, manyStacks, writeFolder } from "./stacks.js";
 import * as app from "./support.js";
 
 const open = app.useChromium();
@@ -35,6 +36,22 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 360]]) {
 
     await page.goto(`${app.PAGE_URL}#rule=data-loss`);
     await page.locator("#rule").waitFor();
+    await assertUsable(page);
+  });
+
+  test(`the same holds for an overview with a comparison: ${colorScheme} at ${width} px`, async (t) => {
+    const page = await open(t, app.PAGE_URL, { colorScheme, viewport: { width, height: 900 } });
+    const alike = { "dev.json": inStack("dev", "database-replaced"), "test.json": inStack("test", "database-replaced") };
+    await app.drop(page, [writeFolder(t, { ...manyStacks(15), ...alike, "broken/preview.json": "" })]);
+    await app.outcomeOf(page);
+    await app.drop(page, [app.tempFile(t, "fixed.json", fixedPreview())]);
+    await page.locator(".comparison").waitFor();
+    await assertUsable(page);
+    await app.unfoldAll(page);
+    await app.press(page, "Move stacks/dev.json");
+    await app.press(page, "Hand over to support");
+    await assertUsable(page);
+    await page.getByLabel("Find a unit").fill("team");
     await assertUsable(page);
   });
 }

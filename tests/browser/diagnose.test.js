@@ -98,7 +98,7 @@ test("a newer preview, saved over the old one, shows what cleared", async (t) =>
   writeFileSync(preview, JSON.stringify({ ...rest, steps: steps.filter(({ op }) => op === "same"), changeSummary: { same: 3 } }));
   await app.drop(page, [preview]);
   await page.locator("[data-outcome=no-changes]").waitFor();
-  assert.match(await page.locator(".comparison").textContent(), /[1-9] cleared.*0 remaining.*0 new/s);
+  assert.match(await page.locator(".comparison").textContent(), /0 remaining.*0 new.*[1-9] cleared/s);
 });
 
 test("a repaired export is saved, never shown, and no longer has the fault", async (t) => {

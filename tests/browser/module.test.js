@@ -3,8 +3,11 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
-import { diagnose } from "../../dist/whyreplace.js";
+import { pathToFileURL } from "node:url";
+import { fixedPreview, manyStacks, writeZip } from "./stacks.js";
 import * as app from "./support.js";
+
+const { diagnose } = await import(pathToFileURL(join(app.DIST, "whyreplace.js")));
 
 const filesOf = (name) => app.loadCase(name).paths.map((path) => ({ name: basename(path), content: readFileSync(path) }));
 
@@ -29,12 +32,32 @@ test("the language option reaches the snippets", async () => {
   assert.ok(findings.some((finding) => finding.fixes[0]?.steps.some((step) => step.language === "go")));
 });
 
+test("the before option gives a comparison", async () => {
+  const before = filesOf("pulumi/database-replaced");
+  const report = await diagnose([{ name: "preview.json", content: fixedPreview() }], { before });
+  assert.equal(report.verdict.outcome, "no-changes");
+  assert.ok(report.comparison.cleared.some(({ rule, unit }) => rule === "data-loss" && unit === "orders/dev"));
+  assert.equal(report.files.filter((file) => file.before).length, 2);
+});
+
+test("the folders in names tell units apart", async () => {
+  const content = readFileSync(join(app.loadCase("terraform/rename-table").folder, "plan.json"));
+  const { units } = await diagnose(["live/prod/plan.json", "live/test/plan.json"].map((name) => ({ name, content })));
+  assert.deepEqual(units.map((unit) => unit.name), ["prod", "test"]);
+});
+
+test("a zip is unpacked", async (t) => {
+  const report = await diagnose([{ name: "stacks.zip", content: readFileSync(writeZip(t, { ...manyStacks(3), "main.tf": "" })) }]);
+  assert.deepEqual([report.verdict.outcome, report.units.length, report.skipped], ["destroys", 3, 1]);
+});
+
 test("a bad file is a problem in the report, and a wrong call rejects", async () => {
   const report = await diagnose([{ name: "empty.json", content: "" }]);
   assert.equal(report.verdict.outcome, "unknown");
   assert.match(report.files[0].problem, /empty/);
   await assert.rejects(diagnose("export.json"), /array of \{ name, content \}/);
   await assert.rejects(diagnose([{ name: "a.json", content: {} }]), /string or bytes/);
+  await assert.rejects(diagnose([], { before: "old.json" }), /before must be an array/);
   await assert.rejects(diagnose([], { language: "rust" }), /language must be one of/);
 });
 
@@ -55,6 +78,8 @@ test("the npm tarball works outside the checkout, and its types fit every case's
       lines.push(`(${JSON.stringify(await diagnose(filesOf(`${engine}/${name}`)))}) satisfies Report;`);
     }
   }
+  const compared = await diagnose(filesOf("pulumi/rename"), { before: filesOf("pulumi/database-replaced") });
+  lines.push(`(${JSON.stringify(compared)}) satisfies Report;`);
   writeFileSync(join(project, "reports.ts"), lines.join("\n"));
   run(project, join(app.ROOT, "node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "reports.ts");
 });

@@ -2,13 +2,14 @@ import assert from "node:assert/strict";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
+import { extname, join, resolve } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { launchChromium } from "../../scripts/browsers.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const DIST = join(ROOT, "dist");
+/** `WHYREPLACE_DIST=target/dev-page` tests the build of `make dev`. */
+export const DIST = resolve(ROOT, process.env.WHYREPLACE_DIST ?? "dist");
 export const PAGE_URL = pathToFileURL(join(DIST, "index.html")).href;
 export const EXAMPLES = JSON.parse(readFileSync(join(ROOT, "web/examples.json"), "utf8"));
 
@@ -77,6 +78,8 @@ export async function drop(page, files, at = { x: 300, y: 300 }) {
 }
 
 export const outcomeOf = (page) => page.locator("[data-outcome]").getAttribute("data-outcome");
+
+export const chips = (page) => page.locator(".file-chips > li:not(.mover)");
 
 export async function rulesOn(page) {
   await outcomeOf(page);
