@@ -173,6 +173,64 @@ fn a_plain_word_stays_in_types() {
     assert_eq!(value(&masker, "postgres://db/clusters"), "postgres://db/clusters");
 }
 
+#[test]
+fn a_message_that_opens_with_part_of_a_urn_is_no_type() {
+    let shown = value(&knowing(&["dragonfly"]), "urn:pulumi:dev::shop::aws:rds… refused the password dragonfly");
+    assert!(shown.ends_with(MASK), "{shown}");
+}
+
+#[test]
+fn a_word_ends_at_any_escape() {
+    let masker = knowing(&["dragonfly"]);
+    for escape in [
+        r"\u003e",
+        r"\\u003e",
+        r"\ud83d\ude0a",
+        r"\U0001f60a",
+        r"\x3e",
+        r"\n",
+        r"\\t",
+        "%3A",
+        "%4A",
+        r"\u006a",
+        "%253A",
+        "%25253a",
+        "%C3%AA",
+        "%5Cn",
+        "%5Cu003e",
+        r"\u00253A",
+        "\u{1b}[0m",
+        r"\u001b[1;31m",
+    ] {
+        for copy in ["dragonfly", "dragon%66ly"] {
+            let shown = value(&masker, &format!("user{escape}{copy}{escape}host"));
+            assert_eq!(shown, format!("user{escape}{MASK}{escape}host"));
+        }
+    }
+    for longer in ["snapdragonfly", "dragonflying", "%3Asnapdragonfly"] {
+        assert_eq!(value(&masker, longer), longer);
+    }
+}
+
+#[test]
+fn only_a_real_arn_shows_a_secret_account() {
+    let masker = masker(&json!({"password": marked(json!("493817265049"))}).to_string());
+    for start in ["role \"arn:aws-cn:sqs:cn-north-1:", r"denied\narn:aws:logs:*:", "arn:aws:iam::"] {
+        let arn = format!("{start}493817265049:jobs");
+        assert_eq!(value(&masker, &arn), arn);
+    }
+    for start in [
+        "warn:db:login:pin:",
+        "learn:aws:iam::",
+        "role_arn:aws:iam::",
+        "bad arn: retry: login: pin:",
+        "arn:db:login:pin:",
+        "arn:aws:iam is wrong: the pin is:",
+    ] {
+        assert_eq!(value(&masker, &format!("{start}493817265049")), format!("{start}{MASK}"));
+    }
+}
+
 proptest::proptest! {
     #![proptest_config(proptest::test_runner::Config {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),

@@ -122,7 +122,11 @@ fn a_found_file_is_skipped_only_when_it_cannot_be_a_run() {
     for (path, content) in [("b/plan.json", "{}"), ("b/plan.json", "Initializing…"), ("b/other.json", "")] {
         let got = beside(path, content);
         assert_eq!((got.verdict.outcome, got.skipped), (Unknown, 0), "{content}");
-        assert!(named(&got, path).problem.is_some() && got.verdict.text.contains(path), "{content}: {}", got.verdict.text);
+        assert!(
+            named(&got, path).problem.is_some() && got.verdict.text.contains(path),
+            "{content}: {}",
+            got.verdict.text
+        );
     }
 }
 

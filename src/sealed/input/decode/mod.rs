@@ -9,7 +9,8 @@ mod unpack;
 mod zipped;
 
 pub(super) use clean::clean;
-pub(super) use colours::without_colours;
+pub(super) use colours::{without_colours, without_escapes};
+pub(super) use prefixes::Prefixed;
 pub(super) use unpack::{Unpacked, unpack};
 
 use std::borrow::Cow;
