@@ -9,6 +9,7 @@ use super::fold::FoldedList;
 use super::text::{number, rich};
 
 const SHOWN_HEADLINES: usize = 4;
+const ABOUT_CLEARED: &str = "The earlier files showed these, and the later ones do not.";
 const ABOUT_UNCHECKED: &str = "The later files cannot show whether these are gone. Only a whole preview or plan of \
     the same unit can.";
 
@@ -54,6 +55,8 @@ fn fate_group(ComparedCards { fate, headlines }: &ComparedCards) -> Html {
                 <FoldedList class="bullets" {items} shown={SHOWN_HEADLINES} left_out={headlines.more} />
                 if *fate == Fate::Unchecked {
                     <p class="hint">{ ABOUT_UNCHECKED }</p>
+                } else if *fate == Fate::Cleared {
+                    <p class="hint">{ ABOUT_CLEARED }</p>
                 }
             </div>
         </div>

@@ -19,7 +19,9 @@ pub(super) struct FileRemarksProps {
 
 #[component]
 pub(super) fn FileRemarks(FileRemarksProps { view }: &FileRemarksProps) -> Html {
-    let problems: Vec<Html> = view.files.iter().filter_map(problem).collect();
+    // Above an overview each takes one line, so that the worst unit stays in sight.
+    let draw = if view.overview.is_some() { brief_problem } else { problem };
+    let problems: Vec<Html> = view.files.iter().filter_map(draw).collect();
     let notes: Vec<Html> = view.files.iter().filter_map(note).collect();
     html! {
         <>
@@ -43,6 +45,18 @@ pub(super) fn FileRemarks(FileRemarksProps { view }: &FileRemarksProps) -> Html 
 fn problem(file: &FileReport) -> Option<Html> {
     let gap = file.problem.clone()?;
     Some(html! { <li class="notice problem">{ name(file) }{ " was not used." }<GapNote {gap} /></li> })
+}
+
+fn brief_problem(file: &FileReport) -> Option<Html> {
+    let gap = file.problem.as_ref()?;
+    Some(html! {
+        <li class="notice problem brief">
+            { name(file) }{ " was not used. " }{ rich(&gap.text) }
+            if let Some(command) = &gap.command {
+                { " " }<code>{ command.to_string() }</code>
+            }
+        </li>
+    })
 }
 
 fn note(file: &FileReport) -> Option<Html> {

@@ -116,7 +116,9 @@ fn FileChips(FileChipsProps { given, view, dispatcher }: &FileChipsProps) -> Htm
             });
             let (is_before, unit) = (chip.is_before(), unit.map(|unit| unit.place));
             items.push(html! {
-                <li key="mover" class="mover"><FileMover {given} {index} {view} {is_before} {unit} {on_done} /></li>
+                <li key={format!("mover {}", file.id)} class="mover">
+                    <FileMover {given} {index} {view} {is_before} {unit} {on_done} />
+                </li>
             });
         }
     }

@@ -92,6 +92,7 @@ impl Rows<'_> {
 
     fn group(&self, UnitGroup { lead, verdict, alike }: &UnitGroup) -> Html {
         let others = alike.iter().map(|unit| self.item(unit)).collect_vec();
+        let likewise = format!("Likewise in {}:", counted(alike.len(), "other", "others"));
         html! {
             <li>
                 { outcome_badge(lead.outcome) }
@@ -99,7 +100,7 @@ impl Rows<'_> {
                     <p>{ self.name(lead) }{ " " }<span>{ rich(verdict) }</span></p>
                     if !others.is_empty() {
                         <div class="alike">
-                            <span class="hint">{ format!("Likewise in {}:", counted(others.len(), "other", "others")) }</span>
+                            <span class="hint">{ likewise }</span>
                             <FoldedList class="unit-names" items={others} shown={SHOWN_ALIKE} left_out=0 />
                         </div>
                     }
@@ -119,7 +120,9 @@ impl Rows<'_> {
         let place = unit.place;
         let current = if place == self.shown { Some("true") } else { None };
         let onclick = self.on_choice.reform(move |_| place);
-        html! { <button type="button" class="unit-name" aria-current={current} {onclick}>{ visible(&unit.name) }</button> }
+        html! {
+            <button type="button" class="unit-name" aria-current={current} {onclick}>{ visible(&unit.name) }</button>
+        }
     }
 }
 

@@ -34,7 +34,7 @@ pub(super) fn verdict_of_all(overview: &Overview, sharing: Html) -> Html {
             <p class="outcome">{ label }</p>
             <h2>{ rich(&overview.verdict) }</h2>
             <div class="verdict-foot">
-                <ul class="counts" aria-label="Units by outcome">
+                <ul class="tally" aria-label="Units by outcome">
                     { for counts.into_iter().sorted().map(|(outcome, units)| outcome_count(outcome, units)) }
                 </ul>
                 <div class="actions">{ sharing }</div>
@@ -45,7 +45,7 @@ pub(super) fn verdict_of_all(overview: &Overview, sharing: Html) -> Html {
 
 fn outcome_count(outcome: Outcome, units: usize) -> Html {
     let (tone, label) = tone_and_label(outcome);
-    html! { <li data-tone={tone}>{ label }{ ": " }<strong>{ number(units) }</strong></li> }
+    html! { <li><Badge {tone} label={format!("{label}: {}", number(units))} /></li> }
 }
 
 #[derive(Properties, PartialEq)]

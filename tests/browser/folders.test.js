@@ -12,9 +12,10 @@ async function chooseFolder(page, button, folder, inside = page) {
   await chooser.setFiles(folder);
 }
 
-test("a folder of 50 units shows its one dangerous unit, and its bad file, without scrolling", async (t) => {
+test("a folder of 50 units shows its one dangerous unit, and its bad files, without scrolling", async (t) => {
   const page = await open(t, app.PAGE_URL, { viewport: { width: 1280, height: 800 } });
-  await app.drop(page, [writeFolder(t, { ...manyStacks(50), ...CLUTTER, "broken/preview.json": "" })]);
+  const bad = { "broken/preview.json": "", "empty/preview.json": "", "stub/preview.json": "{}" };
+  await app.drop(page, [writeFolder(t, { ...manyStacks(50), ...CLUTTER, ...bad })]);
   assert.equal(await app.outcomeOf(page), "destroys");
   const row = page.locator(".unit-rows > li").first();
   assert.match(await row.textContent(), /Destructive.*orders\/prod/);
@@ -25,8 +26,8 @@ test("a folder of 50 units shows its one dangerous unit, and its bad file, witho
   assert.equal(await page.evaluate(() => scrollY), 0);
   assert.match(await page.locator(".quiet-units").textContent(), /^49 quiet units/);
   assert.match(await page.locator(".skipped").textContent(), /3 entries/);
-  await page.getByText("51 files, 1 not used").click();
-  await app.chips(page).nth(50).waitFor();
+  await page.getByText("53 files, 3 not used").click();
+  await app.chips(page).nth(52).waitFor();
 });
 
 // Chromium gives a hosted page its entries a hundred at a time, and a page from the disk none.

@@ -98,7 +98,7 @@ test("after a failed attempt and then the fixed preview, the first findings are 
 
   assert.equal(await add(page, app.tempFile(t, "preview.json", fixedPreview())), "no-changes");
   assert.match(await withFate(page, "cleared"), /storageEncrypted/);
-  assert.match(await page.locator(".tally").textContent(), /^0 remaining0 new0 unchecked[1-9] cleared$/);
+  assert.match(await page.locator(".comparison .tally").textContent(), /^0 remaining0 new0 unchecked[1-9] cleared$/);
 });
 
 test("a repaired export beside the old preview asks for a new preview", async (t) => {
