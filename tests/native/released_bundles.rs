@@ -89,3 +89,17 @@ fn every_version_1_bundle_opens_whole() {
         check_opens_whole(&fs::read_to_string(path).unwrap(), &user_text);
     }
 }
+
+#[test]
+fn a_version_2_bundle_opens_with_every_unit() {
+    let text = include_str!("../bundles/version-2-mixed-engines.json");
+    let (bundle, report): (Value, _) =
+        (serde_json::from_str(text).unwrap(), json!(session(&[text]).report(Options::default())));
+    let written = items(&bundle["units"]).map(|unit| [&unit["unit"], &unit["engine"], &unit["outcome"]]);
+    let opened = items(&report["units"]).map(|unit| [&unit["name"], &unit["engine"], &unit["verdict"]["outcome"]]);
+    assert_eq!(Vec::from_iter(opened), Vec::from_iter(written));
+    assert_eq!(
+        Vec::from_iter(items(&report["findings"]).map(shared_fields)),
+        Vec::from_iter(items(&bundle["units"]).flat_map(findings_of).map(shared_fields))
+    );
+}
