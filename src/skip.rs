@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns::parse(include_str!("../data/skipped.txt")));
+static PATTERNS: LazyLock<NamePatterns> = LazyLock::new(|| NamePatterns::parse(include_str!("../data/skipped.txt")));
 
 /// `name` is the last part of a path.
 pub fn is_skipped_folder(name: &str) -> bool {
@@ -17,30 +17,30 @@ pub fn is_skipped_file(name: &str) -> bool {
 }
 
 #[derive(Default)]
-struct Patterns {
-    folders: Vec<Pattern>,
-    files: Vec<Pattern>,
+struct NamePatterns {
+    folders: Vec<NamePattern>,
+    files: Vec<NamePattern>,
 }
 
-impl Patterns {
+impl NamePatterns {
     fn parse(list: &'static str) -> Self {
         let mut patterns = Self::default();
         for word in list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace) {
             match word.strip_suffix('/') {
-                Some(folder) => patterns.folders.push(Pattern::parse(folder)),
-                None => patterns.files.push(Pattern::parse(word)),
+                Some(folder) => patterns.folders.push(NamePattern::parse(folder)),
+                None => patterns.files.push(NamePattern::parse(word)),
             }
         }
         patterns
     }
 }
 
-enum Pattern {
+enum NamePattern {
     Whole(&'static str),
     Ends { start: &'static str, end: &'static str },
 }
 
-impl Pattern {
+impl NamePattern {
     fn parse(word: &'static str) -> Self {
         match word.split_once('*') {
             Some((start, end)) => Self::Ends { start, end },
@@ -56,7 +56,7 @@ impl Pattern {
     }
 }
 
-fn matches_any(patterns: &[Pattern], name: &str) -> bool {
+fn matches_any(patterns: &[NamePattern], name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     patterns.iter().any(|pattern| pattern.matches(&name))
 }

@@ -1,5 +1,7 @@
 //! Runs the stages that read the files, for each unit alone, and keeps what the later stages may see.
 
+use itertools::Itertools;
+
 use super::analysis::Facts;
 use super::catalog::Catalog;
 use super::input::{self, InputFile, JoinedUnit, Moment, UnitContent};
@@ -7,7 +9,7 @@ use super::model::{FileReport, FileText, Gap, Quote, Sentence, Stack, say};
 use super::repair::Repairable;
 use super::secret::Masker;
 use super::triage::{self, Comparison, Diagnosis, Examined};
-use crate::diagnosis::{Engine, Outcome, UnitKey};
+use crate::diagnosis::{Engine, FileKind, Outcome, UnitKey};
 
 /// Gives a diagnosis for each unit in the bundle. The error is whole sentences.
 type OpenBundle = fn(&str) -> Result<Vec<Diagnosis>, Sentence>;
@@ -66,8 +68,22 @@ pub(crate) fn examine(files: Vec<InputFile>, open_bundle: OpenBundle) -> Examina
         }
     }
     units.sort_by_cached_key(|unit| (unit.diagnosis.outcome, unit.source, unit.diagnosis.unit.clone()));
+    speak_the_engine_of(&units, &mut files);
     files.sort_by(|a, b| a.name.cmp(&b.name));
     Examination { units, files, skipped, masker }
+}
+
+/// An empty file does not show its engine, but the files beside it may.
+fn speak_the_engine_of(units: &[Unit], files: &mut [FileReport]) {
+    let readable = units.iter().filter(|unit| unit.source != UnitSource::UnreadFile);
+    let Ok(engine) = readable.map(|unit| unit.diagnosis.engine).all_equal_value() else { return };
+    for file in files.iter_mut().filter(|file| file.kind == FileKind::Unknown) {
+        if let Some(problem) = &mut file.problem
+            && problem.asks_for(Engine::Pulumi.preview_command())
+        {
+            problem.command = Some(engine.preview_command().into());
+        }
+    }
 }
 
 impl Unit {

@@ -27,6 +27,20 @@ pub(crate) struct SourceFile {
 }
 
 impl SourceFile {
+    pub(super) fn file_name(&self) -> &str {
+        self.path.last().map_or("", String::as_str)
+    }
+
+    /// The file's name without its endings, which tell only the form: `prod.eu` of `prod.eu.tfplan.json`.
+    pub(super) fn stem(&self) -> &str {
+        let stem = self.file_name().rsplit_once('.').map_or(self.file_name(), |(stem, _)| stem);
+        stem.strip_suffix(".tfplan").or(stem.strip_suffix(".plan")).unwrap_or(stem)
+    }
+
+    pub(super) fn ending(&self) -> &str {
+        self.file_name().rsplit_once('.').map_or("", |(_, ending)| ending)
+    }
+
     pub(super) fn folder(&self) -> &[String] {
         self.path.split_last().map_or(&[], |(_, folder)| folder)
     }

@@ -19,14 +19,16 @@ pub(crate) struct FileContents {
     /// A file can hold several, as the output of `up --json` does. A provider schema holds none.
     pub(crate) records: Result<Vec<Record>, Gap>,
     /// Why `records` is an error.
-    pub(crate) fault: Option<Fault>,
+    pub(crate) fault: Option<FileFault>,
 }
 
 /// Why a file has no records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
-    /// Text or JSON of some other kind, or binary data that is no plan and no archive.
+pub(crate) enum FileFault {
+    /// JSON of some other kind, or binary data that is no plan and no archive.
     Unrelated,
+    /// Text in which nothing is recognised.
+    UnknownText,
     /// It may hold a run, but is empty, damaged, cut off, too large or unreadable.
     Unusable,
     /// A plan that only its engine can read, whose JSON may lie beside it.
@@ -36,11 +38,11 @@ pub(crate) enum Fault {
 }
 
 pub(crate) struct Refusal {
-    pub(crate) fault: Fault,
+    pub(crate) fault: FileFault,
     pub(crate) problem: Gap,
 }
 
-impl Fault {
+impl FileFault {
     pub(crate) fn with(self, problem: Gap) -> Refusal {
         Refusal { fault: self, problem }
     }
@@ -49,7 +51,7 @@ impl Fault {
 /// A file may hold a run unless its refusal says otherwise.
 impl From<Gap> for Refusal {
     fn from(problem: Gap) -> Self {
-        Fault::Unusable.with(problem)
+        FileFault::Unusable.with(problem)
     }
 }
 

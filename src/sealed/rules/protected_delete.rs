@@ -13,7 +13,7 @@ use crate::sealed::fix::{Command, Fix, FixKind, ResourceOption, Risk, Step};
 use crate::sealed::model::{Action, Engine, Failure, FileText, Quote, Sentence, say};
 
 /// A step that the engine refuses.
-struct Refusal<'a> {
+struct RefusedDelete<'a> {
     /// A log may not give one.
     address: Option<&'a FileText>,
     subject: Sentence,
@@ -28,18 +28,18 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     for (failure, error) in errors_of(facts, &[ErrorKind::Protected, ErrorKind::ProtectedReplace]) {
         let address = protected_address(failure, error);
         if address.clone().is_none_or(|address| seen.insert(address)) {
-            findings.push(report(facts, &Refusal::logged(facts, address.as_ref(), failure, error.kind)));
+            findings.push(report(facts, &RefusedDelete::logged(facts, address.as_ref(), failure, error.kind)));
         }
     }
     for change in facts.stack.changes() {
         if is_protected(facts, change) && seen.insert(change.address.clone()) {
-            findings.push(report(facts, &Refusal::predicted(facts, &change.address)));
+            findings.push(report(facts, &RefusedDelete::predicted(facts, &change.address)));
         }
     }
     findings
 }
 
-impl<'a> Refusal<'a> {
+impl<'a> RefusedDelete<'a> {
     fn logged(facts: &Facts, address: Option<&'a FileText>, failure: &'a Failure, kind: ErrorKind) -> Self {
         let subject = match address {
             Some(address) => Quote::resource(address).into(),
@@ -67,7 +67,7 @@ impl<'a> Refusal<'a> {
     }
 }
 
-fn report(facts: &Facts, refusal: &Refusal) -> Finding {
+fn report(facts: &Facts, refusal: &RefusedDelete) -> Finding {
     let (engine, verb) = (facts.stack.engine, refusal.verb());
     let option = match engine {
         Engine::Pulumi => "`protect`",
@@ -106,7 +106,7 @@ fn report(facts: &Facts, refusal: &Refusal) -> Finding {
     finding.fix(lift(facts, refusal))
 }
 
-fn lift(facts: &Facts, refusal: &Refusal) -> Option<Fix> {
+fn lift(facts: &Facts, refusal: &RefusedDelete) -> Option<Fix> {
     let address = refusal.address?;
     let new = facts.inventory.change(address).and_then(|change| change.new.as_deref());
     // A replace is allowed as soon as the program drops the option, but a delete goes by the state.

@@ -119,7 +119,12 @@ fn a_found_file_is_skipped_only_when_it_cannot_be_a_run() {
         |path: &str, content: &str| report(vec![found(clean_plan("a/plan.json", "a")), found(file(path, content))]);
     let got = beside("b/settings.json", r#"{"colour": "blue"}"#);
     assert_eq!((got.verdict.outcome, got.skipped, got.files.len()), (NoChanges, 1, 1));
-    for (path, content) in [("b/plan.json", "{}"), ("b/plan.json", "Initializing…"), ("b/other.json", "")] {
+    for (path, content) in [
+        ("b/plan.json", "{}"),
+        ("b/plan.json", "Initializing…"),
+        ("b/other.json", ""),
+        ("prod.json", "pulumi: not found"),
+    ] {
         let got = beside(path, content);
         assert_eq!((got.verdict.outcome, got.skipped), (Unknown, 0), "{content}");
         assert!(
@@ -128,6 +133,50 @@ fn a_found_file_is_skipped_only_when_it_cannot_be_a_run() {
             got.verdict.text
         );
     }
+}
+
+#[test]
+fn an_empty_file_beside_a_plan_asks_for_a_plan() {
+    let got = report(vec![clean_plan("a.json", "a"), file("b.json", "")]);
+    assert!(named(&got, "b.json").problem.as_ref().unwrap().contains("terraform plan"));
+}
+
+#[test]
+fn a_binary_plan_is_skipped_only_beside_its_own_json() {
+    let binary = include_bytes!("../../samples/terraform/binary.tfplan");
+    let outcome =
+        |json: &str, plan: &str| report(vec![found(clean_plan(json, "a")), found(file(plan, binary))]).verdict.outcome;
+    for (json, plan) in
+        [("dev.json", "dev.tfplan"), ("a/plan.json", "a/tfplan"), ("json/a/tfplan.json", "out/a/tfplan.tfplan")]
+    {
+        assert_eq!(outcome(json, plan), NoChanges, "{plan}");
+    }
+    for (json, plan) in [("dev.json", "prod.tfplan"), ("a/plan.json", "b/tfplan"), ("prod.eu.json", "prod.us.tfplan")] {
+        assert_eq!(outcome(json, plan), Unknown, "{plan}");
+    }
+}
+
+#[test]
+fn two_previews_that_differ_only_in_a_generated_name_are_one_unit() {
+    let files = ["preview.json", "preview-sames.json"].map(|name| case_file(&format!("pulumi/rename/{name}")));
+    assert_eq!(units(&report(files.into())), [("shop/dev", Destroys)]);
+}
+
+#[test]
+fn an_error_is_not_blamed_on_a_plan_that_changes_nothing() {
+    let got =
+        report(vec![clean_plan("dev.json", "a"), file("prod.txt", "╷\n│ Error: Error acquiring the state lock\n╵\n")]);
+    assert_eq!(units(&got), [("prod.txt", Fails), ("dev.json", NoChanges)]);
+}
+
+#[test]
+fn a_run_that_is_stopped_before_it_prints_anything_is_a_unit() {
+    let clean = recorded("units/second-plan-cut-off/tf-text.log");
+    let (clean, _) = clean.split_once("terraform_data.keepdb").unwrap();
+    let outcome = |rest: &str| report(vec![file("ci.log", format!("$ terraform plan\n{clean}{rest}"))]).verdict.outcome;
+    assert_eq!(outcome("Terraform has been successfully initialized!\nKilled\n"), Unknown);
+    assert_eq!(outcome("##[group]Run pulumi preview\n##[error]The operation was canceled.\nCleaning up\n"), Unknown);
+    assert_eq!(outcome("$ ./notify\nERROR: Job failed: exit code 1\n"), NoChanges);
 }
 
 #[test]

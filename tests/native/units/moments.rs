@@ -41,6 +41,12 @@ fn a_later_preview_shows_what_cleared_remains_and_is_new() {
 }
 
 #[test]
+fn a_fix_that_changes_not_a_byte_of_the_preview_leaves_it_all() {
+    let compared = after_drops([vec![replacing(&["a"])], vec![replacing(&["a"])]]).comparison.unwrap();
+    assert_eq!((rules(&compared.remaining), compared.cleared), (vec!["forced-replace"], vec![]));
+}
+
+#[test]
 fn earlier_files_never_change_what_the_later_ones_say() {
     let earlier = ["export.json", "preview.json", "error.log"]
         .map(|name| before(pulumi(&format!("record-owned-under-old-name/{name}"))));
@@ -155,16 +161,50 @@ fn earlier_plans_find_their_units_and_one_without_a_later_plan_is_unknown() {
         clean_plan("new/a/plan.json", "a"),
         destructive_plan("new/b/plan.json", "b"),
     ]);
-    assert_eq!(units(&got), [("new/b", Destroys), ("old/c", Unknown), ("new/a", NoChanges)]);
+    assert_eq!(units(&got), [("b", Destroys), ("c", Unknown), ("a", NoChanges)]);
     let compared = got.comparison.unwrap();
-    for (findings, unit) in [(compared.cleared, "new/a"), (compared.remaining, "new/b"), (compared.unchecked, "old/c")]
-    {
+    for (findings, unit) in [(compared.cleared, "a"), (compared.remaining, "b"), (compared.unchecked, "c")] {
         assert!(findings.len() == 2 && findings.iter().all(|finding| finding.unit == unit), "{unit}");
     }
 }
 
 #[test]
 fn a_plan_of_other_objects_clears_nothing() {
-    let got = report(vec![before(destructive_plan("old.json", "a")), clean_plan("new.json", "b")]);
+    let got =
+        report(vec![before(case_file("terraform/rename-table/plan.json")), clean_plan("terraform/plan.json", "b")]);
     assert_eq!((got.verdict.outcome, got.comparison.unwrap().cleared), (Unknown, vec![]));
+}
+
+#[test]
+fn equal_ids_do_not_let_one_units_plan_clear_anothers() {
+    let in_other_folder = vec![before(destructive_plan("old/eu/plan.json", "t")), clean_plan("new/us/plan.json", "t")];
+    let fits_another_better = vec![
+        before(destructive_plan("old/prod.json", "t")),
+        before(clean_plan("old/dev.json", "t")),
+        clean_plan("new/dev.json", "t"),
+    ];
+    let fits_two =
+        vec![before(destructive_plan("old.json", "t")), clean_plan("a/p.json", "t"), clean_plan("b/p.json", "t")];
+    for files in [in_other_folder, fits_another_better, fits_two] {
+        let got = report(files);
+        assert_eq!((got.verdict.outcome, got.comparison.unwrap().cleared), (Unknown, vec![]));
+    }
+}
+
+#[test]
+fn a_unit_keeps_its_place_when_a_replace_has_changed_its_only_id() {
+    let got = report(vec![before(destructive_plan("old/prod/plan.json", "a")), clean_plan("new/prod/plan.json", "b")]);
+    assert_eq!((got.units.len(), got.comparison.unwrap().cleared.len()), (1, 2));
+}
+
+#[test]
+fn a_log_and_a_preview_have_the_same_findings_though_the_log_shows_no_parents() {
+    let case = |name| pulumi(&format!("api-version-under-component/{name}"));
+    for files in [
+        vec![before(case("export.json")), before(case("error.log")), case("error.log")],
+        vec![before(case("error.log")), case("export.json"), case("preview.json")],
+    ] {
+        let compared = report(files).comparison.unwrap();
+        assert!(compared.cleared.is_empty() && rules(&compared.remaining).contains(&"type-changed"), "{compared:?}");
+    }
 }

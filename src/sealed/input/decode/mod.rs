@@ -18,7 +18,7 @@ use std::borrow::Cow;
 use encoding_rs::UTF_8;
 
 use crate::sealed::input::file::{Content, MAX_FILE_BYTES, MAX_TOTAL_BYTES};
-use crate::sealed::input::reading::{Fault, Refusal};
+use crate::sealed::input::reading::{FileFault, Refusal};
 use crate::sealed::model::{FileText, Gap};
 
 /// A compressed checkpoint that was compressed again for the ticket has two.
@@ -97,17 +97,17 @@ impl Decoder {
 
 fn check_is_text(bytes: &[u8]) -> Result<(), Refusal> {
     if zipped::is_binary_plan(bytes) {
-        return Err(Fault::BinaryPlan.with(refusals::binary_plan()));
+        return Err(FileFault::BinaryPlan.with(refusals::binary_plan()));
     }
     if zipped::is_zip(bytes) || archive::is_archive(bytes) || archive::is_of_another_kind(bytes) {
-        return Err(Fault::Unusable.with(refusals::other_archive()));
+        return Err(FileFault::Unusable.with(refusals::other_archive()));
     }
     if !is_binary(bytes) {
         return Ok(());
     }
     // Text that is UTF-16 without a mark, or that a crash padded, may well be a run.
     let without_zeros: Vec<u8> = bytes.iter().take(SAMPLE_BYTES).copied().filter(|&byte| byte != 0).collect();
-    let fault = if is_binary(&without_zeros) { Fault::Unrelated } else { Fault::Unusable };
+    let fault = if is_binary(&without_zeros) { FileFault::Unrelated } else { FileFault::Unusable };
     Err(fault.with(refusals::not_text()))
 }
 
@@ -141,10 +141,10 @@ mod tests {
     #[test]
     fn only_what_cannot_hold_a_run_is_unrelated() {
         let fault = |bytes: &[u8]| Decoder::default().decode(Content::Bytes(bytes.into())).err().unwrap().fault;
-        assert_eq!(fault(b"\x7fELF\x02\x01\x01\0"), Fault::Unrelated);
-        assert_eq!(fault(include_bytes!("../../../../tests/samples/terraform/binary.tfplan")), Fault::BinaryPlan);
+        assert_eq!(fault(b"\x7fELF\x02\x01\x01\0"), FileFault::Unrelated);
+        assert_eq!(fault(include_bytes!("../../../../tests/samples/terraform/binary.tfplan")), FileFault::BinaryPlan);
         for bytes in [&b""[..], b"{\0}\0", b"\x1f\x8b\x08", b"\xfd7zXZ\0\x01\x02"] {
-            assert_eq!(fault(bytes), Fault::Unusable);
+            assert_eq!(fault(bytes), FileFault::Unusable);
         }
     }
 

@@ -81,8 +81,26 @@ impl<'a> RunSteps<'a> {
         self.by_address.iter().all(|(address, own)| {
             let theirs = other.by_address.get(address).and_then(|theirs| theirs.resource());
             let Some((own, theirs)) = own.resource().zip(theirs) else { return true };
-            Value::compare(Some(&own.inputs), Some(&theirs.inputs)) != Likeness::Different
+            !differ(&own.inputs, &theirs.inputs)
         })
+    }
+}
+
+/// Each preview draws a new suffix for a generated name, which is no difference.
+fn differ(one: &Value, other: &Value) -> bool {
+    const SUFFIX_DIGITS: usize = 7;
+    let without_suffix = |text: &'_ str| text.trim_end_matches(|letter: char| letter.is_ascii_hexdigit()).len();
+    match (one, other) {
+        (Value::Text(one), Value::Text(other)) if one.len() == other.len() => {
+            let start = without_suffix(one).max(without_suffix(other));
+            let has_suffix = one.len() - start >= SUFFIX_DIGITS;
+            if has_suffix { one.as_bytes()[..start] != other.as_bytes()[..start] } else { one != other }
+        }
+        (Value::Map(one), Value::Map(other)) => one.zip(other).any(|(_, own, theirs)| match (own, theirs) {
+            (Some(own), Some(theirs)) => differ(own, theirs),
+            _ => Value::compare(own, theirs) == Likeness::Different,
+        }),
+        _ => Value::compare(Some(one), Some(other)) == Likeness::Different,
     }
 }
 

@@ -1,16 +1,18 @@
 //! The fourth stage: gives each part of each file its unit and its moment.
 
 mod agreement;
+mod closeness;
 mod gather;
 mod homes;
 mod moments;
 mod names;
 mod objects;
-mod origin;
+mod pairing;
+mod provenance;
 
 pub(super) use agreement::{fit, stopped_midway};
 
-use self::gather::{Group, Sorter};
+use self::gather::{Sorter, UnitParts};
 use self::moments::Moments;
 use super::part::Part;
 use crate::diagnosis::UnitKey;
@@ -38,29 +40,31 @@ pub(super) fn group(parts: &[Part]) -> Vec<GroupedUnit> {
     let mut groups = sorter.gather(now);
     let mut mismatch = sorter.stray_state(&groups);
     let mut moments: Vec<_> = groups.iter().map(|group| Moments::of(&group.members, &sorter)).collect();
+    let mut names = names::of(&groups, &sorter);
 
-    let (earlier_groups, present) = (sorter.gather(before), groups.len());
-    for earlier in &earlier_groups {
+    let earlier_groups = sorter.gather(before);
+    let earlier_names = names::of(&earlier_groups, &sorter);
+    let all_successors = sorter.successors(&earlier_groups, &groups);
+    for ((earlier, name), successors) in earlier_groups.into_iter().zip(earlier_names).zip(all_successors) {
         let past = Moments::of(&earlier.members, &sorter).into_all();
-        let successors = sorter.successors(earlier, &earlier_groups, &groups[..present]);
         for &at in &successors {
             moments[at].earlier.splice(..0, past.clone());
         }
         if successors.is_empty() {
-            groups.push(Group { members: earlier.members.clone(), twin: None });
+            names.push(if names.contains(&name) { name.into_earlier() } else { name });
+            groups.push(UnitParts { members: earlier.members, twin: None });
             moments.push(Moments { earlier: past, ..Moments::default() });
         }
     }
 
-    let names = names::of(&groups, &sorter);
     let mut units = Vec::new();
     for (at, (group, moments)) in groups.iter().zip(moments).enumerate() {
         units.push(GroupedUnit {
-            name: names[at].clone(),
+            name: names[at].quote(),
             key: parts[group.members[0]].key,
             now: moments.now,
             earlier: moments.earlier,
-            twin: group.twin.map(|twin| names[twin].clone()),
+            twin: group.twin.map(|twin| names[twin].quote()),
             mismatch: mismatch.take_if(|(unit, _)| *unit == at).map(|(_, mismatch)| mismatch),
             awaits_preview: moments.awaits_preview,
         });

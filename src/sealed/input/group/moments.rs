@@ -124,8 +124,8 @@ fn by_run(new: &Part, run: &Run, present: &[&Part]) -> Outdated {
 }
 
 fn by_state(new: &State, present: &[&Part]) -> Outdated {
-    let stored = present.iter().filter(|part| part.role() == PartRole::State).filter_map(|part| part.state());
-    let Some(old) = stored.last().filter(|old| !have_same_entries(old, new)) else { return Outdated::default() };
+    let mut stored = present.iter().filter(|part| part.role() == PartRole::State).filter_map(|part| part.state());
+    let Some(old) = stored.next_back().filter(|old| !have_same_entries(old, new)) else { return Outdated::default() };
     let run = present.iter().find_map(|part| part.run());
     // With nothing else to go by, the two states are compared with each other.
     if present.iter().all(|part| part.role() == PartRole::State) {

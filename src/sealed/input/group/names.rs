@@ -3,41 +3,68 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::gather::{Group, Sorter};
+use super::gather::{Sorter, UnitParts};
 use super::homes::Home;
 use crate::sealed::input::part::Part;
 use crate::sealed::model::Quote;
 
+#[derive(Clone, Default)]
+pub(super) struct UnitName {
+    text: String,
+    /// A bundle holds no file's name, even when it keeps the others.
+    is_path: bool,
+}
+
+impl PartialEq for UnitName {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl UnitName {
+    pub(super) fn quote(&self) -> Quote {
+        if self.is_path { Quote::file(self.text.as_str()) } else { Quote::name(self.text.as_str()) }
+    }
+
+    /// For a unit that has only earlier files, and the name of a present one.
+    pub(super) fn into_earlier(self) -> Self {
+        Self { text: format!("{} (before)", self.text), ..self }
+    }
+}
+
 /// No two are alike.
-pub(super) fn of(groups: &[Group], sorter: &Sorter<'_>) -> Vec<Quote> {
+pub(super) fn of(groups: &[UnitParts], sorter: &Sorter<'_>) -> Vec<UnitName> {
     let stated: Vec<_> = groups.iter().map(|group| stated_name(group, sorter)).collect();
     let mut namesakes = HashMap::<_, Vec<usize>>::default();
     for (place, name) in stated.iter().enumerate() {
         namesakes.entry(name).or_default().push(place);
     }
 
-    let mut names = vec![Quote::name(""); groups.len()];
-    for (name, places) in namesakes {
+    let mut names = vec![UnitName::default(); groups.len()];
+    for (&name, places) in &namesakes {
         let firsts: Vec<_> = places.iter().map(|&place| &sorter.parts[groups[place].members[0]]).collect();
         for (&place, path) in places.iter().zip(telling_paths(&firsts)) {
             names[place] = match name {
-                Some(name) if places.len() == 1 => Quote::name(name.as_str()),
-                Some(name) => Quote::name(format!("{name} ({path})")),
-                None => Quote::file(path),
+                Some(name) if places.len() == 1 => UnitName { text: name.clone(), is_path: false },
+                Some(name) => UnitName { text: format!("{name} ({path})"), is_path: true },
+                None if namesakes.contains_key(&Some(path.clone())) => {
+                    UnitName { text: format!("{path} (by path)"), is_path: true }
+                }
+                None => UnitName { text: path, is_path: true },
             };
         }
     }
     names
 }
 
-fn stated_name(group: &Group, sorter: &Sorter<'_>) -> Option<String> {
+fn stated_name(group: &UnitParts, sorter: &Sorter<'_>) -> Option<String> {
     // A run knows the present name of a project, and a state may not.
     let by_role = group.members.iter().sorted_by_key(|&&member| sorter.parts[member].role());
-    let homes = by_role.filter_map(|&member| sorter.origins[member].homes().first());
+    let homes = by_role.filter_map(|&member| sorter.provenances[member].homes().first());
     match homes.min_by_key(|home| home.project.is_none()) {
         Some(Home { stack, project: Some(project) }) => Some(format!("{project}/{stack}")),
         Some(Home { stack, project: None }) => Some((*stack).to_owned()),
-        None => group.members.iter().find_map(|&member| sorter.origins[member].label()).map(str::to_owned),
+        None => group.members.iter().find_map(|&member| sorter.provenances[member].label()).map(str::to_owned),
     }
 }
 

@@ -69,6 +69,11 @@ impl<'a> StoredObjects<'a> {
         }
     }
 
+    /// Whether it has no object that a later file of the same unit must have too.
+    pub(super) fn keeps_nothing(&self) -> bool {
+        self.ids.keys().all(|address| self.renewed.contains(address))
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.objects.is_empty()
     }

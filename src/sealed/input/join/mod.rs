@@ -23,7 +23,7 @@ use crate::diagnosis::UnitKey;
 use crate::sealed::catalog::Catalog;
 use crate::sealed::input::group::{GroupedUnit, group};
 use crate::sealed::input::part::Part;
-use crate::sealed::input::reading::{Fault, ReadFile, Record};
+use crate::sealed::input::reading::{FileFault, ReadFile, Record};
 use crate::sealed::model::{FileKind, FileReport, FileText, Gap, Quote, Stack, say};
 
 pub(crate) struct JoinedUnit {
@@ -83,7 +83,7 @@ pub(super) fn join(files: Vec<ReadFile>, catalog: &Catalog) -> (Vec<JoinedUnit>,
             }
             Err(problem) => {
                 report.problem = Some(problem);
-                if contents.fault != Some(Fault::Copy) {
+                if contents.fault != Some(FileFault::Copy) {
                     let name = source.name.clone();
                     units.push(JoinedUnit { name, key: next_key(), has_twin: false, content: UnitContent::Unread });
                 }

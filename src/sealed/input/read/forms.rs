@@ -2,6 +2,7 @@
 
 use super::pulumi;
 use super::section::{self, RefusedForm};
+use super::unfinished::{falls_short, stopped_at_start};
 use super::units::{self, ReadSection};
 use crate::sealed::catalog::{Catalog, Schema};
 use crate::sealed::input::advice::PREVIEW;
@@ -55,10 +56,15 @@ fn read_records(file: &RecognisedFile, gatherer: &mut Gatherer) -> Result<Vec<Re
     let mut number = 0;
     for section in &file.sections {
         section.check_nesting().map_err(|problem| RefusedForm::new(FileKind::Unknown, problem))?;
-        let records = section::read(section, gatherer).unwrap_or_else(|refusal| {
+        let mut records = section::read(section, gatherer).unwrap_or_else(|refusal| {
             refusals.push((sections.len(), refusal));
             Vec::new()
         });
+        if !records.last().is_some_and(|last| falls_short(&last.reading))
+            && let Some(stopped) = stopped_at_start(&section.text)
+        {
+            records.push(stopped);
+        }
         number += records.len();
         check_number(number)?;
         sections.push(ReadSection { origin: &section.origin, records });

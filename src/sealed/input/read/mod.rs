@@ -24,7 +24,7 @@ use foldhash::HashMap;
 use crate::sealed::catalog::Catalog;
 use crate::sealed::input::decode::Decoded;
 use crate::sealed::input::file::SourceFile;
-use crate::sealed::input::reading::{Fault, FileContents, Record};
+use crate::sealed::input::reading::{FileContents, FileFault, Record};
 use crate::sealed::input::recognise::recognise;
 use crate::sealed::model::{FileKind, FileText, Gap, Quote, say};
 use crate::sealed::secret::{Gatherer, Masker};
@@ -34,8 +34,8 @@ use crate::sealed::secret::{Gatherer, Masker};
 pub(super) struct FileReader {
     gatherer: Gatherer,
     catalog: Catalog,
-    /// To notice a file that is given twice: by folder, and by whether it is given as earlier.
-    accepted: HashMap<(Vec<String>, bool), Vec<AcceptedFile>>,
+    /// To notice a file that is given twice: by folder, by drop, and by whether it is given as earlier.
+    accepted: HashMap<(Vec<String>, u32, bool), Vec<AcceptedFile>>,
     /// Every file that is text, accepted or not, without colours and line prefixes.
     texts: Vec<FileText>,
 }
@@ -49,11 +49,11 @@ struct AcceptedFile {
 impl FileReader {
     pub(super) fn read(&mut self, decoded: &Decoded, source: &SourceFile) -> FileContents {
         // Two units, or two moments of one, can have files that are alike to the last byte.
-        let place = (source.folder().to_vec(), source.placement.before);
+        let place = (source.folder().to_vec(), source.placement.drop, source.placement.before);
         let mut neighbours = self.accepted.get(&place).into_iter().flatten();
         if let Some(first) = neighbours.find(|file| file.text == decoded.text) {
             let problem = Gap::new(say!("It is the same as {}, which was read.", &first.name));
-            return FileContents::refused(first.kind, Fault::Copy.with(problem));
+            return FileContents::refused(first.kind, FileFault::Copy.with(problem));
         }
         let (text, mut contents) = match forms::read_sole_document(&decoded.text) {
             Some(contents) => (decoded.text.clone(), contents),

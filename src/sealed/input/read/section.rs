@@ -6,7 +6,7 @@ use super::placed::PlacedRecord;
 use super::terraform::Surroundings;
 use super::unfinished::{falls_short, missing_run, tells_of_a_run};
 use super::{printed, pulumi, terraform, text};
-use crate::sealed::input::reading::{Fault, Record, Refusal};
+use crate::sealed::input::reading::{FileFault, Record, Refusal};
 use crate::sealed::input::recognise::{Expected, Recognised};
 use crate::sealed::model::{Engine, FileKind, FileText, Gap, say};
 use crate::sealed::secret::Gatherer;
@@ -14,7 +14,7 @@ use crate::sealed::secret::Gatherer;
 /// JSON of a known form that cannot be read.
 pub(super) struct RefusedForm {
     pub(super) kind: FileKind,
-    pub(super) fault: Fault,
+    pub(super) fault: FileFault,
     pub(super) problem: Gap,
 }
 

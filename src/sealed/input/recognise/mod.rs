@@ -20,7 +20,7 @@ pub(super) use terraform::{TerraformDocument, TopLevel};
 
 use crate::sealed::input::decode::clean;
 use crate::sealed::input::json::{Json, Pieces, TooDeep, split};
-use crate::sealed::input::reading::{Fault, Refusal};
+use crate::sealed::input::reading::{FileFault, Refusal};
 use crate::sealed::model::{FileText, Gap};
 use section::Section;
 
@@ -77,10 +77,10 @@ impl RecognisedFile {
     /// What to say when nothing in the file could be read.
     pub(super) fn refusal(&self) -> Refusal {
         match self.sections.first().and_then(Recognised::opening_json) {
-            Some(json) if !json.whole => Fault::Unusable.with(refusals::broken_json()),
-            Some(json) if json.keys().next().is_none() => Fault::Unusable.with(refusals::empty_json()),
-            Some(_) => Fault::Unrelated.with(refusals::unrelated_json()),
-            None => Fault::Unrelated.with(refusals::unrelated_text()),
+            Some(json) if !json.whole => FileFault::Unusable.with(refusals::broken_json()),
+            Some(json) if json.keys().next().is_none() => FileFault::Unusable.with(refusals::empty_json()),
+            Some(_) => FileFault::Unrelated.with(refusals::unrelated_json()),
+            None => FileFault::UnknownText.with(refusals::unrelated_text()),
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::refusals;
 use crate::sealed::input::json::{self, BorrowedText, Json, RawField};
-use crate::sealed::input::reading::{Fault, Refusal};
+use crate::sealed::input::reading::{FileFault, Refusal};
 use crate::sealed::model::FileKind;
 
 /// A value with none of these is not worth parsing.
@@ -66,25 +66,25 @@ pub(super) fn document(json: &Json) -> Option<TerraformDocument<'_>> {
     let refused = |kind, problem| Some(TerraformDocument { kind, json, top_level: Err(problem) });
     if top.encrypted_data.is_some() {
         return match top.lineage {
-            Some(_) => refused(kind, Fault::Unusable.with(refusals::encrypted_state())),
-            None => refused(FileKind::TerraformPlan, Fault::BinaryPlan.with(refusals::encrypted_plan())),
+            Some(_) => refused(kind, FileFault::Unusable.with(refusals::encrypted_state())),
+            None => refused(FileKind::TerraformPlan, FileFault::BinaryPlan.with(refusals::encrypted_plan())),
         };
     }
     if top.version.is_some() && top.backend.is_some() {
-        return refused(FileKind::Unknown, Fault::Unrelated.with(refusals::backend_pointer()));
+        return refused(FileKind::Unknown, FileFault::Unrelated.with(refusals::backend_pointer()));
     }
     if !top.is_shown() && !top.is_stored_state() {
         return None;
     }
     if top.provider_schemas.is_some() || top.valid.is_some() {
-        return refused(FileKind::Unknown, Fault::Unrelated.with(refusals::neither_plan_nor_state()));
+        return refused(FileKind::Unknown, FileFault::Unrelated.with(refusals::neither_plan_nor_state()));
     }
     // A plan and a shown state begin alike.
     if !json.whole && top.is_shown() && !top.is_plan() && top.values.is_none() {
-        return refused(FileKind::TerraformPlan, Fault::Unusable.with(refusals::cut_off_early()));
+        return refused(FileKind::TerraformPlan, FileFault::Unusable.with(refusals::cut_off_early()));
     }
     if top.is_too_new() {
-        return refused(kind, Fault::Unusable.with(refusals::newer_format()));
+        return refused(kind, FileFault::Unusable.with(refusals::newer_format()));
     }
     Some(TerraformDocument { kind, json, top_level: Ok(top) })
 }

@@ -16,7 +16,7 @@ const MAX_HOPS: usize = 100;
 
 /// A resource, with the instance keys that the references spell out.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Origin<'a> {
+struct ValueOrigin<'a> {
     module: usize,
     /// By the depth of the module call.
     module_keys: Vec<(usize, &'a str)>,
@@ -26,7 +26,7 @@ struct Origin<'a> {
 
 #[derive(Clone, Default)]
 struct Trail<'a> {
-    origins: BTreeSet<Origin<'a>>,
+    origins: BTreeSet<ValueOrigin<'a>>,
     /// It passes through a local, whose expression no plan holds.
     lost: bool,
 }
@@ -107,7 +107,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// A module that holds both resources is the same instance for both.
-    fn spell(&self, origin: &Origin, dependent: &Address) -> FileText {
+    fn spell(&self, origin: &ValueOrigin, dependent: &Address) -> FileText {
         let path = &self.configuration.modules[origin.module].path;
         let shared_depth = path.iter().zip(&dependent.modules).take_while(|(name, call)| call.name == **name).count();
         let mut text = String::new();
@@ -166,7 +166,7 @@ impl<'a> Tracer<'a> {
     fn add_whole_module(&self, module: usize, trail: &mut Trail<'a>) {
         let contents = &self.configuration.modules[module];
         for &name in contents.blocks.keys() {
-            trail.origins.insert(Origin { module, module_keys: Vec::new(), name });
+            trail.origins.insert(ValueOrigin { module, module_keys: Vec::new(), name });
         }
         for &child in contents.calls.values() {
             self.add_whole_module(child, trail);
@@ -257,6 +257,6 @@ impl<'a> Tracer<'a> {
         if !self.configuration.modules[module].blocks.contains_key(block_name) {
             return Trail::lost();
         }
-        Trail { origins: BTreeSet::from([Origin { module, module_keys: Vec::new(), name }]), lost: false }
+        Trail { origins: BTreeSet::from([ValueOrigin { module, module_keys: Vec::new(), name }]), lost: false }
     }
 }

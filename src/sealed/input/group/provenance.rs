@@ -9,7 +9,7 @@ use crate::sealed::model::{Engine, Quote, Sentence, StateFacts, say};
 
 /// Whether two parts are of one unit, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kinship {
+pub(super) enum Affinity {
     Other,
     /// Nothing speaks for or against it.
     Unknown,
@@ -18,14 +18,14 @@ pub(super) enum Kinship {
     Same,
 }
 
-pub(super) struct Origin<'a> {
+pub(super) struct Provenance<'a> {
     part: &'a Part,
     homes: OnceCell<Vec<Home<'a>>>,
     may_rename_project: OnceCell<bool>,
     objects: OnceCell<StoredObjects<'a>>,
 }
 
-impl<'a> Origin<'a> {
+impl<'a> Provenance<'a> {
     pub(super) fn of(part: &'a Part) -> Self {
         Self { part, homes: OnceCell::new(), may_rename_project: OnceCell::new(), objects: OnceCell::new() }
     }
@@ -61,75 +61,75 @@ impl<'a> Origin<'a> {
         }
     }
 
-    pub(super) fn kinship(&self, other: &Self) -> Kinship {
+    pub(super) fn affinity(&self, other: &Self) -> Affinity {
         let by_label = self.by_label(other);
-        if self.is_of_other_engine(other) || by_label == Kinship::Other {
-            return Kinship::Other;
+        if self.is_of_other_engine(other) || by_label == Affinity::Other {
+            return Affinity::Other;
         }
         let by_content = match self.part.reading.engine.or(other.part.reading.engine) {
             Some(Engine::Terraform | Engine::OpenTofu) => self.by_objects(other),
             Some(Engine::Pulumi) | None => self.by_home(other),
         };
         // Two repositories can each have a folder of one name.
-        if by_content == Kinship::Other { Kinship::Other } else { by_content.max(by_label) }
+        if by_content == Affinity::Other { Affinity::Other } else { by_content.max(by_label) }
     }
 
-    fn by_label(&self, other: &Self) -> Kinship {
-        let is_in_folder = |origin: &Self, label: &str| {
-            let mut folders = origin.part.file.folder().iter().rev();
+    fn by_label(&self, other: &Self) -> Affinity {
+        let is_in_folder = |of: &Self, label: &str| {
+            let mut folders = of.part.file.folder().iter().rev();
             label.rsplit('/').all(|step| folders.next().is_some_and(|folder| folder == step))
         };
         match (self.label(), other.label()) {
-            (Some(own), Some(theirs)) if own == theirs => Kinship::Same,
-            (Some(_), Some(_)) => Kinship::Other,
-            (Some(label), None) if is_in_folder(other, label) => Kinship::Likely,
-            (None, Some(label)) if is_in_folder(self, label) => Kinship::Likely,
-            _ => Kinship::Unknown,
+            (Some(own), Some(theirs)) if own == theirs => Affinity::Same,
+            (Some(_), Some(_)) => Affinity::Other,
+            (Some(label), None) if is_in_folder(other, label) => Affinity::Likely,
+            (None, Some(label)) if is_in_folder(self, label) => Affinity::Likely,
+            _ => Affinity::Unknown,
         }
     }
 
-    fn by_home(&self, other: &Self) -> Kinship {
-        let mut kinship = None;
+    fn by_home(&self, other: &Self) -> Affinity {
+        let mut affinity = None;
         for own in self.homes() {
             for theirs in other.homes() {
                 let of_pair = if own.stack != theirs.stack {
-                    Kinship::Other
+                    Affinity::Other
                 } else if own.project.is_none() || theirs.project.is_none() {
-                    Kinship::Likely
+                    Affinity::Likely
                 } else if own.project == theirs.project {
-                    Kinship::Same
+                    Affinity::Same
                 } else if self.may_be_renamed_from(other) || other.may_be_renamed_from(self) {
-                    Kinship::Likely
+                    Affinity::Likely
                 } else {
-                    Kinship::Other
+                    Affinity::Other
                 };
-                kinship = kinship.max(Some(of_pair));
+                affinity = affinity.max(Some(of_pair));
             }
         }
-        kinship.unwrap_or(Kinship::Unknown)
+        affinity.unwrap_or(Affinity::Unknown)
     }
 
     fn may_be_renamed_from(&self, stored: &Self) -> bool {
         stored.part.state().is_some() && self.may_rename_project()
     }
 
-    fn by_objects(&self, other: &Self) -> Kinship {
+    fn by_objects(&self, other: &Self) -> Affinity {
         if let (Some(own), Some(theirs)) = (self.lineage(), other.lineage()) {
-            return if own == theirs { Kinship::Same } else { Kinship::Other };
+            return if own == theirs { Affinity::Same } else { Affinity::Other };
         }
         let (own, theirs) = (self.objects(), other.objects());
         let overlap = own.overlap(theirs);
-        // A plan may start from nothing because its state was not found, and the next one from the whole of it.
+        // A plan may start from nothing because its state was not found, or replace all that it starts from.
         let are_runs = self.part.run().is_some() && other.part.run().is_some();
-        let may_be_a_first_plan = are_runs && (own.is_empty() || theirs.is_empty());
-        let should_share =
-            own.is_whole && theirs.is_whole && !may_be_a_first_plan && !(own.is_empty() && theirs.is_empty());
+        let may_share_nothing =
+            if are_runs { own.keeps_nothing() || theirs.keeps_nothing() } else { own.is_empty() && theirs.is_empty() };
+        let should_share = own.is_whole && theirs.is_whole && !may_share_nothing;
         match (overlap.shares_an_object, overlap.contradicts) {
-            (true, false) => Kinship::Same,
-            (true, true) => Kinship::Likely,
-            (false, true) => Kinship::Other,
-            (false, false) if should_share => Kinship::Other,
-            (false, false) => Kinship::Unknown,
+            (true, false) => Affinity::Same,
+            (true, true) => Affinity::Likely,
+            (false, true) => Affinity::Other,
+            (false, false) if should_share => Affinity::Other,
+            (false, false) => Affinity::Unknown,
         }
     }
 
@@ -137,7 +137,7 @@ impl<'a> Origin<'a> {
     pub(super) fn difference(&self, other: &Self) -> Sentence {
         let (file, other_file) = (&self.part.file.name, &other.part.file.name);
         if self.is_of_other_engine(other) {
-            let engine = |origin: &Self| origin.part.reading.engine.unwrap_or_default().name();
+            let engine = |of: &Self| of.part.reading.engine.unwrap_or_default().name();
             return say!("{} is from {} and {} from {}", file, engine(self), other_file, engine(other));
         }
         let (Some(own), Some(theirs)) = (self.homes().first(), other.homes().first()) else {
