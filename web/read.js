@@ -1,8 +1,9 @@
-// Hands the files to the core in pieces, and copies those that are on the disk.
+// Hands the files to the core in pieces.
 
 /** @import { Core } from "packed:worker-glue" */
 
 /** @typedef {[id: number, name: string, content: Blob | string]} GivenFile A string names what keeps it from being read. */
+/** @typedef {[id: number, parts: BlobPart[]]} ReadFile What a copy of the file can be made of. */
 
 const PIECE_BYTES = 1 << 20;
 /** In percent. */
@@ -32,39 +33,37 @@ async function* piecesOf(file) {
   }
 }
 
-/**
- * Gives a copy of each file that was read from the disk, since the browser cannot read one again once it has changed.
- * @param {Core} core @param {GivenFile[]} files @param {(percent: number) => void} progress
- */
+/** @param {Core} core @param {GivenFile[]} files @param {(percent: number) => void} progress */
 export async function readFiles(core, files, progress) {
   const count = progressCounter(files, progress);
-  /** @type {[id: number, copy: Blob][]} */
-  const copies = [];
+  /** @type {ReadFile[]} */
+  const read = [];
   for (const [id, name, content] of files) {
     if (typeof content === "string") {
       core.open_file(name, 0);
       core.fail_file(content);
     } else if (core.open_file(name, content.size)) {
-      const copy = await readFile(core, content, count);
-      if (copy) copies.push([id, copy]);
+      const parts = await readFile(core, content, count);
+      if (parts) read.push([id, parts]);
     }
   }
   progress(100);
-  return copies;
+  return read;
 }
 
-/** Gives a copy, unless the read failed or this is one. @param {Core} core @param {Blob} file @param {(bytes: number) => void} count */
+/** Gives nothing when the read fails. @param {Core} core @param {Blob} file @param {(bytes: number) => void} count */
 async function readFile(core, file, count) {
-  /** @type {Blob[] | undefined} */
-  const copied = file instanceof File ? [] : undefined;
+  const isOurCopy = !(file instanceof File);
+  /** @type {BlobPart[]} */
+  const parts = isOurCopy ? [file] : [];
   const pieces = piecesOf(file);
   while (true) {
     // Only a failed read is the file's fault. An error in the core must reach the caller.
     const next = await pieces.next().catch(() => core.fail_file("unreadable"));
     if (!next) return undefined;
-    if (next.done) return copied && new Blob(copied);
+    if (next.done) return parts;
     core.append(next.value);
-    copied?.push(new Blob([next.value]));
+    if (!isOurCopy) parts.push(next.value.slice());
     count(next.value.length);
   }
 }

@@ -1,5 +1,6 @@
 // The worker's first message has its wasm and the examples. Each later one is a request, answered in order.
 import bindings from "packed:worker-glue";
+import { keepCopies, withCopies } from "./copies.js";
 import { readFiles } from "./read.js";
 
 const WARM_UP_ROUNDS = 4;
@@ -29,14 +30,16 @@ async function warmUp(examples) {
 /** @param {object} request @param {import("./read.js").GivenFile[]} files */
 async function answer(request, files) {
   if (isBroken) throw new Error("the core stopped before it was asked");
-  if (files.length > 0) {
-    // First, so that the earlier files' memory is free for the new ones.
-    core.close_session();
-    const copies = await readFiles(core, files, (percent) => postMessage([{ Progress: percent }]));
-    // Before the answer, so that whoever sees a verdict may already overwrite the files.
-    postMessage(["Copied", copies]);
+  if (files.length === 0) return core.answer(request);
+  // First, so that the earlier files' memory is free for the new ones.
+  core.close_session();
+  const read = await readFiles(core, withCopies(files), (percent) => postMessage([{ Progress: percent }]));
+  try {
+    core.answer(request);
+  } finally {
+    // Last, since making a blob takes as long as reading its file.
+    keepCopies(read);
   }
-  core.answer(request);
 }
 
 onmessage = ({ data: [wasm, examples] }) => {

@@ -35,12 +35,12 @@ pub enum Request {
     },
 }
 
-/// Each request gets one, in order, after any number of [`Reply::Progress`] and [`Reply::Copied`].
+/// Each request gets one, in order, after any number of [`Reply::Progress`].
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     /// How much of the files has been read, in percent. The worker's script sends it.
     Progress(u8),
-    /// Comes with a copy of each file that was read from the disk, and its id. The worker's script sends it.
+    /// Follows the reply to `Diagnose`, with the id and a copy of each file. The worker's script sends it.
     Copied,
     View(Box<View>),
     Markdown(String),

@@ -8,7 +8,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { launchChromium } from "../../scripts/browsers.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-/** `WHYREPLACE_DIST=target/dev-page` tests the build of `make dev`. */
+/** `WHYREPLACE_DIST=target/dev-page` tests the build of `make dev`, whose reloading fails the tests that count requests. */
 export const DIST = resolve(ROOT, process.env.WHYREPLACE_DIST ?? "dist");
 export const PAGE_URL = pathToFileURL(join(DIST, "index.html")).href;
 export const EXAMPLES = JSON.parse(readFileSync(join(ROOT, "web/examples.json"), "utf8"));
