@@ -106,11 +106,12 @@ fn a_log_goes_to_the_unit_whose_folder_it_is_in() {
     let log = |path| {
         found(file(path, "Error: creating DynamoDB Table: operation error\n\n  with aws_dynamodb_table.this,\n"))
     };
-    let plans = || [found(clean_plan("a/plan.json", "a")), found(clean_plan("b/plan.json", "b"))];
+    let plans = || [found(clean_plan("a/plan.json", "a")), found(destructive_plan("b/plan.json", "b"))];
     let got = report(plans().into_iter().chain([log("b/error.log")]).collect());
-    assert_eq!(units(&got), [("b", Fails), ("a", NoChanges)]);
+    assert_eq!(units(&got), [("b", Destroys), ("a", NoChanges)]);
+    assert_eq!(got.only("run-failed").unit, "b");
     let got = report(plans().into_iter().chain([log("c/error.log")]).collect());
-    assert_eq!(units(&got), [("c", Fails), ("a", NoChanges), ("b", NoChanges)]);
+    assert_eq!(units(&got), [("b", Destroys), ("c", Fails), ("a", NoChanges)]);
 }
 
 #[test]
@@ -138,7 +139,7 @@ fn a_found_file_is_skipped_only_when_it_cannot_be_a_run() {
 #[test]
 fn an_empty_file_beside_a_plan_asks_for_a_plan() {
     let got = report(vec![clean_plan("a.json", "a"), file("b.json", "")]);
-    assert!(named(&got, "b.json").problem.as_ref().unwrap().contains("terraform plan"));
+    assert!(named(&got, "b.json").problem.as_ref().unwrap().contains("plan -out=tfplan"));
 }
 
 #[test]

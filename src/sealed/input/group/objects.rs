@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::sealed::input::reading::Reading;
-use crate::sealed::model::{Likeness, Resource, Role, Value};
+use crate::sealed::model::{Action, Likeness, Resource, Role, Value};
 
 /// An id is often only a name, which two accounts or clusters can share. These are never shared.
 const UNIQUE_PROPERTIES: [&str; 2] = ["arn", "metadata[0].uid"];
@@ -15,6 +15,8 @@ pub(super) struct StoredObjects<'a> {
     objects: HashMap<&'a str, Option<&'a Resource>>,
     /// The addresses that the file's run may leave with another object.
     renewed: HashSet<&'a str>,
+    /// The addresses at which it creates one.
+    made: HashSet<&'a str>,
     /// The file lists every object, not only those that change.
     pub(super) is_whole: bool,
 }
@@ -36,6 +38,9 @@ impl<'a> StoredObjects<'a> {
             for change in &run.changes {
                 if change.action.removes() {
                     found.renewed.insert(&change.address);
+                }
+                if matches!(change.action, Action::Create | Action::Replace) {
+                    found.made.insert(&change.address);
                 }
                 if let Some(old) = &change.old {
                     found.add(old);
@@ -69,9 +74,10 @@ impl<'a> StoredObjects<'a> {
         }
     }
 
-    /// Whether it has no object that a later file of the same unit must have too.
-    pub(super) fn keeps_nothing(&self) -> bool {
-        self.ids.keys().all(|address| self.renewed.contains(address))
+    /// Whether `later` can be what the file's run leaves, though it has none of these objects.
+    pub(super) fn may_all_give_way_to(&self, later: &Self) -> bool {
+        let keeps_nothing = self.ids.keys().all(|address| self.renewed.contains(address));
+        keeps_nothing && later.ids.keys().all(|address| self.made.contains(address))
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -121,8 +121,12 @@ impl<'a> Provenance<'a> {
         let overlap = own.overlap(theirs);
         // A plan may start from nothing because its state was not found, or replace all that it starts from.
         let are_runs = self.part.run().is_some() && other.part.run().is_some();
-        let may_share_nothing =
-            if are_runs { own.keeps_nothing() || theirs.keeps_nothing() } else { own.is_empty() && theirs.is_empty() };
+        let is_all_new = own.may_all_give_way_to(theirs) || theirs.may_all_give_way_to(own);
+        let may_share_nothing = if are_runs {
+            own.is_empty() || theirs.is_empty() || is_all_new
+        } else {
+            own.is_empty() && theirs.is_empty()
+        };
         let should_share = own.is_whole && theirs.is_whole && !may_share_nothing;
         match (overlap.shares_an_object, overlap.contradicts) {
             (true, false) => Affinity::Same,
