@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 
-use crate::diagnosis::Outcome;
+use crate::diagnosis::{OnScreen, Outcome, Ticket};
 use crate::present::{Briefing, ChangeList};
 use crate::report::outline::{Outline, Passage};
 use crate::report::view::{ChangePage, ChangeQuery, Diff, HandOver, View};
@@ -89,6 +89,11 @@ impl Session {
     pub fn change_diff(&self, unit: Option<usize>, index: usize) -> Option<Diff> {
         let briefing = self.briefing(unit);
         briefing.presenter(briefing.shown()?.1).change_diff(index)
+    }
+
+    /// Text that a diff hides only as a precaution. It is for the screen alone.
+    pub fn reveal(&self, ticket: Ticket) -> Option<OnScreen> {
+        self.examined.masker.reveal(ticket)
     }
 
     /// Here `None` is all units.

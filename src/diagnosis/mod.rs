@@ -14,6 +14,7 @@ mod fix;
 mod form;
 mod grade;
 mod language;
+mod on_screen;
 mod placement;
 mod whole;
 
@@ -28,5 +29,6 @@ pub use fix::{Fix, FixKind};
 pub use form::{Convert, Form, Limits, Portable, QuoteKind};
 pub use grade::{Confidence, Outcome, Risk, Severity};
 pub use language::Language;
+pub use on_screen::{OnScreen, Ticket};
 pub use placement::{Placement, UnitKey};
 pub use whole::{Card, Diagnosis, VersionRow};

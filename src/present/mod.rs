@@ -4,6 +4,7 @@ mod briefing;
 mod cards;
 mod changes;
 mod masking;
+mod precautions;
 mod report;
 mod snippet;
 mod values;

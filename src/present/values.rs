@@ -2,25 +2,76 @@
 
 use itertools::Itertools;
 
+use super::precautions::Precautions;
 use super::wording::Wording;
 use crate::diagnosis::Sides;
 use crate::report::rich::{Rich, Style, TextRun, words};
 use crate::report::{marked, shortened};
-use crate::sealed::{Datum, Path, Value};
+use crate::sealed::{Datum, Path, Quote, Value};
 
-pub(super) fn compared(wording: Wording<'_>, Sides { before, after }: &Sides<Datum>) -> Sides<Rich> {
-    if chip(before).is_some() || chip(after).is_some() {
-        return Sides { before: single(wording, before), after: single(wording, after) };
-    }
-    let (before, after) = (spell(wording, before), spell(wording, after));
-    let (before, after) = as_documents(wording, &before, &after).unwrap_or((before, after));
-    marked(&before, &after)
+pub(super) fn compared(wording: Wording<'_>, values: &Sides<Datum>) -> Sides<Rich> {
+    let mut row = RowWriter { wording, precautions: Precautions::default() };
+    let Sides { before, after } = row.compared(values);
+    Sides { before: row.precautions.labelled(before), after: row.precautions.labelled(after) }
 }
 
-fn single(wording: Wording<'_>, datum: &Datum) -> Rich {
-    match chip(datum) {
-        Some(label) => vec![TextRun(Style::Chip, label.to_owned())],
-        None => shortened(words(spell(wording, datum))),
+struct RowWriter<'a> {
+    wording: Wording<'a>,
+    precautions: Precautions,
+}
+
+impl RowWriter<'_> {
+    fn compared(&mut self, Sides { before, after }: &Sides<Datum>) -> Sides<Rich> {
+        if chip(before).is_some() || chip(after).is_some() {
+            return Sides { before: self.single(before), after: self.single(after) };
+        }
+        let (before, after) = (self.spell(before), self.spell(after));
+        let (before, after) = self.respell_documents(&before, &after).unwrap_or((before, after));
+        marked(&before, &after)
+    }
+
+    fn single(&mut self, datum: &Datum) -> Rich {
+        match chip(datum) {
+            Some(label) => vec![TextRun(Style::Chip, label.to_owned())],
+            None => shortened(words(self.spell(datum))),
+        }
+    }
+
+    fn show(&mut self, quote: &Quote) -> String {
+        self.wording.masker.show_with_tickets(quote, |ticket| self.precautions.stand_in(ticket)).into()
+    }
+
+    fn spell(&mut self, datum: &Datum) -> String {
+        match datum {
+            Datum::Bool(flag) => flag.to_string(),
+            Datum::Number(text) | Datum::Text(text) => {
+                let shown = self.show(text);
+                if shown.is_empty() { "\"\"".to_owned() } else { shown }
+            }
+            Datum::List(items) => format!("[{}]", items.iter().map(|item| self.member(item)).join(", ")),
+            Datum::Map(members) => {
+                let mut members =
+                    members.iter().map(|(key, value)| format!("{}: {}", self.show(key), self.member(value)));
+                format!("{{{}}}", members.join(", "))
+            }
+            other => format!("({})", chip(other).unwrap_or_default()),
+        }
+    }
+
+    fn member(&mut self, datum: &Datum) -> String {
+        match datum {
+            Datum::Text(text) => format!("\"{}\"", self.show(text)),
+            other => self.spell(other),
+        }
+    }
+
+    /// Two JSON texts in one spelling, so that only what differs in meaning is marked. The texts are masked already.
+    fn respell_documents(&mut self, before: &str, after: &str) -> Option<(String, String)> {
+        let (before, after) = (document(before)?, document(after)?);
+        let (before, after) = Datum::pair(&[], &Path::default(), Some(&before), Some(&after));
+        let (before, after) = (self.spell(&before), self.spell(&after));
+        // Where only the spelling differs, that is what must be shown.
+        if before == after { None } else { Some((before, after)) }
     }
 }
 
@@ -34,35 +85,6 @@ fn chip(datum: &Datum) -> Option<&'static str> {
         Datum::Withheld => "not included",
         _ => return None,
     })
-}
-
-fn spell(wording: Wording<'_>, datum: &Datum) -> String {
-    let member = |datum: &Datum| match datum {
-        Datum::Text(text) => format!("\"{}\"", &*wording.show(text)),
-        other => spell(wording, other),
-    };
-    match datum {
-        Datum::Bool(flag) => flag.to_string(),
-        Datum::Number(text) | Datum::Text(text) => {
-            let shown = wording.show(text);
-            if shown.is_empty() { "\"\"".to_owned() } else { shown.into() }
-        }
-        Datum::List(items) => format!("[{}]", items.iter().map(member).join(", ")),
-        Datum::Map(members) => {
-            let mut members = members.iter().map(|(key, value)| format!("{}: {}", &*wording.show(key), member(value)));
-            format!("{{{}}}", members.join(", "))
-        }
-        other => format!("({})", chip(other).unwrap_or_default()),
-    }
-}
-
-/// Two JSON texts in one spelling, so that only what differs in meaning is marked. The texts are masked already.
-fn as_documents(wording: Wording<'_>, before: &str, after: &str) -> Option<(String, String)> {
-    let (before, after) = (document(before)?, document(after)?);
-    let (before, after) = Datum::pair(&[], &Path::default(), Some(&before), Some(&after));
-    let (before, after) = (spell(wording, &before), spell(wording, &after));
-    // Where only the spelling differs, that is what must be shown.
-    if before == after { None } else { Some((before, after)) }
 }
 
 fn document(text: &str) -> Option<Value> {

@@ -65,7 +65,7 @@ fn inline(rich: &Rich) -> String {
                 text.extend([gap, &fence, pad, &run, pad, &fence]);
             }
             Style::Chip => text.extend(["*(", &escaped(&run, false), ")*"]),
-            Style::Plain | Style::Marked => text.push_str(&escaped(&run, text.is_empty())),
+            Style::Plain | Style::Marked | Style::Hidden(_) => text.push_str(&escaped(&run, text.is_empty())),
         }
     }
     text

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Options;
 use super::view::{ChangePage, ChangeQuery, Diff, HandOver, View};
-use crate::diagnosis::Placement;
+use crate::diagnosis::{OnScreen, Placement, Ticket};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
@@ -19,6 +19,7 @@ pub enum Request {
     View(Options),
     Markdown(Options),
     Changes(ChangeQuery),
+    Reveal(Ticket),
     ChangeDiff {
         unit: Option<usize>,
         index: usize,
@@ -45,6 +46,7 @@ pub enum Reply {
     View(Box<View>),
     Markdown(String),
     Changes(ChangePage),
+    Revealed(Option<OnScreen>),
     ChangeDiff(Option<Diff>),
     HandOver(HandOver),
     /// Comes with the repaired export, as a blob.

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::diagnosis::Ticket;
+
 pub type Rich = Vec<TextRun>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +17,8 @@ pub enum Style {
     Marked,
     /// A label that stands for a value: secret, unknown, absent.
     Chip,
+    /// A label for text that is hidden only as a precaution. The page can ask for the text with the ticket.
+    Hidden(Ticket),
 }
 
 pub fn words(text: impl Into<String>) -> Rich {
@@ -57,7 +61,7 @@ pub fn flatten(rich: &Rich) -> String {
         let (open, close) = match style {
             Style::Code => ("`", "`"),
             Style::Chip => ("(", ")"),
-            Style::Plain | Style::Marked => ("", ""),
+            Style::Plain | Style::Marked | Style::Hidden(_) => ("", ""),
         };
         text.extend([open, run, close]);
     }

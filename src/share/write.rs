@@ -166,6 +166,7 @@ impl BundleWriter<'_> {
     fn relation(&self, Sides { before, after }: &Sides<Datum>) -> Option<ValueRelation> {
         if let (Datum::Text(before), Datum::Text(after)) = (before, after) {
             relation_of_texts(&self.masker.show(before), &self.masker.show(after))
+                .or_else(|| Some(if before.equals(after)? { ValueRelation::Equal } else { ValueRelation::Differs }))
         } else if *before == Datum::Withheld || *after == Datum::Withheld {
             None
         } else if before != after {

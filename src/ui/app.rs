@@ -10,6 +10,7 @@ use super::by_identity::ByIdentity;
 use super::diagnosis::DiagnosisView;
 use super::files::FilesPanel;
 use super::fold::PrintProvider;
+use super::hidden::TicketOffice;
 use super::host::Host;
 use super::rule::RulePanel;
 use super::state::{Dispatcher, PageAction, PageState, WorkStatus};
@@ -58,7 +59,9 @@ pub(super) fn App(AppProps { host }: &AppProps) -> Html {
                 />
             }
             if let Some(view) = status.view().filter(|view| view.diagnosed) {
-                <DiagnosisView {view} options={state.options} {worker} {dispatcher} />
+                <ContextProvider<TicketOffice> context={TicketOffice { worker: worker.clone(), view: view.clone() }}>
+                    <DiagnosisView {view} options={state.options} {worker} {dispatcher} />
+                </ContextProvider<TicketOffice>>
             }
         </PrintProvider>
     }

@@ -24,6 +24,11 @@ pub(super) fn DiffTable(DiffTableProps { diff }: &DiffTableProps) -> Html {
                 </thead>
                 <tbody>{ for diff.rows.iter().map(|row| table_row(row, diff.label(row))) }</tbody>
             </table>
+            if diff.rows.iter().any(has_hidden_text) {
+                <p class="more screen-only">
+                    { "Text that looks generated is hidden as a precaution. Click it to show it on this screen only." }
+                </p>
+            }
             if diff.more > 0 {
                 <p class="more">{ format!("{} more not shown", number(diff.more)) }</p>
             }
@@ -32,6 +37,10 @@ pub(super) fn DiffTable(DiffTableProps { diff }: &DiffTableProps) -> Html {
             }
         </div>
     }
+}
+
+fn has_hidden_text(row: &DiffRow) -> bool {
+    row.values.before.iter().chain(&row.values.after).any(|TextRun(style, _)| matches!(style, Style::Hidden(_)))
 }
 
 fn table_row(row: &DiffRow, label: &'static str) -> Html {

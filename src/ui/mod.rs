@@ -16,6 +16,7 @@ mod finding;
 mod fix;
 mod fold;
 mod given;
+mod hidden;
 mod host;
 mod listeners;
 mod mover;

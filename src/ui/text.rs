@@ -4,6 +4,8 @@ use whyreplace::report::rich::printable_lines;
 use whyreplace::report::view::{Rich, Style, TextRun};
 use yew::prelude::*;
 
+use super::hidden::HiddenText;
+
 /// With control characters spelled out, so that a file cannot hide or reorder what is read.
 pub(super) fn visible(text: &str) -> String {
     printable_lines(text)
@@ -19,6 +21,7 @@ fn styled(TextRun(style, text): &TextRun) -> Html {
         Style::Plain => html! { { text } },
         Style::Code => html! { <code>{ text }</code> },
         Style::Marked => html! { <mark>{ text }</mark> },
+        Style::Hidden(ticket) => html! { <HiddenText ticket={*ticket} label={text} /> },
         Style::Chip => html! { <span class="chip">{ text }</span> },
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::support::outputs::{everything, seeded};
 use crate::support::pulumi::{self, Entry, resource};
-use crate::support::session;
+use crate::support::{cases_folder, file, files_of, recorded, session};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -176,11 +176,37 @@ fn is_shown(copy: &str, files: &[&str]) -> bool {
 
 #[test]
 fn every_place_shows_what_is_not_a_secret() {
-    for copy in spellings("Plain0text1that2stays") {
+    // Base64 looks generated, and so is hidden as a precaution.
+    for copy in spellings("Plain0text1that2stays").into_iter().filter(|copy| copy.contains("Plain")) {
         for file in pulumi_copies(&copy).into_iter().chain(terraform_copies(&copy)) {
             assert!(is_shown(&copy, &[&file]), "{file}");
         }
     }
+}
+
+#[test]
+fn no_recorded_secret_is_shown_and_no_fix_is_broken() {
+    for entry in std::fs::read_dir(cases_folder().join("secrets")).unwrap() {
+        let case = format!("secrets/{}", entry.unwrap().file_name().display());
+        let expect: Value = serde_json::from_str(&recorded(&format!("{case}/expect.json"))).unwrap();
+        let files = files_of(&case).into_iter().map(|name| file(&name, recorded(&format!("{case}/{name}"))));
+        let shown = everything(&whyreplace::diagnose(files.collect()));
+        let secrets = expect["secrets"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        for banned in secrets.chain(["YOUR_ADDRESS"]) {
+            assert!(!shown.contains(banned), "{case}: {banned}");
+        }
+    }
+}
+
+#[test]
+fn a_precaution_is_in_no_output_and_still_shows_what_differs() {
+    let (kept, old, new) = ("Fk5tYb1MzK8vNq3HdR6x", "Fk3nVq8ZxT1bWm6RyC0d", "Fk7JhQ2pLs9XcE4uGa5w");
+    for file in pulumi_copies(old).into_iter().chain(terraform_copies(old)) {
+        assert!(!is_shown(old, &[&file]), "{file}");
+    }
+    let side = |token| json!({ "a": format!("{kept} {token}") });
+    let shown = outputs(&[&plan("aws_sqs_queue.jobs", side(old), side(new), json!({}))]);
+    assert!(shown.contains("[hidden 1] [hidden 2]") && shown.contains("[hidden 1] [hidden 3]"), "{shown}");
 }
 
 proptest! {

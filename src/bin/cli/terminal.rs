@@ -57,7 +57,7 @@ pub(crate) fn inline(rich: &Rich) -> String {
     let runs = rich.iter().map(|TextRun(style, text)| match (style, printable(text)) {
         (Style::Code, text) => format!("{CODE}`{text}`{CODE:#}"),
         (Style::Chip, text) => format!("({text})"),
-        (Style::Plain | Style::Marked, text) => text,
+        (Style::Plain | Style::Marked | Style::Hidden(_), text) => text,
     });
     runs.collect()
 }

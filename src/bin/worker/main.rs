@@ -74,6 +74,7 @@ fn reply_to(request: Request, session: &Session) -> Result<(Reply, Option<Blob>)
         Request::Diagnose { options, .. } | Request::View(options) => Reply::View(Box::new(session.view(options))),
         Request::Markdown(options) => Reply::Markdown(session.markdown(options)),
         Request::Changes(query) => Reply::Changes(session.changes(&query)),
+        Request::Reveal(ticket) => Reply::Revealed(session.reveal(ticket)),
         Request::ChangeDiff { unit, index } => Reply::ChangeDiff(session.change_diff(unit, index)),
         Request::HandOver { unit, keep_names } => Reply::HandOver(session.hand_over(unit, keep_names)),
         Request::Repair { unit, chosen } => match session.repair(unit, &chosen) {

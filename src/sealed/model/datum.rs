@@ -1,7 +1,7 @@
 //! A value as a finding holds it: ready to be masked and shown.
 
 use super::{FileText, Map, Path, Quote, Resource, Value};
-use crate::sealed::secret::{KeyClass, is_secret_content};
+use crate::sealed::secret::{KeyClass, is_secret_content, is_secret_type, is_secure_kind};
 
 /// Where a Kubernetes Secret has its values.
 const SECRET_DATA: [&str; 2] = ["data", "stringData"];
@@ -42,6 +42,11 @@ impl Datum {
             before.hide_like(&Self::Secret);
             after.hide_like(&Self::Secret);
         } else {
+            for output in owners.iter().filter_map(|owner| owner.outputs.at(path)) {
+                let output = Self::at(path, Some(output));
+                before.hide_like(&output);
+                after.hide_like(&output);
+            }
             before.hide_like(&after);
             after.hide_like(&before);
         }
@@ -69,7 +74,9 @@ impl Datum {
         let is_kubernetes_secret = map.get("kind").and_then(Value::as_text).is_some_and(|kind| *kind == "Secret");
         let mut members = Vec::new();
         for (key, member) in map.properties() {
-            let member_class = if let Some(name) = name
+            let member_class = if key == "value" && has_secure_kind(map) {
+                KeyClass::Document
+            } else if let Some(name) = name
                 && key == "value"
             {
                 class.member(name)
@@ -118,11 +125,22 @@ impl Resource {
             return false;
         }
         let parent = path.truncated(path.segments().len().saturating_sub(1));
+        if path.root() == "properties" && is_secret_type(&self.kind) {
+            return true;
+        }
         [&self.inputs, &self.outputs].into_iter().filter_map(|bag| bag.at(&parent)?.as_map()).any(is_named_secret)
     }
 }
 
+/// As in `{type: "SecureString", value: ...}`.
+fn has_secure_kind(pair: &Map) -> bool {
+    pair.get("type").and_then(Value::as_text).is_some_and(|kind| is_secure_kind(kind))
+}
+
 fn is_named_secret(pair: &Map) -> bool {
+    if has_secure_kind(pair) {
+        return true;
+    }
     let (Some(name), Some(Value::Text(value))) = (name_of_value(pair), pair.get("value")) else { return false };
     KeyClass::of(name).hides(value)
 }

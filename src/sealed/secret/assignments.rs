@@ -57,6 +57,8 @@ pub(super) fn assignments(text: &str, mut found: impl FnMut(KeyClass, Range<usiz
 enum Separator {
     Equals,
     Colon,
+    /// `=>` or `:=`, or the comma in `define("KEY", "value")`.
+    Binding,
     /// The `>` of an XML tag.
     TagEnd,
     Space,
@@ -66,6 +68,9 @@ impl Separator {
     fn at(bytes: &[u8], at: usize) -> Option<Self> {
         let next = bytes.get(at + 1).copied().unwrap_or(b'\n');
         match bytes[at] {
+            b'=' if next == b'>' => Some(Self::Binding),
+            b':' if next == b'=' => Some(Self::Binding),
+            b',' if at > 0 && matches!(bytes[at - 1], b'"' | b'\'') => Some(Self::Binding),
             b'=' if next != b'=' => Some(Self::Equals),
             // Most other colons are in a type token, an ARN or a URL.
             b':' if b" \t\"'\\".contains(&next) || opens_mixed_word(&bytes[at + 1..]) => Some(Self::Colon),
@@ -90,19 +95,25 @@ impl<'a> Assignment<'a> {
         let bytes = text.as_bytes();
         let separator = Separator::at(bytes, at)?;
         let key_end = match separator {
-            Separator::Equals | Separator::Colon => at - count_back(&bytes[..at], |byte| b" \t\"'\\]".contains(&byte)),
-            Separator::TagEnd | Separator::Space => at,
+            Separator::Equals | Separator::Colon | Separator::Binding => {
+                at - count_back(&bytes[..at], |byte| b" \t\"'\\]".contains(&byte))
+            }
+            Separator::TagEnd => at - count_back(&bytes[..at], |byte| byte == b'"'),
+            Separator::Space => at,
         };
         let key_length = count_back(&bytes[..key_end], |byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte));
         let (before, key) = text[..key_end].split_at(key_end - key_length);
         let after = &bytes[at + 1..];
         let is_assignment = match separator {
-            Separator::TagEnd => before.ends_with('<'),
+            Separator::TagEnd => ["<", "name=\"", "key=\""].iter().any(|start| before.ends_with(start)),
+            Separator::Binding => !key.is_empty() && is_bound(before, bytes[at]),
             Separator::Space => announces_value(&text[..key_end], key, after),
             Separator::Colon if after.first().is_some_and(u8::is_ascii_alphanumeric) => !before.ends_with([':', '/']),
             Separator::Colon | Separator::Equals => !key.is_empty(),
         };
-        if is_assignment { Some(Self { before, key, separator, separator_end: at + 1 }) } else { None }
+        let is_two_signs = separator == Separator::Binding && bytes[at] != b',';
+        let separator_end = at + 1 + usize::from(is_two_signs);
+        if is_assignment { Some(Self { before, key, separator, separator_end }) } else { None }
     }
 
     fn is_in_query(&self) -> bool {
@@ -146,7 +157,9 @@ impl<'a> Assignment<'a> {
             Separator::Equals => self.value_after_equals(text, word, class),
             Separator::Colon => self.value_after_colon(text, word)?,
             Separator::TagEnd => line_until(text, start, b"<"),
-            Separator::Space => word,
+            Separator::Space => line_until(text, start, b" \t\";"),
+            // In code, what is not in quotes is an expression.
+            Separator::Binding => return None,
         };
         if value.is_empty() { None } else { Some(value) }
     }
@@ -160,11 +173,15 @@ impl<'a> Assignment<'a> {
         if is_in_connection_string {
             return line_until(text, word.start, b";\"");
         }
-        let is_dotenv = self.opens_line() && word.start == self.separator_end && !text[word.clone()].contains(';');
-        if is_dotenv && class.is_secret() {
+        if self.opens_line() && class.is_secret() {
             let line = line_until(text, word.start, b"");
+            let opens_connection_string =
+                text[line.clone()].split_once(';').is_some_and(|(_, rest)| rest.contains('='));
+            if opens_connection_string {
+                return line_until(text, word.start, b";\"");
+            }
             // A flag after the value makes it a command line, where a space ends it.
-            let is_command_line = text[line.clone()].contains(['=', '/', '-']);
+            let is_command_line = text[line.clone()].contains(['=', '/', '-', '#']);
             return if is_command_line { word } else { line };
         }
         line_until(text, word.start, b" \t\";")
@@ -218,7 +235,29 @@ fn announces_value(text: &str, key: &str, after: &[u8]) -> bool {
     if is_long_flag || is_sql_password {
         return true;
     }
-    opens_mixed_word(after) && (listed(LEAD_INS, key) || KeyClass::of(key) == KeyClass::Credential)
+    if opens_mixed_word(after) {
+        return listed(LEAD_INS, key) || KeyClass::of(key) == KeyClass::Credential;
+    }
+    is_directive(&text[..text.len() - key.len()], key, after)
+}
+
+/// A line of configuration with no sign in it: `requirepass word`, `set $api_key "word";`.
+fn is_directive(before: &str, key: &str, after: &[u8]) -> bool {
+    let (value, rest) = after.split_at(after.iter().take(LONGEST_KEY).take_while(|&&byte| byte > b' ').count());
+    if !matches!(rest, [] | [b'\n' | b'\r', ..]) || KeyClass::of(key) != KeyClass::Credential {
+        return false;
+    }
+    // A sentence can end in `password` and one more word, and nginx's `proxy_pass` takes an address.
+    let opens_line = before.trim_end_matches([' ', '\t']).ends_with('\n')
+        || (before.is_empty() && (!rest.is_empty() || listed(LEAD_INS, key)));
+    let is_setting = opens_line && !key.starts_with(char::is_uppercase) && value.len() > 1;
+    (is_setting || value.ends_with(b";")) && !key.ends_with("_pass")
+}
+
+/// Whether a key is bound by this sign. A diff also has an arrow, after the old value, and a list has commas.
+fn is_bound(before: &str, sign: u8) -> bool {
+    let before = before.trim_end_matches(['"', '\'', '\\']);
+    if sign == b',' { before.ends_with('(') } else { !before.ends_with(": ") && !before.ends_with("= ") }
 }
 
 fn opens_mixed_word(bytes: &[u8]) -> bool {

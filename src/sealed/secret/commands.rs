@@ -24,6 +24,9 @@ pub(super) fn find(text: &str, found: &mut impl FnMut(Range<usize>)) {
     };
     for line in text.lines() {
         if line.contains(' ') {
+            if let Some(password) = mysql_password(line) {
+                report(password);
+            }
             find_in_arguments(line, &mut report);
         }
         if let Some(password) = line.split([' ', '"', '\'']).find_map(pgpass_password).or_else(|| oracle_password(line))
@@ -53,6 +56,18 @@ fn find_in_arguments(line: &str, report: &mut impl FnMut(&str)) {
         }
         previous = word;
     }
+}
+
+/// Whatever is attached to `-p`, bare or in quotes.
+fn mysql_password(line: &str) -> Option<&str> {
+    let (_, arguments) = line.split_once("mysql").or_else(|| line.split_once("mariadb"))?;
+    let (_, attached) = arguments.split_once(" -p")?;
+    let attached = attached.trim_start_matches('\\');
+    let password = match attached.chars().next()? {
+        quote @ ('\'' | '"') => attached[1..].split(quote).next()?,
+        _ => attached.split([' ', '"', '\'']).next()?,
+    };
+    if password.is_empty() { None } else { Some(password) }
 }
 
 fn is_password_argument(previous: &str, word: &str) -> bool {

@@ -7,9 +7,9 @@ use foldhash::HashMap;
 
 use super::gatherer::{Gatherer, Ground};
 use super::key_role::{JsonKey, KeyRole};
-use super::keys::{KeyClass, listed};
+use super::keys::KeyClass;
 use super::scan::SecretOutputs;
-use super::secret_types::{is_content, is_secret_type};
+use super::secret_types::{is_content, is_secret_type, is_secure_kind};
 
 /// Deeper objects are read as part of the one around them.
 const MAX_DEPTH: usize = 300;
@@ -17,8 +17,6 @@ const MAX_DEPTH: usize = 300;
 const MAX_REREADS: u8 = 4;
 /// Each property is looked up among the marked ones, so these are kept few.
 const MAX_MARKED: usize = 256;
-/// The types of Azure's template parameters, and of AWS's, that hold a secret.
-const SECURE_TYPES: &[&str] = &["securestring", "secureobject"];
 
 pub(super) struct Container<'a> {
     start: usize,
@@ -51,6 +49,15 @@ struct BagMember<'a> {
     json: Range<usize>,
 }
 
+/// Where one side of a resource has a mark.
+#[derive(PartialEq)]
+struct Mark<'a> {
+    property: &'a str,
+    /// The key of the marked value, if that lies below the property.
+    member: Option<&'a str>,
+    is_in_list: bool,
+}
+
 /// What a resource's type says about its properties.
 struct TypeSecrets {
     outputs: Vec<String>,
@@ -66,7 +73,7 @@ pub(super) struct Containers<'a, 'o> {
     too_deep: usize,
     held: Vec<HeldMember<'a>>,
     /// Top-level properties of the open resource that are marked on one side, inputs or outputs.
-    marked: Vec<&'a str>,
+    marked: Vec<Mark<'a>>,
     properties: Vec<BagMember<'a>>,
     secret_outputs: SecretOutputs<'o>,
     types: HashMap<&'a str, TypeSecrets>,
@@ -113,23 +120,29 @@ impl<'a, 'o> Containers<'a, 'o> {
 
     /// Notes that the engine masked this member of the innermost container.
     pub(super) fn mark_member(&mut self, key: JsonKey<'a>) {
-        if self.is_inside(KeyRole::Bag) {
-            self.mark(key);
-        }
+        self.mark(self.open.len(), key);
     }
 
     /// Notes that the innermost container is one of Pulumi's secret values.
     pub(super) fn mark_innermost(&mut self) {
-        if let [.., outer, wrapper] = self.open.as_slice()
-            && outer.key.role == KeyRole::Bag
-        {
-            self.mark(wrapper.key);
+        if let Some(wrapper) = self.open.last() {
+            self.mark(self.open.len() - 1, wrapper.key);
         }
     }
 
-    fn mark(&mut self, property: JsonKey<'a>) {
-        if !property.is_copy_of_inputs() && self.marked.len() < MAX_MARKED {
-            self.marked.push(property.text);
+    /// The marked value stands under `key`, inside the first `depth` open containers.
+    fn mark(&mut self, depth: usize, key: JsonKey<'a>) {
+        let around = &self.open[..depth];
+        let Some(bag) = around.iter().rposition(|container| container.key.role == KeyRole::Bag) else { return };
+        let between = &around[bag + 1..];
+        let property = between.first().map_or(key, |container| container.key);
+        let mut keys = between.iter().map(|container| container.key.text).chain([key.text]);
+        let is_in_list = keys.clone().any(str::is_empty);
+        let member = if between.is_empty() { None } else { keys.rfind(|key| !key.is_empty()) };
+        let mark = Mark { property: property.text, member, is_in_list };
+        let is_repeat = self.marked[around[bag].first_marked.min(self.marked.len())..].contains(&mark);
+        if !property.is_copy_of_inputs() && self.marked.len() < MAX_MARKED && !is_repeat {
+            self.marked.push(mark);
         }
     }
 
@@ -235,8 +248,15 @@ impl<'a, 'o> Containers<'a, 'o> {
             return false;
         }
         for property in self.properties.get(resource.first_property..).unwrap_or_default() {
-            if marked.contains(&property.key) || by_type.hides(property.key) {
-                let json = self.text.get(property.json.clone()).unwrap_or_default();
+            let json = self.text.get(property.json.clone()).unwrap_or_default();
+            let mut is_whole = by_type.hides(property.key);
+            for mark in marked.iter().filter(|mark| mark.property == property.key) {
+                match mark.member {
+                    Some(member) => gatherer.add_members_named(json, member, mark.is_in_list),
+                    None => is_whole = true,
+                }
+            }
+            if is_whole {
                 gatherer.add_json(json, KeyClass::of(property.key), Ground::Marked);
             }
         }
@@ -248,9 +268,7 @@ impl Container<'_> {
     /// If its other members show the one with this role to be secret: the class of key to read it under, and why.
     fn reason_to_hide(&self, role: KeyRole) -> Option<(KeyClass, Ground)> {
         match role {
-            KeyRole::Value if self.is_sensitive || listed(SECURE_TYPES, self.kind) => {
-                Some((self.key.class, Ground::Marked))
-            }
+            KeyRole::Value if self.is_sensitive || is_secure_kind(self.kind) => Some((self.key.class, Ground::Marked)),
             KeyRole::Value => {
                 let class = KeyClass::of(self.name);
                 if class.may_hide() { Some((class, Ground::Key)) } else { None }

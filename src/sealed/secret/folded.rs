@@ -9,7 +9,7 @@ const WINDOW_OVERLAP: usize = 1 << 12;
 /// Terraform draws this before each line of a wrapped error.
 const MARGIN_BAR: &[u8] = "│".as_bytes();
 
-/// Text without URL encoding, backslash escapes of any depth, or white space, so that all spellings are equal.
+/// Text without URL encoding, backslash escapes of any depth, XML entities, quotes or white space, so that all spellings are equal.
 pub(super) struct Folded {
     pub(super) bytes: Vec<u8>,
     /// Where each byte came from.
@@ -28,6 +28,7 @@ impl Folded {
             .map(|start| start..text.len().min(start + WINDOW_STEP + WINDOW_OVERLAP))
             .filter(|window| text[window.clone()].iter().any(|&byte| may_fold(byte)))
             .map(|window| Self::decode(text, window, decode_percent).decode_again(decode_escape))
+            .map(|folded| folded.decode_again(decode_quoting))
     }
 
     /// The part of the text that these folded bytes came from.
@@ -61,12 +62,50 @@ impl Folded {
 }
 
 fn may_fold(byte: u8) -> bool {
-    is_dropped(byte) || byte == b'%' || byte == MARGIN_BAR[0]
+    is_dropped(byte) || is_quoting(byte) || matches!(byte, b'%' | b'&') || byte == MARGIN_BAR[0]
 }
 
 /// A plus sign is a space in a query string.
 fn is_dropped(byte: u8) -> bool {
     byte <= b' ' || matches!(byte, b'+' | b'\\')
+}
+
+/// Shells, SQL and templates protect these by doubling them, or by wrapping them in each other.
+fn is_quoting(byte: u8) -> bool {
+    matches!(byte, b'\'' | b'"' | b'`' | b'$')
+}
+
+fn decode_quoting(text: &[u8], out: &mut Vec<u8>) -> usize {
+    let mut byte = text[0];
+    let mut taken = 1;
+    while byte == b'&'
+        && let Some((decoded, length)) = entity(&text[taken..])
+    {
+        byte = decoded;
+        taken += length;
+    }
+    if !is_quoting(byte) && !is_dropped(byte) {
+        out.push(byte);
+    }
+    taken
+}
+
+/// Reads what follows the `&` of an XML entity for an ASCII character. Also returns how many bytes that is.
+fn entity(text: &[u8]) -> Option<(u8, usize)> {
+    const LONGEST: usize = "#x0027;".len();
+    let length = text.iter().take(LONGEST).position(|&byte| byte == b';')?;
+    let byte = match str::from_utf8(&text[..length]).ok()? {
+        "amp" => b'&',
+        "lt" => b'<',
+        "gt" => b'>',
+        "quot" => b'"',
+        "apos" => b'\'',
+        other => match other.strip_prefix("#x") {
+            Some(hex) => u8::from_str_radix(hex, 16).ok()?,
+            None => other.strip_prefix('#')?.parse().ok()?,
+        },
+    };
+    Some((byte, length + 1))
 }
 
 /// URL encoding of any depth: `%40` and `%2540` are both `@`.

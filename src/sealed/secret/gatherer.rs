@@ -7,11 +7,12 @@ use super::folded::Folded;
 use super::json_tokens::{JsonToken, JsonTokens};
 use super::key_role::SIGNATURE_KEY;
 use super::keys::{KeyClass, listed};
+use super::names::Names;
 use super::patterns::{PatternsBuilder, SHORTEST};
 use super::reach::Reach;
 use super::recent::Recent;
 use super::scan::no_secret_outputs;
-use super::{Masker, looks, shapes};
+use super::{FileText, Masker, looks, random, shapes};
 
 /// How many layers of JSON in a string, or of base64, are opened.
 const MAX_LAYERS: usize = 6;
@@ -27,11 +28,20 @@ pub(crate) struct Gatherer {
     layer: usize,
     /// Tags that a type marks recur on every resource.
     seen_members: Recent<Box<str>, ()>,
+    /// A key is in the inputs and outputs of both sides, and has many parts.
+    seen_credentials: Recent<Box<str>, ()>,
+    texts: Vec<FileText>,
 }
 
 impl Default for Gatherer {
     fn default() -> Self {
-        Self { patterns: PatternsBuilder::default(), layer: 0, seen_members: Recent::new(REMEMBERED_MEMBERS) }
+        Self {
+            patterns: PatternsBuilder::default(),
+            layer: 0,
+            seen_members: Recent::new(REMEMBERED_MEMBERS),
+            seen_credentials: Recent::new(REMEMBERED_MEMBERS),
+            texts: Vec::new(),
+        }
     }
 }
 
@@ -49,27 +59,85 @@ impl Gatherer {
         self.add_marked(KeyClass::of(key), secret);
     }
 
-    /// Records a string inside an object or block that is marked as a whole. Most such strings are ordinary.
+    /// Records a string inside an object or block that is marked as a whole. Many such strings are ordinary.
     pub(crate) fn add_member(&mut self, key: &str, text: &str) {
-        self.add_member_of_secret(KeyClass::of(key), text);
+        self.add_marked_member(KeyClass::of(key), text);
         // Such a map can also go from tokens to their owners.
         if looks::is_random(key) {
             self.add_credential(key);
         }
     }
 
+    /// Keeps the files, which show what is an id or a name.
+    pub(crate) fn learn_names_from(&mut self, texts: Vec<FileText>) {
+        self.texts = texts;
+    }
+
     pub(crate) fn finish(self) -> Masker {
-        Masker::new(self.patterns.build())
+        Masker::new(self.patterns.build(), Names::new(self.texts))
     }
 
     pub(super) fn add_marked(&mut self, class: KeyClass, text: &str) {
         match class {
-            KeyClass::Scope if is_usual_scope(text) => {}
+            KeyClass::Scope if is_usual_scope(text) => return,
             KeyClass::Document => self.spread(text, Reach::Values),
             KeyClass::Label | KeyClass::Scope if !looks::is_random(text) => self.spread(text, Reach::Values),
             _ => self.add_credential(text),
         }
+        self.add_short(text);
+        self.add_generated_parts(text);
         self.search(text);
+    }
+
+    fn add_marked_member(&mut self, class: KeyClass, text: &str) {
+        if class.is_secret() {
+            self.add_short(text);
+            self.add_unmarked(class, text);
+        } else if looks::is_setting(text) || (class == KeyClass::Scope && is_usual_scope(text)) {
+            return;
+        } else if looks::is_random(text) && !class.is_public() {
+            self.add_credential(text);
+        } else if self.layer > 0 || !self.seen_members.repeats(text) {
+            self.spread(text, Reach::Values);
+            self.add_parts(text);
+        }
+        self.add_generated_parts(text);
+    }
+
+    fn add_short(&mut self, text: &str) {
+        if text.len() < SHORTEST && !looks::is_stand_in(text) {
+            self.patterns.add_short(text);
+        }
+    }
+
+    /// A token inside marked text is marked too. Alone or in another case, it must not pass for a mere precaution.
+    fn add_generated_parts(&mut self, text: &str) {
+        // The lines of a key are gathered whole.
+        if text.starts_with("-----BEGIN ") {
+            return;
+        }
+        for part in random::find(text, |_| false) {
+            let part = &text[part];
+            for spelling in [part, &part.to_ascii_lowercase(), &part.to_ascii_uppercase()] {
+                self.patterns.add(spelling.as_bytes(), Reach::Values);
+            }
+        }
+    }
+
+    /// Takes the strings under `key`, at any depth of `json`, for marked.
+    pub(super) fn add_members_named(&mut self, json: &str, key: &str, is_in_list: bool) {
+        let mut last_key = key;
+        for (token, _) in JsonTokens::new(json) {
+            match token {
+                JsonToken::Key(next) => last_key = next,
+                // Only one item of a list may be marked, so those that are plainly no secret are left.
+                JsonToken::Text { raw, .. } if last_key == key && is_in_list => {
+                    self.add_generated_parts(&unescape(raw))
+                }
+                JsonToken::Text { raw, .. } if last_key == key => self.add_marked(KeyClass::of(key), &unescape(raw)),
+                _ => {}
+            }
+        }
     }
 
     /// A string that only its key can show to be secret.
@@ -124,7 +192,12 @@ impl Gatherer {
     }
 
     fn add_credential(&mut self, text: &str) {
-        let reach = if looks::is_plain_word(text.trim()) { Reach::Words } else { Reach::Everywhere };
+        // Deeper down, fewer of its parts would be opened.
+        if self.layer <= 1 && self.seen_credentials.repeats(text) {
+            return;
+        }
+        let is_word = looks::is_plain_word(text.trim()) || looks::is_plain_name(text.trim());
+        let reach = if is_word { Reach::Words } else { Reach::Everywhere };
         self.spread(text, reach);
         self.add_parts(text);
     }
@@ -177,6 +250,7 @@ impl Gatherer {
         let mut member: Option<KeyClass> = None;
         // What `member` was when each open object or list began.
         let mut open: Vec<Option<KeyClass>> = Vec::new();
+        let mut is_in_wrapper = false;
         for (token, _) in JsonTokens::new(json) {
             let is_too_deep = ground == Ground::Key && open.len() > MAX_DEPTH_BELOW_KEY;
             let text = match token {
@@ -186,26 +260,26 @@ impl Gatherer {
                 }
                 JsonToken::Close => {
                     open.pop();
+                    is_in_wrapper = false;
                     member = open.last().copied().flatten();
                     continue;
                 }
                 JsonToken::Key(key) if !is_too_deep => {
                     let outer = open.last().copied().flatten();
-                    member = if listed(WRAPPERS, key) { outer } else { Some(member_class(key)) };
+                    member = if listed(WRAPPERS, key) { outer } else { Some(KeyClass::of(key)) };
+                    is_in_wrapper = is_wrapper_key(key);
                     continue;
                 }
-                JsonToken::Text { raw, .. } if !is_too_deep && !member.is_some_and(KeyClass::is_public) => {
-                    unescape(raw)
-                }
+                JsonToken::Text { raw, .. } if !is_too_deep && !is_in_wrapper => unescape(raw),
                 JsonToken::Literal(word) if !is_too_deep => word.into(),
                 _ => continue,
             };
             match (member, ground) {
+                (Some(own), Ground::Marked) if members_count => self.add_marked_member(own, &text),
+                (Some(_), Ground::Marked) => self.add_generated_parts(&text),
                 (Some(own), _) if members_count => self.add_member_of_secret(own, &text),
                 (Some(_), _) => {}
-                (None, Ground::Marked) if open.is_empty() || !looks::is_ordinary(&text) => {
-                    self.add_marked(class, &text)
-                }
+                (None, Ground::Marked) if open.is_empty() || !looks::is_setting(&text) => self.add_marked(class, &text),
                 (None, _) => self.add_unmarked(class, &text),
             }
         }
@@ -260,9 +334,8 @@ fn is_usual_scope(text: &str) -> bool {
 }
 
 /// The members of Pulumi's own wrapper are dealt with where the scan meets them.
-fn member_class(key: &str) -> KeyClass {
-    let is_wrapper = matches!(key, SIGNATURE_KEY | "plaintext" | "ciphertext" | "__defaults");
-    if is_wrapper { KeyClass::Label } else { KeyClass::of(key) }
+fn is_wrapper_key(key: &str) -> bool {
+    matches!(key, SIGNATURE_KEY | "plaintext" | "ciphertext" | "__defaults")
 }
 
 /// Whether `key`, in any case, is the last word of `text` before any signs and quotes.

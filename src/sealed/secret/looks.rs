@@ -1,5 +1,6 @@
 //! What a value looks like, whatever its key.
 
+use super::english;
 use super::keys::listed;
 
 const REFERENCE_STARTS: &[&str] = &[
@@ -93,6 +94,24 @@ pub(super) fn is_ordinary(text: &str) -> bool {
     is_pem_marker || is_enum_word(text) || is_region(text) || is_figure(text) || is_reference(text)
 }
 
+/// What is ordinary beyond doubt: a provider's own word, a region, an address range, a version, a pointer.
+pub(super) fn is_setting(text: &str) -> bool {
+    const SHORTEST_TELLING_WORD: usize = 4;
+    if is_enum_word(text) {
+        let mut words = text.split('_').flat_map(english::syllables);
+        return words.all(|word| word.len() < SHORTEST_TELLING_WORD || english::is_known(word));
+    }
+    is_ordinary(text) && !is_digits(text)
+}
+
+/// A word, or a few short ones, as people name a stage or a module.
+pub(super) fn is_plain_name(text: &str) -> bool {
+    const LONGEST: usize = 16;
+    let is_joined =
+        text.len() <= LONGEST && text.contains(['-', '_']) && is_made_of(text, u8::is_ascii_lowercase, b"-_");
+    is_joined || (is_plain_word(text) && !is_digits(text))
+}
+
 fn is_enum_word(text: &str) -> bool {
     const LONGEST_COMPOUND: usize = 20;
     let is_one_word = text.bytes().all(|byte| byte.is_ascii_lowercase());
@@ -109,7 +128,7 @@ fn is_region(text: &str) -> bool {
 }
 
 /// A number, version, address range or time.
-fn is_figure(text: &str) -> bool {
+pub(super) fn is_figure(text: &str) -> bool {
     const LONGEST: usize = 24;
     text.len() <= LONGEST && is_made_of(text, u8::is_ascii_digit, b"./:-vTZ")
 }

@@ -3,11 +3,15 @@
 use std::ops::{Deref, Range};
 
 use super::base64::base64_text;
+use super::escapes::hex_byte;
 use super::folded::Folded;
+use super::hidden::HiddenTexts;
 use super::looks::word_starts;
+use super::names::Names;
 use super::patterns::Patterns;
-use super::reach::reaches;
-use super::{Quote, QuoteKind, shapes};
+use super::reach::{is_free_text, reaches, stands_alone};
+use super::{Quote, QuoteKind, random, shapes};
+use crate::diagnosis::{OnScreen, Ticket};
 
 /// What stands where a secret was.
 pub(crate) const MASK: &str = "[secret]";
@@ -17,30 +21,80 @@ const MAX_LAYERS: usize = 2;
 #[derive(Default)]
 pub(crate) struct Masker {
     patterns: Patterns,
+    names: Names,
+    hidden: HiddenTexts,
+}
+
+struct Hole {
+    range: Range<usize>,
+    /// The text only looks generated, and no secret touches it.
+    is_precaution: bool,
 }
 
 impl Masker {
-    pub(super) fn new(patterns: Patterns) -> Self {
-        Self { patterns }
+    pub(super) fn new(patterns: Patterns, names: Names) -> Self {
+        Self { patterns, names, hidden: HiddenTexts::default() }
     }
 
     pub(crate) fn show(&self, quote: &Quote) -> Shown {
+        self.fill(quote, |_| MASK.to_owned())
+    }
+
+    /// As [`Self::show`], but `label` says what stands for text that is hidden only as a precaution.
+    pub(crate) fn show_with_tickets(&self, quote: &Quote, mut label: impl FnMut(Ticket) -> String) -> Shown {
+        self.fill(quote, |text| label(self.hidden.ticket(text)))
+    }
+
+    pub(crate) fn reveal(&self, ticket: Ticket) -> Option<OnScreen> {
+        self.hidden.reveal(ticket)
+    }
+
+    fn fill(&self, quote: &Quote, mut precaution: impl FnMut(&str) -> String) -> Shown {
         let text = quote.text.as_str();
-        let mut holes = self.holes(text, quote.kind, MAX_LAYERS);
-        holes.sort_by_key(|hole| hole.start);
         let mut shown = String::with_capacity(text.len());
         let mut done = 0;
-        for hole in holes {
-            // Holes that touch or overlap share one mask.
-            let joins_last_hole = !shown.is_empty() && hole.start <= done;
-            if !joins_last_hole {
-                shown.push_str(text.get(done..text.floor_char_boundary(hole.start)).unwrap_or_default());
+        for Hole { range, is_precaution } in self.joined_holes(text, quote.kind) {
+            shown.push_str(&text[done..range.start]);
+            done = range.end;
+            if is_precaution {
+                shown.push_str(&precaution(&text[range]));
+            } else {
                 shown.push_str(MASK);
             }
-            done = done.max(text.ceil_char_boundary(hole.end));
         }
         shown.push_str(&text[done..]);
         Shown(shown)
+    }
+
+    /// In order. Holes that touch or overlap become one.
+    fn joined_holes(&self, text: &str, kind: QuoteKind) -> Vec<Hole> {
+        let secrets = self.holes(text, kind, MAX_LAYERS).into_iter();
+        let mut holes: Vec<_> = secrets.map(|range| Hole { range, is_precaution: false }).collect();
+        if is_free_text(kind) {
+            for range in random::find(text, |run| self.names.has(run)) {
+                holes.push(Hole { is_precaution: !self.may_be_copy(&text[range.clone()]), range });
+            }
+        }
+        holes.sort_by_key(|hole| hole.range.start);
+        let mut joined: Vec<Hole> = Vec::new();
+        for Hole { range, is_precaution } in holes {
+            let range = text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end);
+            match joined.last_mut() {
+                Some(last) if range.start <= last.range.end => {
+                    last.range.end = last.range.end.max(range.end);
+                    last.is_precaution &= is_precaution;
+                }
+                _ => joined.push(Hole { range, is_precaution }),
+            }
+        }
+        joined
+    }
+
+    /// Whether generated text is the start of a secret, or one in hex. Such a copy must not be offered.
+    fn may_be_copy(&self, text: &str) -> bool {
+        let pairs = text.as_bytes().as_chunks().0.iter();
+        let decoded: Vec<_> = pairs.map_while(|&[high, low]| hex_byte(high, low)).collect();
+        self.patterns.has_start_of(text.as_bytes()) || self.patterns.has_start_of(&decoded)
     }
 
     /// The parts of `text` to hide, in no order. `layers_left` is how many layers of base64 may be opened.
@@ -59,11 +113,14 @@ impl Masker {
 
     fn copies_of_secrets(&self, text: &str, kind: QuoteKind) -> Vec<Range<usize>> {
         let mut copies = Vec::new();
+        if is_free_text(kind) {
+            copies.extend(self.patterns.find_short(text).filter(|range| stands_alone(text, range)));
+        }
         if self.patterns.is_empty() {
             return copies;
         }
         let mut found = |range: Range<usize>, reach| {
-            if reaches(reach, kind, text, &range) {
+            if reaches(reach, kind, text, &range, &self.names) {
                 copies.push(range);
             }
         };

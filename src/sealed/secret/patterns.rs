@@ -5,10 +5,14 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
+
 use super::reach::Reach;
 
 /// Shorter strings turn up by chance.
 pub(super) const SHORTEST: usize = 6;
+/// A marked secret of this length is still hidden where it stands alone.
+const SHORTEST_ALONE: usize = 4;
 /// A longer string is searched for in pieces, which bounds the work at each position.
 const LONGEST: usize = 256;
 /// How much of a string counts as a copy when an ellipsis follows.
@@ -17,6 +21,7 @@ const SHORTEST_CLIPPED: usize = 10;
 #[derive(Default)]
 pub(super) struct PatternsBuilder {
     patterns: Vec<Pattern>,
+    short: HashSet<Box<str>>,
 }
 
 impl PatternsBuilder {
@@ -32,12 +37,19 @@ impl PatternsBuilder {
         self.patterns.push(Pattern { text: text[last_start..].into(), reach });
     }
 
+    /// Does nothing for a text that [`Self::add`] takes.
+    pub(super) fn add_short(&mut self, text: &str) {
+        if (SHORTEST_ALONE..SHORTEST).contains(&text.len()) {
+            self.short.insert(text.into());
+        }
+    }
+
     pub(super) fn build(self) -> Patterns {
         let mut sorted = self.patterns;
         // Of equal texts, the one with the widest reach comes first, and is kept.
         sorted.sort_unstable_by(|a, b| a.text.cmp(&b.text).then(b.reach.cmp(&a.reach)));
         sorted.dedup_by(|a, b| a.text == b.text);
-        Patterns { openings: Openings::of(&sorted), sorted }
+        Patterns { openings: Openings::of(&sorted), sorted, short: self.short }
     }
 }
 
@@ -56,11 +68,24 @@ impl Pattern {
 pub(super) struct Patterns {
     sorted: Vec<Pattern>,
     openings: Openings,
+    short: HashSet<Box<str>>,
 }
 
 impl Patterns {
     pub(super) fn is_empty(&self) -> bool {
         self.sorted.is_empty()
+    }
+
+    pub(super) fn find_short(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        let starts = if self.short.is_empty() { 0..0 } else { 0..text.len() };
+        let ranges = starts.flat_map(|start| (SHORTEST_ALONE..SHORTEST).map(move |length| start..start + length));
+        ranges.filter(|range| text.get(range.clone()).is_some_and(|part| self.short.contains(part)))
+    }
+
+    /// Whether the text and some pattern begin alike, for longer than chance explains.
+    pub(super) fn has_start_of(&self, text: &[u8]) -> bool {
+        let mut neighbours = self.sorted.iter().skip(up_to(&self.sorted, text).len().saturating_sub(1)).take(2);
+        neighbours.any(|neighbour| neighbour.common_prefix_length(text) >= SHORTEST)
     }
 
     /// Reports all copies, those that overlap too.

@@ -1,6 +1,6 @@
 //! Text from a file on its way to an output.
 
-use super::FileText;
+use super::{FileText, MASK};
 use crate::diagnosis::QuoteKind;
 
 /// Write-only file text: only a [`Masker`](super::Masker) can read it back.
@@ -49,6 +49,11 @@ impl Quote {
 
     pub(crate) fn kind(&self) -> QuoteKind {
         self.kind
+    }
+
+    /// Whether two texts are equal, which their masks cannot say. `None` if the file itself has a mask in one.
+    pub(crate) fn equals(&self, other: &Self) -> Option<bool> {
+        if self.text.contains(MASK) || other.text.contains(MASK) { None } else { Some(self.text == other.text) }
     }
 
     /// For the repaired export alone, which is the one output that keeps secrets.

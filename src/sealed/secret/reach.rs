@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::names::Names;
 use super::neighbours::ends_with_decoded;
-use super::{QuoteKind, looks};
+use super::{QuoteKind, looks, random};
 
 /// Where the copies of a secret are hidden, narrowest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,13 +15,13 @@ pub(super) enum Reach {
     Alone,
     /// In values and messages, but not in names: it may well be one.
     Values,
-    /// Wherever it stands as a word, except in a type.
+    /// Wherever it stands as a word, except in a type or in the name of a resource.
     Words,
     Everywhere,
 }
 
 /// Whether a secret of this reach is hidden at `range` of a quote.
-pub(super) fn reaches(reach: Reach, kind: QuoteKind, text: &str, range: &Range<usize>) -> bool {
+pub(super) fn reaches(reach: Reach, kind: QuoteKind, text: &str, range: &Range<usize>, names: &Names) -> bool {
     let (Some(before), Some(copy), Some(after)) =
         (text.get(..range.start), text.get(range.clone()), text.get(range.end..))
     else {
@@ -33,13 +34,36 @@ pub(super) fn reaches(reach: Reach, kind: QuoteKind, text: &str, range: &Range<u
     }
     match reach {
         Reach::Alone => kind == QuoteKind::Value && copy.len() == text.len(),
-        Reach::Values => is_free_text(kind) && (!looks::is_plain_word(copy) || is_whole_word(kind, before, after)),
+        Reach::Values => {
+            let is_copy = is_free_text(kind) && (!looks::is_plain_word(copy) || is_whole_word(kind, before, after));
+            is_copy && (random::is_in(copy) || !names.identifies_resource(copy))
+        }
+        // A hole in an address would break the fix, and give the word away to anyone who knows the address.
+        Reach::Words if looks::is_plain_name(copy) => {
+            let is_copy = is_free_text(kind) && !is_in_type(kind, before) && is_whole_word(kind, before, after);
+            is_copy && !(is_in_name(before, after) && names.identifies_resource(copy))
+        }
         Reach::Words => !is_in_type(kind, before) && is_whole_word(kind, before, after),
         Reach::Everywhere => true,
     }
 }
 
-fn is_free_text(kind: QuoteKind) -> bool {
+/// Whether the range is no part of a longer word, number or name.
+pub(super) fn stands_alone(text: &str, range: &Range<usize>) -> bool {
+    let (before, after) = (&text[..range.start], &text[range.end..]);
+    let is_in_word = ends_with_decoded(before, u8::is_ascii_alphanumeric) || after.starts_with(char::is_alphanumeric);
+    !is_in_word && !is_in_name(before, after)
+}
+
+/// Whether a sign joins what lies between `before` and `after` to more of a name, path or URN.
+fn is_in_name(before: &str, after: &str) -> bool {
+    const JOINTS: [&str; 6] = ["-", "_", ".", "/", "::", "[\""];
+    let continues_before = |joint| before.strip_suffix(joint).is_some_and(|rest| rest.ends_with(char::is_alphanumeric));
+    let continues_after = |joint| after.strip_prefix(joint).is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+    JOINTS.into_iter().any(|joint| continues_before(joint) || continues_after(joint))
+}
+
+pub(super) fn is_free_text(kind: QuoteKind) -> bool {
     matches!(kind, QuoteKind::Value | QuoteKind::Message)
 }
 

@@ -1,6 +1,6 @@
 //! Resource types that are named for the secret that they hold.
 
-use super::keys::KeyClass;
+use super::keys::{KeyClass, listed};
 
 /// Where such a type has its secret, in lower case and without underscores.
 const CONTENTS: &[&str] =
@@ -14,11 +14,16 @@ pub(crate) fn is_secret_content(kind: &str, property: &str) -> bool {
 }
 
 /// Whether the name of a resource type, such as `random_password` or `vault:kv/secretV2:SecretV2`, is a secret's.
-pub(super) fn is_secret_type(kind: &str) -> bool {
+pub(crate) fn is_secret_type(kind: &str) -> bool {
     let name = kind.rsplit(':').next().unwrap_or(kind);
     let name = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let name = VERSION_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
     name.ends_with("sensitive_file") || KeyClass::of(name).is_secret()
+}
+
+/// Whether a `type` says that the `value` beside it is secret, as those of Azure's and AWS's parameters do.
+pub(crate) fn is_secure_kind(kind: &str) -> bool {
+    listed(&["securestring", "secureobject", "secret"], kind)
 }
 
 pub(super) fn is_content(property: &str) -> bool {

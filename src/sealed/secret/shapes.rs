@@ -20,6 +20,7 @@ pub(super) fn find(text: &str, found: &mut impl FnMut(Range<usize>)) {
     let has_separator = bytes.iter().any(|byte| matches!(byte, b' ' | b'=' | b'"' | b'\'' | b'>' | b'\n'));
     if has_separator {
         private_keys(text, found);
+        manifest_secrets(text, found);
         assignments(text, |class, value| {
             if class.hides(&text[value.clone()]) {
                 found(value);
@@ -69,6 +70,24 @@ fn credential_in_login(login: &str) -> Option<&str> {
         Some((_user, password)) if looks::is_literal(password) => Some(password),
         None if looks::is_random(login) || looks::is_mixed(login.as_bytes()) => Some(login),
         _ => None,
+    }
+}
+
+/// The values of each Kubernetes Secret in YAML.
+fn manifest_secrets(text: &str, found: &mut impl FnMut(Range<usize>)) {
+    if !text.contains("kind: Secret") {
+        return;
+    }
+    for manifest in text.split("\n---").filter(|manifest| manifest.lines().any(|line| line == "kind: Secret")) {
+        let mut is_in_data = false;
+        for line in manifest.lines().filter(|line| !line.trim().is_empty()) {
+            if !line.starts_with(' ') {
+                is_in_data = matches!(line.trim_end(), "data:" | "stringData:");
+            } else if is_in_data {
+                let value = line.split_once(": ").map_or(line, |(_, value)| value);
+                found(range_in(text, value.trim_matches([' ', '"', '\''])));
+            }
+        }
     }
 }
 

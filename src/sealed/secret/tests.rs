@@ -8,6 +8,7 @@ const SECRET: &str = "Zq7-fake/Pw9";
 fn masker(file: &str) -> Masker {
     let mut gatherer = Gatherer::default();
     gatherer.scan(file, &mut |kind| if kind == "acme:index:Vault" { vec!["unseal".into()] } else { Vec::new() });
+    gatherer.learn_names_from(vec![file.into()]);
     gatherer.finish()
 }
 
@@ -37,6 +38,8 @@ fn gathers_from_json() {
         json!({"data": {"a": "WnE3LWZha2UvUHc5"}, "kind": "Secret"}),
         json!({"outputs": {"unseal": SECRET}, "type": "acme:index:Vault"}),
         json!({"inputs": {"seed": SECRET}, "outputs": {"seed": "[secret]"}}),
+        json!({"inputs": {"a": {"seed": SECRET}}, "outputs": {"a": {"seed": "[secret]"}}}),
+        json!({"a": marked(json!({"clientId": SECRET}))}),
         json!({"oldState": {"inputs": {"seed": SECRET}}, "newState": {"inputs": {"seed": "[secret]"}}}),
         json!({"instances": [{"attributes": {"result": SECRET}}], "type": "random_password"}),
         json!({"type": "vault:kv/secretV2:SecretV2", "inputs": {"dataJson": json!({"a": SECRET}).to_string()}}),
@@ -83,6 +86,11 @@ fn gathers_from_text_and_hides_the_shape_itself() {
         "echo db.internal:5432:shop:app:@@ > ~/.pgpass",
         "POST https://events.pagerduty.com/integration/@@",
         "ENV DB_PASSWORD @@",
+        "return ['password' => '@@'];",
+        "define('DB_PASSWORD', '@@');",
+        "<entry key=\"db.password\">@@</entry>",
+        "mysql -u root -p'@@' shop",
+        "kind: Secret\nstringData:\n  shop: @@\n",
         "password = <<EOT\n@@\nEOT",
         "CREATE ROLE app PASSWORD '@@';",
         "<password>@@</password>",
@@ -133,6 +141,7 @@ fn leaves_what_is_ordinary() {
         "subscriptionId": marked(json!(subscription)),
         "owner": marked(json!("123456789012")),
         "__inputs": marked(json!({"accountName": "orders-2024", "note": "team-7-store"})),
+        "id": "orders-db",
         "block": marked(json!({"name": "orders-db", "a": "us-east-1", "b": "Standard_LRS", "c": "10.0.0.0/16"})),
         "secret": {"secretName": "orders-tls"},
         "password": {"references": ["random_password.db.result", "random_password.db"]},
@@ -143,7 +152,7 @@ fn leaves_what_is_ordinary() {
     let masker = masker(&file.to_string());
     for text in [
         subscription,
-        "orders-2024 team-7-store orders-db us-east-1 Standard_LRS 10.0.0.0/16 orders-tls 12345",
+        "orders-2024 team-7-store orders-db us-east-1 Standard_LRS 10.0.0.0/16 orders-tls 123456 1.12345",
         "random_password.db",
         "urn:pulumi:dev::shop::random:index:RandomPassword::db",
         "arn:aws:secretsmanager:us-east-1:123456789012:secret:db-1",
@@ -168,7 +177,8 @@ fn a_plain_word_stays_in_types() {
     let resource = |urn: &str| String::from(masker.show(&Quote::resource(urn)));
     let kept = "urn:pulumi:dev::shop::aws:rds/cluster:Cluster::postgres";
     assert_eq!(resource(kept), kept);
-    assert_eq!(resource("aws_rds_cluster.a[\"cluster\"]"), "aws_rds_cluster.a[\"[secret]\"]");
+    assert_eq!(resource("aws_rds_cluster.a[\"cluster\"]"), "aws_rds_cluster.a[\"cluster\"]");
+    assert_eq!(value(&masker, "refused cluster today"), "refused [secret] today");
     assert_eq!(value(&masker, "postgres"), MASK);
     assert_eq!(value(&masker, "postgres://db/clusters"), "postgres://db/clusters");
 }
@@ -228,6 +238,49 @@ fn only_a_real_arn_shows_a_secret_account() {
         "arn:aws:iam is wrong: the pin is:",
     ] {
         assert_eq!(value(&masker, &format!("{start}493817265049")), format!("{start}{MASK}"));
+    }
+}
+
+#[test]
+fn hides_what_looks_generated() {
+    for token in [
+        "9f86d081884c7d659a2feaa0c55ad015",
+        "q3Zk+8vN/xT1bWm6RyC0dA==",
+        "q3Zk-8vN_xT1bWm6RyC0dA",
+        "JBSWY3DPEHPK3PXP",
+        "3f2b8c1e-7a4d-4e9b-b5c6-0d1e2f3a4b5c",
+        "k#9Lp!2x$Qm7",
+        "xK9mQ2vL",
+        "7GX2-QK9D-M4ZT-8WB3",
+    ] {
+        for text in ["@@", "deploy --with @@ now", "https://example.com/hook/@@/send", "<value>@@</value>"] {
+            assert_eq!(value(&Masker::default(), &text.replace("@@", token)), text.replace("@@", MASK), "{token}");
+        }
+    }
+}
+
+#[test]
+fn shows_what_is_known_to_be_public() {
+    let masker = masker(&json!({"zoneId": "Z0812345XK9QW2LMN7PB", "secretId": "Z0812345XK9QW2LMN7PC"}).to_string());
+    assert_eq!(value(&masker, "Z0812345XK9QW2LMN7PC"), MASK);
+    for text in [
+        "Z0812345XK9QW2LMN7PB_www_A",
+        "sg-0a1b2c3d4e5f67890 logs-4f2a9c1 Standard_D2s_v3 2024-05-01T10:00:00Z",
+        "arn:aws:kms:us-east-1:123456789012:key/3f2b8c1e-7a4d-4e9b-b5c6-0d1e2f3a4b5c",
+        "app@sha256:9f86d081884c7d659a2feaa0c55ad015",
+        "RequestID: 3f2b8c1e-7a4d-4e9b-b5c6-0d1e2f3a4b5c, https://d2x9k4q7zt1bwm.cloudfront.net/",
+    ] {
+        assert_eq!(value(&masker, text), text);
+    }
+}
+
+#[test]
+fn no_copy_of_a_marked_secret_gets_a_ticket() {
+    let masker = knowing(&["https://example.com/hook/Zq7Ln0sA6lQeuJl7", "Xk4vB9qT2mWz7RcY", "4821"]);
+    for copy in
+        ["Zq7Ln0sA6lQeuJl7", "xk4vb9qt2mwz7rcy", "Xk4vB9qT2m", "586b34764239715432", "Xk4vB9qT2mWz7RcY-9fK2", "4821"]
+    {
+        assert_eq!(&*masker.show_with_tickets(&Quote::value(copy), |_| "offered".to_owned()), MASK, "{copy}");
     }
 }
 

@@ -83,6 +83,7 @@ impl FileReader {
         for text in &self.texts {
             self.gatherer.scan(text, &mut secret_outputs);
         }
+        self.gatherer.learn_names_from(self.texts);
         (self.gatherer.finish(), self.catalog)
     }
 }
