@@ -7,7 +7,8 @@ use super::keys::{KeyClass, listed};
 use super::looks;
 use super::shapes::range_in;
 
-const ID_STARTS: &[&str] = &["arn:aws", "urn:pulumi:", "/subscriptions/", "/providers/Microsoft."];
+const ID_STARTS: &[&str] =
+    &["arn:aws", "urn:pulumi:", "/subscriptions/", "/providers/Microsoft.", "sha256:", "sha512:"];
 const PUBLIC_KEY_STARTS: &[&str] = &["AAAAB3NzaC1", "AAAAC3NzaC1", "AAAAE2VjZHNh"];
 const PUBLIC_PEM_LABELS: &[&str] = &["CERTIFICATE", "CERTIFICATE REQUEST", "PUBLIC KEY", "RSA PUBLIC KEY"];
 const TOP_DOMAINS: &[&str] = &["com", "net", "org", "io", "aws", "dev", "app", "cloud", "internal", "local", "goog"];
@@ -54,7 +55,7 @@ pub(super) fn is_announced(before: &str) -> bool {
     is_subject || (!is_loose && is_naming_key(key))
 }
 
-/// Resource ids and the bodies of public keys, in order.
+/// Resource ids, digests and the bodies of public keys, in order.
 pub(super) fn spans(text: &str) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
     for word in text.split([' ', '\n', '\t', '"', '\'', '\\', ',', ';', '?', '&']) {

@@ -61,7 +61,7 @@ pub(super) fn runs(text: &str) -> impl Iterator<Item = Range<usize>> {
 fn sign_length(bytes: &[u8]) -> usize {
     match bytes {
         [b'%', b'2' | b'3' | b'5' | b'7', b'0'..=b'9' | b'A'..=b'F', ..] => "%2F".len(),
-        [b'\\', b'u', b'0', b'0', _, _, ..] => r"\u003e".len(),
+        [b'\\', b'u', b'0' | b'd', _, _, _, ..] => r"\u003e".len(),
         [b'\\', b'n' | b'r' | b't', ..] => r"\n".len(),
         _ => 1,
     }
@@ -159,7 +159,8 @@ fn is_random_together(runs: &[&str], stretch: &str) -> bool {
     }
     let noise: usize = runs.iter().map(|run| noise(run)).sum();
     let has_both_cases = stretch.contains(char::is_uppercase) && stretch.contains(char::is_lowercase);
-    let has_signs = stretch.bytes().any(|byte| PASSWORD_SIGNS.contains(&byte));
+    let has_stray_brackets = has_both_cases && noise > 1 && stretch.contains(['{', '}', '<', '>']);
+    let has_signs = has_stray_brackets || stretch.bytes().any(|byte| PASSWORD_SIGNS.contains(&byte));
     if has_signs && kinds_in(stretch) > 1 && (has_both_cases || noise > 1) {
         return runs.iter().map(|run| syllables(run).count()).sum::<usize>() >= LEAST_SYLLABLES_WITH_SIGNS;
     }

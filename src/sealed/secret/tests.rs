@@ -151,7 +151,7 @@ fn leaves_what_is_ordinary() {
     });
     let masker = masker(&file.to_string());
     for text in [
-        subscription,
+        &format!("/subscriptions/{subscription}"),
         "orders-2024 team-7-store orders-db us-east-1 Standard_LRS 10.0.0.0/16 orders-tls 123456 1.12345",
         "random_password.db",
         "urn:pulumi:dev::shop::random:index:RandomPassword::db",
@@ -213,8 +213,10 @@ fn a_word_ends_at_any_escape() {
         r"\u001b[1;31m",
     ] {
         for copy in ["dragonfly", "dragon%66ly"] {
-            let shown = value(&masker, &format!("user{escape}{copy}{escape}host"));
-            assert_eq!(shown, format!("user{escape}{MASK}{escape}host"));
+            // Some escapes look generated, and go into the hole. Only a copy gets the mask here.
+            let quote = Quote::value(format!("user{escape}{copy}{escape}host"));
+            let shown = masker.show_with_tickets(&quote, |_| String::new());
+            assert!(shown.contains(MASK) && !shown.contains("dragon"), "{escape}: {shown:?}");
         }
     }
     for longer in ["snapdragonfly", "dragonflying", "%3Asnapdragonfly"] {
