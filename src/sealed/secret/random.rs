@@ -154,7 +154,7 @@ fn is_random_together(runs: &[&str], stretch: &str) -> bool {
     const LEAST_NOISE_IN_BOTH_CASES: usize = 4;
     const LEAST_SYLLABLES_WITH_SIGNS: usize = 4;
     const MOST_CHARACTERS_PER_NOISE: usize = 4;
-    if stretch.len() < SHORTEST || looks::is_figure(stretch) || stretch.parse::<std::net::Ipv6Addr>().is_ok() {
+    if stretch.len() < SHORTEST || looks::is_figure(stretch) || stretch.parse::<core::net::Ipv6Addr>().is_ok() {
         return false;
     }
     let noise: usize = runs.iter().map(|run| noise(run)).sum();
