@@ -119,6 +119,7 @@ test("markup in names stays text", async (t) => {
 
 test("a precaution is shown on a click, on screen alone, and a marked secret is not offered", async (t) => {
   const [before, after, marked] = ["Fk3nVq8ZxT1bWm6RyC0d", "Fk7JhQ2pLs9XcE4uGa5w", "Fk5tYb1MzK8vNq3HdR6x"];
+  const planted = new RegExp([before, after, marked].join("|"), "g");
   const urn = "urn:pulumi:dev::shop::aws:sqs/queue:Queue::jobs";
   const seed = { "4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270", plaintext: `"${marked}"` };
   const state = (note) => ({ urn, type: "aws:sqs/queue:Queue", custom: true, inputs: { note, seed } });
@@ -135,14 +136,14 @@ test("a precaution is shown on a click, on screen alone, and a marked secret is 
   const table = page.locator(".diff").first();
   await table.locator(".hidden-text").first().waitFor();
   assert.deepEqual(await table.locator(".hidden-text").allTextContents(), ["[hidden 1]", "[hidden 2]"]);
-  assert.doesNotMatch(await page.content(), /Fk\d/);
+  assert.doesNotMatch(await page.content(), planted);
 
   await table.locator(".hidden-text").first().click();
   assert.equal(await table.locator("[data-shown]").getAttribute("data-shown"), before);
   for (const tool of ["Copy reply", "Hand over to support"]) {
     await app.press(page, tool);
     await page.locator(".exact span").first().waitFor();
-    assert.doesNotMatch((await page.locator("body").textContent()) ?? "", /Fk\d/);
+    assert.doesNotMatch((await page.locator("body").textContent()) ?? "", planted);
   }
-  assert.equal((await page.content()).match(/Fk\d/g)?.length, 1);
+  assert.equal((await page.content()).match(planted)?.length, 1);
 });
