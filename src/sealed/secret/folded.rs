@@ -27,8 +27,8 @@ impl Folded {
             .step_by(WINDOW_STEP)
             .map(|start| start..text.len().min(start + WINDOW_STEP + WINDOW_OVERLAP))
             .filter(|window| text[window.clone()].iter().any(|&byte| may_fold(byte)))
-            .map(|window| Self::decode(text, window, decode_percent).decode_again(decode_escape))
-            .map(|folded| folded.decode_again(decode_quoting))
+            .map(|window| Self::decode(text, window, decode_percent).decode_again(decode_entity))
+            .map(|folded| folded.decode_again(decode_escape).decode_again(decode_quoting))
     }
 
     /// The part of the text that these folded bytes came from.
@@ -75,7 +75,14 @@ fn is_quoting(byte: u8) -> bool {
     matches!(byte, b'\'' | b'"' | b'`' | b'$')
 }
 
+/// Entities are undone before and after backslash escapes, since either can hold the other.
 fn decode_quoting(text: &[u8], out: &mut Vec<u8>) -> usize {
+    let taken = decode_entity(text, out);
+    out.pop_if(|&mut byte| is_quoting(byte) || is_dropped(byte));
+    taken
+}
+
+fn decode_entity(text: &[u8], out: &mut Vec<u8>) -> usize {
     let mut byte = text[0];
     let mut taken = 1;
     while byte == b'&'
@@ -84,9 +91,7 @@ fn decode_quoting(text: &[u8], out: &mut Vec<u8>) -> usize {
         byte = decoded;
         taken += length;
     }
-    if !is_quoting(byte) && !is_dropped(byte) {
-        out.push(byte);
-    }
+    out.push(byte);
     taken
 }
 

@@ -14,6 +14,8 @@ use super::recent::Recent;
 use super::scan::no_secret_outputs;
 use super::{FileText, Masker, looks, random, shapes};
 
+/// Anything longer is a key or a ciphertext, which looks generated in any case.
+const LONGEST_PASSWORD: usize = 64;
 /// How many layers of JSON in a string, or of base64, are opened.
 const MAX_LAYERS: usize = 6;
 /// How many levels below a key are taken for secret on the key's word alone.
@@ -237,6 +239,16 @@ impl Gatherer {
             return;
         }
         let reach = if looks::is_vocabulary(text) { Reach::Alone } else { reach };
+        self.add_spellings(text, reach);
+        // Templates and error messages change the case of what they repeat.
+        if reach >= Reach::Values && text.len() <= LONGEST_PASSWORD && !looks::is_plain_name(text) {
+            for recased in [text.to_uppercase(), text.to_lowercase()].iter().filter(|recased| *recased != text) {
+                self.add_spellings(recased, Reach::Values);
+            }
+        }
+    }
+
+    fn add_spellings(&mut self, text: &str, reach: Reach) {
         self.patterns.add(text.as_bytes(), reach);
         for folded in Folded::windows(text) {
             self.patterns.add(&folded.bytes, reach);

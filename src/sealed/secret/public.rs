@@ -19,7 +19,7 @@ const NAMING_WORDS: &[&str] = &[
     "hash", "sha", "md", "digest", "checksum", "etag", "fingerprint", "thumbprint", "thumbprints", "serial", "commit",
     "ref", "revision", "version", "image", "ami", "hostname", "fqdn", "domain", "subscription", "subscriptions",
     "tenant", "tenants", "project", "projects", "role", "group", "groups", "zone", "operation", "operations", "request",
-    "requestid", "sid", "type", "sku", "size", "link", "cluster", "instance", "filename", "lineage", "provider",
+    "requestid", "type", "sku", "size", "link", "cluster", "instance", "filename", "lineage", "provider",
 ];
 /// With one of these in its key, even an id or a hash can open a door.
 const GUARDED_WORDS: &[&str] = &["secret", "token", "pass", "session", "external", "auth", "webhook", "license"];

@@ -13,6 +13,8 @@ const SHORTEST: usize = 8;
 const UUID_LENGTH: usize = 36;
 /// Signs that passwords have, and names, paths and addresses do not.
 const PASSWORD_SIGNS: &[u8] = b"!#$%^&*+~@?";
+/// Those of them that never divide a key from its value, or one part of a URL from the next.
+const INNER_SIGNS: &[u8] = b"!^*~";
 
 /// The stretches that look generated and are not public. `is_named` knows the runs of ids and names.
 pub(super) fn find(text: &str, is_named: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
@@ -22,7 +24,8 @@ pub(super) fn find(text: &str, is_named: impl Fn(&str) -> bool) -> Vec<Range<usi
     for run in runs(text) {
         while public_spans.next_if(|span| span.end <= run.start).is_some() {}
         let is_in_public_span = public_spans.peek().is_some_and(|span| span.start <= run.start);
-        let is_harmless = is_in_public_span || is_words(&text[run.clone()]) || public::is_run(text, &run);
+        let is_word = is_words(&text[run.clone()]) && !is_in_password(text, &run);
+        let is_harmless = is_in_public_span || is_word || public::is_run(text, &run);
         let follows_gap = stretch.last().is_some_and(|last| text[last.end..run.start].contains(ends_stretch));
         if is_harmless || follows_gap {
             judge(text, &std::mem::take(&mut stretch), &is_named, &mut found);
@@ -37,6 +40,13 @@ pub(super) fn find(text: &str, is_named: impl Fn(&str) -> bool) -> Vec<Range<usi
 
 pub(super) fn is_in(text: &str) -> bool {
     !find(text, |_| false).is_empty()
+}
+
+/// A few letters can be a word by chance. Beside a sign of a password, they are more of that password.
+fn is_in_password(text: &str, run: &Range<usize>) -> bool {
+    const LONGEST_CHANCE_WORD: usize = 5;
+    let neighbours = [text[..run.start].bytes().next_back(), text[run.end..].bytes().next()];
+    run.len() <= LONGEST_CHANCE_WORD && neighbours.iter().flatten().any(|sign| INNER_SIGNS.contains(sign))
 }
 
 fn ends_stretch(sign: char) -> bool {
@@ -95,7 +105,7 @@ fn judge(text: &str, runs: &[Range<usize>], is_named: &impl Fn(&str) -> bool, fo
 fn random_part(text: &str, runs: &[Range<usize>]) -> Option<Range<usize>> {
     let is_short_word = |run: &Range<usize>| {
         let word = &text[run.clone()];
-        word.len() > 1 && syllables(word).count() == 1 && is_known(word)
+        word.len() > 1 && syllables(word).count() == 1 && is_known(word) && !is_in_password(text, run)
     };
     if runs.last()?.end - runs.first()?.start < SHORTEST {
         return None;

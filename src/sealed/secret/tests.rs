@@ -301,3 +301,19 @@ proptest::proptest! {
         value(&masker(&text), &text);
     }
 }
+
+#[test]
+fn a_copy_is_hidden_in_another_case_and_in_numeric_entities() {
+    let masker = knowing(&[r"Tall'ship&\novi <mast"]);
+    for copy in [r"TALL'SHIP&\NOVI <MAST", r"tall'ship&\novi <mast", "Tall&#39;ship&#38;&#92;novi &#60;mast"] {
+        assert_eq!(value(&masker, &format!("refused {copy} today")), format!("refused {MASK} today"));
+    }
+}
+
+#[test]
+fn a_generated_password_is_hidden_to_its_end_and_a_cookie_is_no_id() {
+    let masker = knowing(&[]);
+    assert_eq!(value(&masker, "qyXj7zzRuKA5~go-^id~"), MASK);
+    assert_eq!(value(&masker, "kcvMJ!data_wxDQB_hq"), MASK);
+    assert_eq!(value(&masker, "sid=kkWuzRj5joXBu6oUcn2KzPw9; Secure"), format!("sid={MASK}; Secure"));
+}
