@@ -10,6 +10,7 @@ mod session;
 mod share;
 #[doc(hidden)]
 pub mod skip;
+mod translate;
 
 #[cfg(fuzzing)]
 pub use sealed::fuzzing;
@@ -17,6 +18,8 @@ pub use sealed::fuzzing;
 pub use sealed::{Content, InputFile, MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES, Repaired};
 #[doc(hidden)]
 pub use session::{Session, diagnose};
+#[doc(hidden)]
+pub use translate::{MAX_REPLY_BYTES, translate};
 
 /// Each rule's id and its page, in Markdown.
 #[doc(hidden)]

@@ -7,9 +7,10 @@ use itertools::Itertools;
 use crate::diagnosis::Outcome;
 use crate::present::{Briefing, ChangeList};
 use crate::report::outline::{Outline, Passage};
+use crate::report::stand_ins::Salt;
 use crate::report::view::{ChangePage, ChangeQuery, Diff, HandOver, View};
 use crate::report::wire::Report;
-use crate::report::{Options, markdown};
+use crate::report::{HandOverOptions, Options, markdown};
 use crate::sealed::{Diagnosis, Examination, InputFile, Repaired, examine};
 use crate::share;
 
@@ -91,21 +92,22 @@ impl Session {
         briefing.presenter(briefing.shown()?.1).change_diff(index)
     }
 
-    /// Here `None` is all units.
-    pub fn hand_over(&self, unit: Option<usize>, keep_names: bool) -> HandOver {
+    /// `salt` must be random: with a known one, the bundle's id would confirm a guess of the names.
+    pub fn hand_over(&self, options: HandOverOptions, salt: &Salt) -> HandOver {
+        let unit = options.unit;
         let Examination { units, files, masker, .. } = &self.examined;
         let briefing = self.briefing(unit);
         if let Some(chosen) = unit.and_then(|place| units.get(place)) {
             let own_files: Vec<_> = files.iter().filter(|file| file.unit == Some(chosen.key)).cloned().collect();
-            share::write(&[&chosen.diagnosis], &own_files, masker, keep_names)
+            share::write(&[&chosen.diagnosis], &own_files, masker, options, salt)
         } else if let Ok((place @ 1.., only)) = briefing.readable().exactly_one() {
             // The files that could not be used decide the verdict, and the bundle's gaps say why.
             let (outcome, verdict) = (units[place - 1].diagnosis.outcome, briefing.verdict());
-            share::write(&[&Diagnosis { outcome, verdict, ..only.diagnosis.clone() }], files, masker, keep_names)
+            share::write(&[&Diagnosis { outcome, verdict, ..only.diagnosis.clone() }], files, masker, options, salt)
         } else if let Ok((_, only)) = briefing.readable().exactly_one() {
-            share::write(&[&only.diagnosis], files, masker, keep_names)
+            share::write(&[&only.diagnosis], files, masker, options, salt)
         } else {
-            share::write(&units.iter().map(|unit| &unit.diagnosis).collect_vec(), files, masker, keep_names)
+            share::write(&units.iter().map(|unit| &unit.diagnosis).collect_vec(), files, masker, options, salt)
         }
     }
 

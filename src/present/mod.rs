@@ -13,6 +13,7 @@ mod wording;
 pub(crate) use briefing::Briefing;
 pub(crate) use changes::ChangeList;
 use snippet::Dialect;
+pub(crate) use snippet::quoting;
 use wording::Wording;
 
 use crate::report::Options;

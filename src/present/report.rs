@@ -5,6 +5,7 @@ use super::{Briefing, Presenter, snippet};
 use crate::diagnosis::{Fate, RowRole};
 use crate::report::outline::evidence_lines;
 use crate::report::rich::{capitalised, flatten};
+use crate::report::stand_ins::note;
 use crate::report::wire::{self, Report, SCHEMA_VERSION};
 use crate::sealed::{ChangeSummary, Comparison, FileReport, Finding, Fix, Gap, Quote, Step, UnitSource};
 
@@ -31,7 +32,19 @@ impl Briefing<'_> {
         };
         let files = self.examined.files.iter().map(|file| self.reported_file(file)).collect();
         let skipped = self.examined.skipped;
-        Report { schema_version: SCHEMA_VERSION, verdict, units, comparison, files, skipped, changes, findings }
+        let noted = |id: &String| wire::StandIns { bundle: id.clone(), text: flatten(&note(id, self.options.shell)) };
+        let stand_ins = self.examined.bundle_ids.iter().map(noted).collect();
+        Report {
+            schema_version: SCHEMA_VERSION,
+            verdict,
+            stand_ins,
+            units,
+            comparison,
+            files,
+            skipped,
+            changes,
+            findings,
+        }
     }
 
     fn reported_file(self, file: &FileReport) -> wire::File {

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::Briefing;
 use crate::diagnosis::Engine;
+use crate::report::stand_ins::note;
 use crate::report::view::{ActionCount, CardView, Clipped, Repair, View};
 use crate::sealed::{Catalog, Repairable, Unit, UnitSource, plan};
 
@@ -20,6 +21,7 @@ impl<'a> Briefing<'a> {
             overview: self.overview(),
             comparison: self.comparison(),
             skipped: self.skipped().map(|skipped| self.wording().rich(&skipped)),
+            stand_in_notes: self.examined.bundle_ids.iter().map(|id| note(id, self.options.shell)).collect(),
             shell: self.options.shell,
             catalog_date: Catalog::as_of().to_owned(),
             ..View::default()

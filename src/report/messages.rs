@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Options;
-use super::view::{ChangePage, ChangeQuery, Diff, HandOver, View};
+use super::view::{ChangePage, ChangeQuery, Diff, HandOver, Translation, View};
+use super::{HandOverOptions, Options};
 use crate::diagnosis::Placement;
 
 #[derive(Serialize, Deserialize)]
@@ -23,10 +23,11 @@ pub enum Request {
         unit: Option<usize>,
         index: usize,
     },
-    HandOver {
-        /// `None` is all units.
-        unit: Option<usize>,
-        keep_names: bool,
+    HandOver(HandOverOptions),
+    /// Needs no diagnosis.
+    Translate {
+        reply: String,
+        list: String,
     },
     Repair {
         unit: Option<usize>,
@@ -47,6 +48,8 @@ pub enum Reply {
     Changes(ChangePage),
     ChangeDiff(Option<Diff>),
     HandOver(HandOver),
+    Translated(Translation),
+    NotTranslated(String),
     /// Comes with the repaired export, as a blob.
     Repaired,
     NotRepaired(String),

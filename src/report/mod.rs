@@ -7,11 +7,12 @@ pub mod messages;
 mod options;
 pub mod outline;
 pub mod rich;
+pub mod stand_ins;
 pub mod view;
 pub mod wire;
 
 pub use markdown::markdown;
 pub use marks::{marked, shortened};
-pub use options::{Options, Shell};
+pub use options::{HandOverOptions, Options, Shell};
 
 pub use crate::diagnosis::Language;

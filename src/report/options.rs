@@ -21,3 +21,13 @@ pub struct Options {
     #[serde(default)]
     pub unit: Option<usize>,
 }
+
+/// What a hand-over bundle is to hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HandOverOptions {
+    /// `None` is all units.
+    pub unit: Option<usize>,
+    pub keep_names: bool,
+    /// `None` leaves the guess from the files.
+    pub language: Option<Language>,
+}

@@ -53,6 +53,8 @@ pub struct View {
     /// False when no file could be used.
     pub diagnosed: bool,
     pub from_bundle: bool,
+    /// For each bundle that has stand-ins, says so and how to turn them back.
+    pub stand_in_notes: Vec<Rich>,
     /// The language of the snippets; `None` for Terraform, which has only one.
     pub language: Option<Language>,
     pub shell: Shell,
@@ -200,4 +202,14 @@ pub struct HandOver {
     pub text: String,
     /// Each stand-in and the real name. These stay with the customer.
     pub stand_ins: Vec<(String, String)>,
+    /// The same as a file, tied to this bundle. Empty when there are no stand-ins.
+    pub list: String,
+}
+
+/// A reply with the real names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Translation {
+    pub text: String,
+    /// What could not be restored or checked, in whole sentences.
+    pub remarks: Vec<String>,
 }

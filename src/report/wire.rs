@@ -14,6 +14,9 @@ pub struct Report {
     pub schema_version: u32,
     /// That of the worst unit.
     pub verdict: Verdict,
+    /// One for each bundle whose stand-ins this report has in place of real names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stand_ins: Vec<StandIns>,
     /// Worst first.
     #[serde(default)]
     pub units: Vec<Unit>,
@@ -50,6 +53,15 @@ pub struct Verdict {
 pub struct FirstFix {
     pub rule: String,
     pub kind: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct StandIns {
+    /// The id that the bundle shares with its list of names, or `bundle-without-id`.
+    pub bundle: String,
+    /// How to turn them back.
+    pub text: String,
 }
 
 /// A Pulumi stack, a Terraform root module in one workspace, or a file that could not be used.

@@ -1,5 +1,7 @@
 //! Runs the stages that read the files, for each unit alone, and keeps what the later stages may see.
 
+use std::collections::BTreeSet;
+
 use super::analysis::Facts;
 use super::catalog::Catalog;
 use super::input::{self, InputFile, JoinedUnit, Moment, UnitContent};
@@ -9,8 +11,14 @@ use super::secret::Masker;
 use super::triage::{self, Comparison, Diagnosis, Examined};
 use crate::diagnosis::{Engine, Outcome, UnitKey};
 
-/// Gives a diagnosis for each unit in the bundle. The error is whole sentences.
-type OpenBundle = fn(&str) -> Result<Vec<Diagnosis>, Sentence>;
+/// The error is whole sentences.
+type OpenBundle = fn(&str) -> Result<OpenedBundle, Sentence>;
+
+pub(crate) struct OpenedBundle {
+    pub(crate) units: Vec<Diagnosis>,
+    /// What ties it to its list of names. `None` when it has no stand-ins.
+    pub(crate) id: Option<String>,
+}
 
 pub(crate) struct Examination {
     /// Worst first.
@@ -19,6 +27,8 @@ pub(crate) struct Examination {
     pub(crate) files: Vec<FileReport>,
     /// How many entries of folders and archives have nothing to do with any run.
     pub(crate) skipped: usize,
+    /// Of the bundles that have stand-ins.
+    pub(crate) bundle_ids: BTreeSet<String>,
     pub(crate) masker: Masker,
 }
 
@@ -48,6 +58,7 @@ pub(crate) enum UnitSource {
 pub(crate) fn examine(files: Vec<InputFile>, open_bundle: OpenBundle) -> Examination {
     let input::Input { units: joined, mut files, skipped, catalog, masker } = input::read(files);
     let mut units = Vec::new();
+    let mut bundle_ids = BTreeSet::new();
     for JoinedUnit { name, key, has_twin, content } in joined {
         match content {
             UnitContent::Moments { now, earlier } => {
@@ -55,7 +66,8 @@ pub(crate) fn examine(files: Vec<InputFile>, open_bundle: OpenBundle) -> Examina
             }
             UnitContent::Unread => units.push(Unit::unread(key, name)),
             UnitContent::Bundle { json, file } => match open_bundle(&json) {
-                Ok(diagnoses) => {
+                Ok(OpenedBundle { units: diagnoses, id }) => {
+                    bundle_ids.extend(id);
                     units.extend(diagnoses.into_iter().map(|diagnosis| Unit::of_bundle(key, &name, diagnosis)));
                 }
                 Err(reason) => {
@@ -67,7 +79,7 @@ pub(crate) fn examine(files: Vec<InputFile>, open_bundle: OpenBundle) -> Examina
     }
     units.sort_by_cached_key(|unit| (unit.diagnosis.outcome, unit.source, unit.diagnosis.unit.clone()));
     files.sort_by(|a, b| a.name.cmp(&b.name));
-    Examination { units, files, skipped, masker }
+    Examination { units, files, skipped, bundle_ids, masker }
 }
 
 impl Unit {

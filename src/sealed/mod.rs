@@ -15,9 +15,10 @@ mod secret;
 mod triage;
 
 // Files go in, and a diagnosis comes out. The repaired export is the one output that keeps secrets.
-pub(crate) use examine::{Examination, Unit, UnitSource, examine};
+pub(crate) use examine::{Examination, OpenedBundle, Unit, UnitSource, examine};
 #[cfg(fuzzing)]
 pub use input::fuzzing;
+pub(crate) use input::is_mail_space;
 pub use input::{Content, InputFile, MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES};
 pub(crate) use repair::Repairable;
 pub use repair::Repaired;

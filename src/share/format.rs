@@ -5,32 +5,43 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr};
 
+use super::repeats::ShortUnit;
 use crate::diagnosis::{Diagnosis, FileKind, Form, Portable};
 
 /// A bundle has the lowest version that can hold it, so that earlier releases open all that they can.
 pub(super) const OF_ONE_UNIT: u64 = 1;
+/// Also of one unit that is so large that it has repeats.
 pub(super) const OF_SEVERAL_UNITS: u64 = 2;
 pub(super) const LATEST_VERSION: u64 = OF_SEVERAL_UNITS;
 
+/// Bundles without an id have this in `about`, if they have stand-ins.
+pub(super) const WITH_STAND_INS: &str = "Names are stand-ins.";
+
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Bundle {
+pub(super) struct Bundle<'a> {
     pub(super) whyreplace_bundle: u64,
     /// For whoever opens the file in an editor.
     pub(super) about: String,
+    /// Ties it to its list of names. Absent when it has no stand-ins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) id: Option<&'a str>,
     pub(super) written_by: &'static str,
     pub(super) files: Vec<FileKind>,
     #[serde(flatten)]
-    pub(super) content: BundleContent,
+    pub(super) content: BundleContent<'a>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-pub(super) enum BundleContent {
-    OneUnit(Box<Diagnosis<Bundled>>),
+pub(super) enum BundleContent<'a> {
+    OneUnit(&'a Diagnosis<Bundled>),
     /// Worst first.
     SeveralUnits {
-        units: Vec<Diagnosis<Bundled>>,
+        units: &'a [Diagnosis<Bundled>],
+    },
+    WithRepeats {
+        units: Vec<ShortUnit>,
     },
 }
 

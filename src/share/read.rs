@@ -4,16 +4,18 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::format::{
-    Bundled, BundledValues, LATEST_VERSION, OF_ONE_UNIT, OF_SEVERAL_UNITS, ValueRelation, ValueSketch,
+    Bundled, BundledValues, LATEST_VERSION, OF_ONE_UNIT, OF_SEVERAL_UNITS, ValueRelation, ValueSketch, WITH_STAND_INS,
 };
+use super::stand_ins::{SEPARATORS, is_stand_in};
 use super::text::{self, Piece};
 use super::vet::vet;
-use super::{read_step, trust};
+use super::{read_step, repeats, trust};
 use crate::diagnosis::{self, Convert, QuoteKind, Sides};
-use crate::sealed::{Datum, Diagnosis, Fix, Gap, Quote, Quoted, Sentence, Span, Step, count, say};
+use crate::report::stand_ins::{NO_ID, is_id};
+use crate::sealed::{Datum, Diagnosis, Fix, Gap, OpenedBundle, Quote, Quoted, Sentence, Span, Step, count, say};
 
-/// Gives a diagnosis for each unit. The error is whole sentences.
-pub(crate) fn read(text: &str) -> Result<Vec<Diagnosis>, Sentence> {
+/// The error is whole sentences.
+pub(crate) fn read(text: &str) -> Result<OpenedBundle, Sentence> {
     let mut json: Value = serde_json::from_str(text).map_err(|error| {
         ask_again(if error.is_eof() { say!("cut off") } else { say!("damaged at line {}", error.line()) })
     })?;
@@ -25,12 +27,37 @@ pub(crate) fn read(text: &str) -> Result<Vec<Diagnosis>, Sentence> {
             version
         ));
     }
-    match (version, json.get_mut("units").map(Value::take)) {
-        (OF_ONE_UNIT, _) => Ok(vec![read_unit(json)?]),
-        (OF_SEVERAL_UNITS, Some(Value::Array(units))) if !units.is_empty() => {
-            units.into_iter().map(read_unit).collect()
+    let id = id(&json);
+    let units = match (version, json.get_mut("units").map(Value::take)) {
+        (OF_ONE_UNIT, _) => vec![json],
+        (OF_SEVERAL_UNITS, Some(Value::Array(mut units))) if !units.is_empty() => {
+            let mut room = repeats::MAX_EXPANDED_BYTES;
+            for unit in &mut units {
+                repeats::expand(unit, &mut room).ok_or_else(|| ask_again(say!("damaged, or too large")))?;
+            }
+            units
         }
-        _ => Err(ask_again(say!("incomplete"))),
+        _ => return Err(ask_again(say!("incomplete"))),
+    };
+    Ok(OpenedBundle { units: units.into_iter().map(read_unit).collect::<Result<_, _>>()?, id })
+}
+
+fn id(bundle: &Value) -> Option<String> {
+    if let Some(id) = bundle["id"].as_str().filter(|id| is_id(id)) {
+        return Some(id.to_owned());
+    }
+    let has_stand_ins = bundle["about"].as_str().is_some_and(|about| about.contains(WITH_STAND_INS));
+    if has_stand_ins || has_proposed_stand_in(bundle) { Some(NO_ID.to_owned()) } else { None }
+}
+
+/// The first release kept real names, but for the keys that its `moved` blocks proposed.
+fn has_proposed_stand_in(json: &Value) -> bool {
+    let key = json["with"]["to"].as_str().and_then(|to| to.strip_suffix("\"]")?.rsplit_once("[\""));
+    match json {
+        _ if key.is_some_and(|(_, key)| key.split(SEPARATORS).any(is_stand_in)) => true,
+        Value::Array(items) => items.iter().any(has_proposed_stand_in),
+        Value::Object(members) => members.values().any(has_proposed_stand_in),
+        _ => false,
     }
 }
 

@@ -8,13 +8,33 @@ use crate::diagnosis::Engine;
 use crate::sealed::{Address, Instance, PROVIDER_TYPE_PREFIX, Path, Segment, Urn, has_free_keys};
 
 /// Names are replaced word by word, so that a child's name still starts with its parent's.
-const SEPARATORS: [char; 4] = ['-', '_', '.', '/'];
-/// A number this short says nothing, and stays.
+pub(super) const SEPARATORS: [char; 4] = ['-', '_', '.', '/'];
+/// What a stand-in begins with, before its number.
+const LABELS: [&str; 7] = ["name", "key", "package", "module", "Type", "type", NEW_KEY];
+/// Unlike the others, it stands among real names, so it is a word that they are unlikely to have.
+const NEW_KEY: &str = "newKeyStandIn";
+/// Providers add maps of these kinds under many names, such as `terraform_labels`.
+const MAP_ENDINGS: [&str; 10] =
+    ["labels", "tags", "tagsall", "annotations", "variables", "vars", "headers", "parameters", "selector", "map"];
+/// A number this short says nothing, and stays, if it is a name's only one. Several may be an address or a date.
 const MAX_INDEX_DIGITS: usize = 2;
 /// How far into a word a parent's name is looked for.
 const MAX_PARENT_WORD: usize = 64;
 /// The `_6_45_0` of a default provider's name.
 const MAX_VERSION_SUFFIX: usize = 12;
+
+/// Whether a word has the form of a stand-in, or of two in a row, as a child's `name3name4` has.
+pub(crate) fn is_stand_in(word: &str) -> bool {
+    let after_one = |text| {
+        let number = LABELS.iter().find_map(|label| str::strip_prefix(text, label))?;
+        let rest = number.trim_start_matches(|digit: char| digit.is_ascii_digit());
+        if rest.len() < number.len() { Some(rest) } else { None }
+    };
+    after_one(word).is_some_and(|rest| rest.is_empty() || after_one(rest) == Some(""))
+}
+
+/// Each stand-in, and the real text.
+type Legend = Vec<(String, String)>;
 
 /// Whose properties a path names.
 #[derive(Clone, Default)]
@@ -38,7 +58,9 @@ pub(super) struct StandIns {
     name_endings: HashSet<String>,
     instance_keys: HashSet<String>,
     /// Each stand-in and the real name, in order of first use.
-    legend: Vec<(String, String)>,
+    legend: Legend,
+    /// The same for each word of those.
+    words: Legend,
     in_legend: HashSet<String>,
 }
 
@@ -59,8 +81,10 @@ impl StandIns {
         }
     }
 
-    pub(super) fn into_legend(self) -> Vec<(String, String)> {
-        self.legend
+    /// The whole names, and then those with the words that are no whole name.
+    pub(super) fn into_legend_and_rows(self) -> (Legend, Legend) {
+        let rows = self.legend.iter().cloned().chain(self.words).unique().collect();
+        (self.legend, rows)
     }
 
     /// The same number for the same text, counted for each label.
@@ -74,10 +98,14 @@ impl StandIns {
 
     fn labelled(&mut self, label: &'static str, real: &str) -> String {
         if self.keep_names || real.is_empty() {
-            real.to_owned()
-        } else {
-            format!("{label}{}", self.number(label, real))
+            return real.to_owned();
         }
+        let is_new = !self.numbers.contains_key(&(label, real.to_owned()));
+        let stand_in = format!("{label}{}", self.number(label, real));
+        if is_new {
+            self.words.push((stand_in.clone(), real.to_owned()));
+        }
+        stand_in
     }
 
     fn noted(&mut self, stand_in: String, real: &str) -> String {
@@ -135,13 +163,10 @@ impl StandIns {
         let in_module = format!("{text}.a.b");
         let instance = self.address(&in_module).and_then(|address| address.modules.last().copied());
         let key = instance.or_else(|| Some(self.address(text)?.instance)).map_or("", |instance| instance.key);
-        if !self.keep_names || self.instance_keys.contains(key) {
-            return self.resource(text);
-        }
-        self.keep_names = false;
-        let stand_in = self.instance_key(key);
-        self.keep_names = true;
-        [text.strip_suffix(key).unwrap_or_default(), &stand_in].concat()
+        let is_new = self.keep_names && !self.instance_keys.contains(key);
+        let Some(real) = key_text(key).filter(|_| is_new) else { return self.resource(text) };
+        let stand_in = format!("{NEW_KEY}{}", self.number(NEW_KEY, real));
+        format!("{}[\"{}\"]", text.strip_suffix(key).unwrap_or_default(), self.noted(stand_in, real))
     }
 
     fn modules(&mut self, address: &Address<'_>) -> String {
@@ -154,7 +179,7 @@ impl StandIns {
 
     /// An index of `count` is nobody's choice, and stays.
     fn instance_key(&mut self, key: &str) -> String {
-        match key.strip_prefix("[\"").and_then(|rest| rest.strip_suffix("\"]")) {
+        match key_text(key) {
             Some(text) => format!("[\"{}\"]", self.words(text)),
             None => key.to_owned(),
         }
@@ -177,24 +202,27 @@ impl StandIns {
     }
 
     fn words(&mut self, text: &str) -> String {
+        let is_number = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+        let has_one_number = text.split(SEPARATORS).filter(|word| is_number(word)).count() == 1;
         let mut stand_in = String::new();
         for part in text.split_inclusive(SEPARATORS) {
             let word = part.trim_end_matches(SEPARATORS);
-            stand_in += &self.word(word);
+            let is_index = has_one_number && is_number(word) && word.len() <= MAX_INDEX_DIGITS;
+            stand_in += &if is_index { word.to_owned() } else { self.word(word) };
             stand_in += &part[word.len()..];
         }
         self.noted(stand_in, text)
     }
 
     fn word(&mut self, word: &str) -> String {
-        let is_index = word.len() <= MAX_INDEX_DIGITS && word.bytes().all(|byte| byte.is_ascii_digit());
-        if is_index {
-            return word.to_owned();
-        }
         let mut humps = word.char_indices().take(MAX_PARENT_WORD).skip(1).filter(|(_, letter)| letter.is_uppercase());
         let hump = humps.find(|(at, _)| self.name_endings.contains(&word[..*at])).map_or(0, |(at, _)| at);
         let (of_parent, own) = word.split_at(hump);
-        self.labelled("name", of_parent) + &self.labelled("name", own)
+        let stand_in = self.labelled("name", of_parent) + &self.labelled("name", own);
+        if hump > 0 && stand_in != word {
+            self.words.push((stand_in.clone(), word.to_owned()));
+        }
+        stand_in
     }
 
     /// A type token, a Terraform type, or the name of a package or provider.
@@ -260,12 +288,14 @@ impl StandIns {
                 continue;
             };
             // Lambda's `environment.variables` is an object around a map.
-            let is_map_key = in_map && key != "variables";
+            let follows_environment = matches!(segments.last(), Some(Segment::Key(last)) if last == "environment");
+            let is_map_key = in_map && !(follows_environment && key == "variables");
             if let Some(package) = package
                 && !is_map_key
                 && public::is_property(key)
+                && !key.split('_').any(is_stand_in)
             {
-                in_map = has_free_keys(package, key);
+                in_map = has_free_keys(package, key) || is_named_as_map(key);
                 segments.push(segment.clone());
                 continue;
             }
@@ -280,4 +310,14 @@ impl StandIns {
         let replaced: Path = segments.into_iter().collect();
         if replaced == path { text.to_owned() } else { replaced.as_str().to_owned() }
     }
+}
+
+/// What stands between the quotes of `["a"]`.
+fn key_text(key: &str) -> Option<&str> {
+    key.strip_prefix("[\"")?.strip_suffix("\"]")
+}
+
+fn is_named_as_map(property: &str) -> bool {
+    let folded = property.replace('_', "").to_ascii_lowercase();
+    MAP_ENDINGS.iter().any(|ending| folded.ends_with(ending))
 }

@@ -18,7 +18,7 @@ fn a_urn_keeps_its_structure() {
     ] {
         assert_eq!(stand_ins.resource(&urn(real)), format!("urn:pulumi:name1::name2::{stand_in}"));
     }
-    assert!(stand_ins.into_legend().contains(&("name3-name1-0".into(), "web-prod-0".into())));
+    assert!(stand_ins.into_legend_and_rows().0.contains(&("name3-name1-0".into(), "web-prod-0".into())));
 }
 
 #[test]
@@ -31,6 +31,7 @@ fn an_address_keeps_its_structure() {
     assert_eq!(stand_ins.provider_block("module.app:azurerm.blue"), "module.name1:azurerm.name2");
     assert_eq!(stand_ins.name("module.app"), "module.name1");
     assert_eq!(stand_ins.name(r#"["blue"]"#), r#"["name2"]"#);
+    assert_eq!(stand_ins.name(r#"["10.0.0.0/8"]"#), r#"["name4.name5.name5.name5/name6"]"#);
 }
 
 #[test]
@@ -58,6 +59,9 @@ fn only_a_providers_property_names_are_kept() {
     assert_eq!(path("gcp", "metadata.name"), "metadata.key1");
     assert_eq!(path("terraform", "input.list[0].name"), "input.key1[0].key2");
     assert_eq!(path("aws", "zorpSetting"), "key1");
+    assert_eq!(path("gcp", "terraform_labels.owner"), "terraform_labels.key1");
+    assert_eq!(path("aws", "tags.variables"), "tags.key1");
+    assert_eq!(path("azure", "key2"), "key1");
     assert_eq!(StandIns::new(false).path("name", &PathOwner::User), "key1");
 }
 

@@ -2,40 +2,64 @@
 
 use super::format::{
     Bundle, BundleContent, Bundled, BundledStep, BundledValues, OF_ONE_UNIT, OF_SEVERAL_UNITS, ValueRelation,
-    ValueSketch,
+    ValueSketch, WITH_STAND_INS,
 };
 use super::stand_ins::{PathOwner, StandIns};
-use super::{public, text};
-use crate::diagnosis::{self, Convert, QuoteKind, Sides};
+use super::{layout, names, public, repeats, text};
+use crate::diagnosis::{self, Convert, Engine, Language, QuoteKind, Sides};
+use crate::report::HandOverOptions;
+use crate::report::stand_ins::Salt;
 use crate::report::view::HandOver;
 use crate::sealed::{Datum, Diagnosis, FileReport, Fix, Gap, MASK, Masker, Quote, Quoted, Sentence, Span, say};
 
 const ABOUT: &str = "A diagnosis made by whyreplace, without property values, ids or log lines.";
+const WITH_REAL_NAMES: &str = "Names are real.";
+const WITH_NEW_KEYS: &str = "Names are real, but a new instance key that a fix made from a value is a stand-in.";
+const WITH_REPEATS: &str = "An entry with `like` repeats the one at that place in its list, with other names.";
+/// A larger bundle is written with repeats.
+const MAX_PLAIN_BYTES: usize = 250_000;
 
 /// `units` has the worst first.
-pub(crate) fn write(units: &[&Diagnosis], files: &[FileReport], masker: &Masker, keep_names: bool) -> HandOver {
-    let mut writer = BundleWriter { masker, stand_ins: StandIns::new(keep_names), owner: PathOwner::User };
-    let mut bundled: Vec<_> = units.iter().map(|diagnosis| writer.unit(diagnosis)).collect();
+pub(crate) fn write(
+    units: &[&Diagnosis],
+    files: &[FileReport],
+    masker: &Masker,
+    options: HandOverOptions,
+    salt: &Salt,
+) -> HandOver {
+    let mut writer = BundleWriter { masker, stand_ins: StandIns::new(options.keep_names), owner: PathOwner::User };
+    let mut bundled: Vec<_> = units.iter().map(|diagnosis| writer.unit(diagnosis, options.language)).collect();
     if let Some(worst) = bundled.first_mut() {
         writer.owner = PathOwner::User;
         worst.gaps.extend(remarks(files).iter().map(|remark| remark.convert(&mut writer)));
     }
-    let (version, content) = match <[_; 1]>::try_from(bundled) {
-        Ok([only]) => (OF_ONE_UNIT, BundleContent::OneUnit(Box::new(only))),
-        Err(units) => (OF_SEVERAL_UNITS, BundleContent::SeveralUnits { units }),
+    let (stand_ins, rows) = writer.stand_ins.into_legend_and_rows();
+    let id = if rows.is_empty() { None } else { Some(names::id(salt, &rows)) };
+    let about_names = match (options.keep_names, &id) {
+        (false, _) => WITH_STAND_INS,
+        (true, None) => WITH_REAL_NAMES,
+        (true, Some(_)) => WITH_NEW_KEYS,
     };
-
-    let names = if keep_names { "Names are real." } else { "Names are stand-ins." };
-    let bundle = Bundle {
-        whyreplace_bundle: version,
-        about: format!("{ABOUT} {names}"),
-        written_by: env!("CARGO_PKG_VERSION"),
-        files: files.iter().map(|file| file.kind).collect(),
-        content,
+    let spell = |version, about: &[&str], content: BundleContent<'_>| {
+        layout::text(&Bundle {
+            whyreplace_bundle: version,
+            about: about.join(" "),
+            id: id.as_deref(),
+            written_by: env!("CARGO_PKG_VERSION"),
+            files: files.iter().map(|file| file.kind).collect(),
+            content,
+        })
     };
-    // Strings, numbers and lists always serialise.
-    let text = serde_json::to_string_pretty(&bundle).unwrap_or_default() + "\n";
-    HandOver { text, stand_ins: writer.stand_ins.into_legend() }
+    let mut text = match &bundled[..] {
+        [only] => spell(OF_ONE_UNIT, &[ABOUT, about_names], BundleContent::OneUnit(only)),
+        units => spell(OF_SEVERAL_UNITS, &[ABOUT, about_names], BundleContent::SeveralUnits { units }),
+    };
+    if text.len() > MAX_PLAIN_BYTES {
+        let mut room = repeats::MAX_EXPANDED_BYTES;
+        let units = bundled.into_iter().map(|unit| repeats::shorten(unit, &mut room)).collect();
+        text = spell(OF_SEVERAL_UNITS, &[ABOUT, about_names, WITH_REPEATS], BundleContent::WithRepeats { units });
+    }
+    HandOver { text, stand_ins, list: id.map(|id| names::write(&id, &rows)).unwrap_or_default() }
 }
 
 /// Whoever opens the bundle has none of the files, so what was said of them goes in as gaps.
@@ -105,13 +129,14 @@ impl Convert<Quoted, Bundled> for BundleWriter<'_> {
 }
 
 impl BundleWriter<'_> {
-    fn unit(&mut self, diagnosis: &Diagnosis) -> diagnosis::Diagnosis<Bundled> {
+    fn unit(&mut self, diagnosis: &Diagnosis, chosen: Option<Language>) -> diagnosis::Diagnosis<Bundled> {
         self.stand_ins.engine = diagnosis.engine;
         let named = diagnosis.findings().flat_map(|finding| &finding.resources);
         for resource in named.chain(diagnosis.changes.iter().map(|change| &change.resource)) {
             self.stand_ins.learn(&self.masker.show(resource));
         }
-        diagnosis.convert(self)
+        let language = chosen.filter(|_| diagnosis.engine == Engine::Pulumi).or(diagnosis.language);
+        diagnosis::Diagnosis { language, ..diagnosis.convert(self) }
     }
 
     pub(super) fn stand_in(&mut self, quote: &Quote) -> String {

@@ -13,6 +13,7 @@ use super::fold::PrintProvider;
 use super::host::Host;
 use super::rule::RulePanel;
 use super::state::{Dispatcher, PageAction, PageState, WorkStatus};
+use super::translate::TranslatePanel;
 use super::worker::Worker;
 use super::{dom, listeners};
 
@@ -48,6 +49,9 @@ pub(super) fn App(AppProps { host }: &AppProps) -> Html {
         <PrintProvider>
             if let Some(id) = &state.rule {
                 <RulePanel id={id.clone()} dispatcher={dispatcher.clone()} />
+            }
+            if state.is_translating {
+                <TranslatePanel worker={worker.clone()} dispatcher={dispatcher.clone()} />
             }
             if !state.given.files.is_empty() || matches!(status, WorkStatus::Working { .. }) {
                 <FilesPanel

@@ -10,7 +10,7 @@ use super::dom;
 use super::overview::UnitList;
 use super::share::{HandOverPanel, ReplyPanel};
 use super::state::{Dispatcher, PageAction};
-use super::text::visible;
+use super::text::{rich, visible};
 use super::unit::UnitView;
 use super::verdict::verdict_of_all;
 use super::worker::Worker;
@@ -70,6 +70,9 @@ pub(super) fn DiagnosisView(DiagnosisViewProps { view, options, worker, dispatch
     };
     html! {
         <div class="diagnosis">
+            for note in &view.stand_in_notes {
+                <p class="notice" role="note">{ rich(note) }{ " " }<a href="#translate">{ "Translate a reply" }</a></p>
+            }
             if let Some(overview) = &view.overview {
                 { verdict_of_all(overview, buttons) }
                 { sharing_panel }

@@ -84,7 +84,7 @@ impl WindowEvents {
 
     fn on_paste(&self, event: &Event) {
         let Some(data) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() else { return };
-        if closest(event, "input[type=search]").is_some() {
+        if closest(event, "input[type=search], textarea").is_some() {
             return;
         }
         event.prevent_default();
@@ -134,6 +134,10 @@ impl WindowEvents {
         let Ok(settings) = UrlSearchParams::new_with_str(fragment.trim_start_matches('#')) else { return };
         if let Some(language) = settings.get("language").and_then(|name| Language::from_name(&name)) {
             self.dispatcher.dispatch(PageAction::SetLanguage(language));
+        }
+        if settings.has("translate") {
+            self.dispatcher.dispatch(PageAction::ShowTranslator(true));
+            dom::reveal("translate");
         }
         if let Some(id) = settings.get("example") {
             self.dispatcher.dispatch(PageAction::OpenExample(self.host.example_files(&id)));

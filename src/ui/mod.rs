@@ -26,6 +26,7 @@ mod rule;
 mod share;
 mod state;
 mod text;
+mod translate;
 mod unit;
 mod verdict;
 mod versions;

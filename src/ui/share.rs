@@ -1,8 +1,8 @@
 //! The two things to send to someone else. Each shows its exact text first.
 
-use whyreplace::report::Options;
 use whyreplace::report::messages::{Reply, Request};
 use whyreplace::report::view::{HandOver, View};
+use whyreplace::report::{HandOverOptions, Options};
 use yew::prelude::*;
 
 use super::by_identity::ByIdentity;
@@ -14,8 +14,17 @@ use super::worker::Worker;
 
 const ABOUT_REPLY: &str = "The cause, the risk and the steps, for a ticket or a pull request. Secrets are masked, but \
     names and other values are as you see them here.";
-const ABOUT_BUNDLE: &str = "A bundle holds this diagnosis without your values, ids, config or logs. Whoever drops it \
-    on this page sees the same findings and fixes. This is its exact text.";
+const ABOUT_BUNDLE: &str = "A bundle holds this diagnosis without your values, ids, config or logs. It keeps versions, \
+    the types and property names of public providers, and whether two values are equal. Whoever drops it on this page \
+    sees the same findings and fixes. Its exact text is below.";
+const KEEP_NAMES: &str = "Keep the real names of resources, modules, stacks and units (which may be folders or files), \
+    of your own types and properties, and all instance and map keys";
+const ABOUT_STAND_INS: &str = "Your names and keys are stand-ins, apart from separators, indexes and a lone number of \
+    one or two digits. A key can stay if it is made of a provider’s words and its map is not known as one.";
+const ABOUT_NEW_KEYS: &str = "A fix proposes new instance keys that are made from your values, so those are stand-ins \
+    all the same.";
+const LIST_REMINDER: &str = "Now save the list of names, and keep it to yourself. Only this list turns the stand-ins in \
+    the reply back into your names.";
 
 /// Laying out megabytes of text at once would freeze the page, so it is drawn in blocks that the browser can skip.
 const BLOCK_BYTES: usize = 16_000;
@@ -76,8 +85,7 @@ pub(super) fn ReplyPanel(SharingProps { view, options, worker }: &SharingProps) 
 
 /// It keeps the choices that it was made for, so that it is never offered as one with less in it.
 struct MadeBundle {
-    unit: Option<usize>,
-    keep_names: bool,
+    options: HandOverOptions,
     bundle: ByIdentity<HandOver>,
 }
 
@@ -85,37 +93,51 @@ struct MadeBundle {
 pub(super) fn HandOverPanel(SharingProps { view, options, worker }: &SharingProps) -> Html {
     let keep_names = use_state(|| false);
     let (unit, scope_switch) = use_scope(view, options.unit.is_some());
+    let options = HandOverOptions { unit, keep_names: *keep_names, language: options.language };
     let made = use_state(|| None::<MadeBundle>);
-    use_effect_with((unit, *keep_names), {
-        let (worker, made) = (worker.clone(), made.setter());
-        move |&(unit, keep_names)| {
-            worker.ask(&Request::HandOver { unit, keep_names }, move |reply| {
+    let is_taken = use_state(|| false);
+    use_effect_with(options, {
+        let (worker, made, is_taken) = (worker.clone(), made.setter(), is_taken.setter());
+        move |&options| {
+            is_taken.set(false);
+            worker.ask(&Request::HandOver(options), move |reply| {
                 if let Reply::HandOver(bundle) = reply {
-                    made.set(Some(MadeBundle { unit, keep_names, bundle: ByIdentity::new(bundle) }));
+                    made.set(Some(MadeBundle { options, bundle: ByIdentity::new(bundle) }));
                 }
             });
         }
     });
 
-    let ready = made.as_ref().filter(|made| made.unit == unit && made.keep_names == *keep_names);
+    let ready = made.as_ref().filter(|made| made.options == options).map(|made| &made.bundle);
     let on_change = Callback::from({
         let keep_names = keep_names.setter();
         move |keep| keep_names.set(keep)
     });
     html! {
-        <section class="panel sharing">
+        <section class="panel sharing snippet">
             <div class="panel-head">
                 <h2>{ "Hand over to support" }</h2>
                 <div class="actions">
                     { scope_switch }
-                    if let Some(MadeBundle { bundle, .. }) = ready {
-                        { save_button(bundle.clone()) }
+                    if let Some(bundle) = ready {
+                        { bundle_buttons(bundle.clone(), is_taken.setter()) }
                     }
                 </div>
             </div>
+            if let Some(bundle) = ready.filter(|bundle| *is_taken && !bundle.list.is_empty()) {
+                <div class="notice" role="status">
+                    <span>{ LIST_REMINDER }</span>{ list_button(bundle.clone(), "Save list of names") }
+                </div>
+            }
             <p>{ ABOUT_BUNDLE }</p>
-            <Checkbox checked={*keep_names} {on_change}>{ "Keep the real names of resources" }</Checkbox>
-            if let Some(MadeBundle { bundle, .. }) = ready {
+            <Checkbox checked={*keep_names} {on_change}>{ KEEP_NAMES }</Checkbox>
+            if let Some(bundle) = ready {
+                if !bundle.stand_ins.is_empty() {
+                    <p>
+                        { if *keep_names { ABOUT_NEW_KEYS } else { ABOUT_STAND_INS } }
+                        { " When support answers: " }<a href="#translate">{ "Translate a reply" }</a>{ "." }
+                    </p>
+                }
                 { exact_text(&bundle.text) }
                 if !bundle.stand_ins.is_empty() {
                     <StandInList {bundle} />
@@ -127,9 +149,27 @@ pub(super) fn HandOverPanel(SharingProps { view, options, worker }: &SharingProp
     }
 }
 
-fn save_button(bundle: ByIdentity<HandOver>) -> Html {
-    let onclick = move |_| dom::save("whyreplace-bundle.json", &bundle.text.as_str().into());
-    html! { <button type="button" class="button primary" {onclick}>{ "Save bundle" }</button> }
+fn bundle_buttons(bundle: ByIdentity<HandOver>, is_taken: UseStateSetter<bool>) -> Html {
+    // `listeners` copies the exact text.
+    let copy = {
+        let is_taken = is_taken.clone();
+        move |_| is_taken.set(true)
+    };
+    let save = move |_| {
+        dom::save("whyreplace-bundle.json", &bundle.text.as_str().into());
+        is_taken.set(true);
+    };
+    html! {
+        <>
+            <button type="button" class="button" data-copy="" onclick={copy}>{ "Copy bundle" }</button>
+            <button type="button" class="button primary" onclick={save}>{ "Save bundle" }</button>
+        </>
+    }
+}
+
+fn list_button(bundle: ByIdentity<HandOver>, label: &'static str) -> Html {
+    let onclick = move |_| dom::save("whyreplace-names.tsv", &bundle.list.as_str().into());
+    html! { <button type="button" class="button" {onclick}>{ label }</button> }
 }
 
 #[derive(Properties, PartialEq)]
@@ -140,17 +180,9 @@ struct StandInListProps {
 #[component]
 fn StandInList(StandInListProps { bundle }: &StandInListProps) -> Html {
     let count = bundle.stand_ins.len();
-    let onclick = Callback::from({
-        let bundle = bundle.clone();
-        move |_| {
-            let lines: String =
-                bundle.stand_ins.iter().map(|(stand_in, name)| format!("{stand_in}\t{name}\n")).collect();
-            dom::save("whyreplace-names.tsv", &lines.into());
-        }
-    });
     html! {
         <Fold class="rest" start={FoldStart::Aside} summary={format!("Stand-ins for your names ({})", number(count))}>
-            <p class="hint">{ "This list is not in the bundle. Keep it to follow the reply." }</p>
+            <p class="hint">{ "This list is not in the bundle. Keep it to translate the reply." }</p>
             <table class="stand-ins">
                 <thead>
                     <tr><th>{ "In the bundle" }</th><th>{ "Real name" }</th></tr>
@@ -162,12 +194,12 @@ fn StandInList(StandInListProps { bundle }: &StandInListProps) -> Html {
                 </tbody>
             </table>
             { and_more(count.saturating_sub(SHOWN_STAND_INS)) }
-            <button type="button" class="button" {onclick}>{ "Save the whole list" }</button>
+            { list_button(bundle.clone(), "Save the whole list") }
         </Fold>
     }
 }
 
-fn exact_text(text: &str) -> Html {
+pub(super) fn exact_text(text: &str) -> Html {
     html! {
         <pre class="exact" tabindex="0" role="group" aria-label="Exact text">
             for block in blocks(text) {

@@ -31,6 +31,7 @@ pub(super) struct PageState {
     pub(super) options: Options,
     /// The rule whose page a link opened.
     pub(super) rule: Option<String>,
+    pub(super) is_translating: bool,
     /// Rises whenever the files are to be diagnosed again.
     pub(super) round: u32,
     /// Rises whenever the worker is to be replaced.
@@ -82,6 +83,7 @@ pub(super) enum PageAction {
     SetShell(Shell),
     ShowUnit(usize),
     ShowRule(Option<String>),
+    ShowTranslator(bool),
 }
 
 impl Reducible for PageState {
@@ -141,6 +143,7 @@ impl Reducible for PageState {
             PageAction::SetShell(shell) => state.options.shell = shell,
             PageAction::ShowUnit(place) => state.options.unit = Some(place),
             PageAction::ShowRule(rule) => state.rule = rule,
+            PageAction::ShowTranslator(is_shown) => state.is_translating = is_shown,
         }
         state.into()
     }
@@ -188,6 +191,7 @@ impl PageState {
     }
 
     fn clear(&mut self) {
+        self.is_translating = false;
         self.awaited.clear();
         // With no files the worker is unused, and worth keeping: it is warm.
         if !self.given.files.is_empty() {

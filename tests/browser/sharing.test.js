@@ -23,6 +23,36 @@ test("support sees the customer's diagnosis from a bundle that holds none of the
   assert.match(await support.locator(".remedy").first().textContent(), /aliases/);
 });
 
+test("the reply to a bundle comes back with real names, in a tab that has no files", async (t) => {
+  const clipboard = { permissions: ["clipboard-read"] };
+  const copied = (page) => page.evaluate(() => navigator.clipboard.readText());
+  const customer = await open(t, `${app.PAGE_URL}#example=rename&language=go`, clipboard);
+  await app.press(customer, "Hand over to support");
+  await app.press(customer, "Copy bundle");
+  const bundle = await copied(customer);
+  assert.equal(JSON.parse(bundle).language, "go");
+  const list = await app.download(t, customer, "Save list of names");
+
+  const support = await open(t);
+  await app.drop(support, [app.tempFile(t, "mail.txt", bundle.replaceAll(" ", "\u00a0"))]);
+  assert.match(await support.getByRole("note").textContent(), /stand-ins/);
+  await app.press(support, "Copy reply");
+  const reply = await support.locator(".exact", { hasText: "```go" }).textContent();
+
+  const later = await open(t, app.PAGE_URL, clipboard);
+  await later.getByRole("link", { name: "Translate a reply" }).click();
+  await later.getByRole("textbox", { name: "The reply" }).fill(reply.replaceAll(/^/gm, "> "));
+  await later.getByLabel("choose the list").setInputFiles(list);
+  await app.press(later, "Copy with real names");
+  assert.match(await copied(later), /storefront/);
+  assert.doesNotMatch(await copied(later), /name\d|^>/m);
+
+  const another = readFileSync(list, "utf8").replace(/bundle-\w{12}/, "bundle-0123456789ab");
+  await later.getByRole("textbox", { name: "Your list of names" }).fill(another);
+  assert.match(await later.getByRole("alert").textContent(), /another bundle/);
+  assert.equal(await later.locator(".exact").count(), 0);
+});
+
 test("real names go into a bundle only when asked for", async (t) => {
   const page = await open(t, `${app.PAGE_URL}#example=rename`);
   await app.press(page, "Hand over to support");

@@ -12,5 +12,6 @@ mod share;
 mod snapshots;
 mod support;
 mod terraform;
+mod translate;
 mod triage;
 mod units;

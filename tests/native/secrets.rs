@@ -1,5 +1,6 @@
 //! No planted secret reaches an output, whatever shows it to be one, wherever its copy stands and however it is spelled.
 
+use crate::support::Sharing;
 use crate::support::outputs::{everything, seeded};
 use crate::support::pulumi::{self, Entry, resource};
 use crate::support::session;
@@ -167,7 +168,7 @@ fn core(text: &str) -> &str {
 
 fn outputs(files: &[&str]) -> String {
     let session = session(files);
-    format!("{}{:?}{}", everything(&session), session.hand_over(None, false), session.hand_over(None, true).text)
+    format!("{}{:?}{}", everything(&session), session.bundle(None, false), session.bundle(None, true).text)
 }
 
 fn is_shown(copy: &str, files: &[&str]) -> bool {

@@ -3,6 +3,7 @@
 use std::fs;
 use std::process::Command;
 
+use crate::support::Sharing;
 use crate::support::outputs::{everything, seeded};
 use crate::support::{diagnose, files_of, recorded, session};
 use proptest::prelude::*;
@@ -22,7 +23,7 @@ fn cases() -> Vec<(String, Vec<String>)> {
 
 fn bundle(files: &[String], keep_names: bool) -> (Report, String) {
     let session = session(&files.iter().map(String::as_str).collect::<Vec<_>>());
-    (session.report(Options::default()), session.hand_over(None, keep_names).text)
+    (session.report(Options::default()), session.bundle(None, keep_names).text)
 }
 
 /// The report without its wording and its code, which hold values.
@@ -62,7 +63,7 @@ fn a_bundle_keeps_the_commands_that_would_tell_more() {
         let alone = session(&[file]);
         let wanted = commands(&alone);
         if wanted.iter().any(|command| !seen.contains(command)) {
-            assert_eq!(commands(&session(&[&alone.hand_over(None, false).text])), wanted);
+            assert_eq!(commands(&session(&[&alone.bundle(None, false).text])), wanted);
             seen.extend(wanted);
         }
     }
@@ -166,7 +167,7 @@ proptest! {
             with_name += usize::from(report.contains(&name));
             with_value += usize::from(report.contains(&value));
             for (keep_names, mark) in [(false, &name), (false, &value), (true, &value)] {
-                let text = session.hand_over(None, keep_names).text;
+                let text = session.bundle(None, keep_names).text;
                 let line = text.lines().find(|line| line.to_lowercase().contains(mark));
                 prop_assert_eq!(line, None, "{}", case);
             }
@@ -266,7 +267,7 @@ proptest! {
         let mut changed = sample.to_owned();
         changed.replace_range(place.get(&strings).clone(), &json!(text).to_string());
         let session = session(&[&changed]);
-        prop_assert!(!everything(&session).is_empty() && !session.hand_over(None, false).text.is_empty());
+        prop_assert!(!everything(&session).is_empty() && !session.bundle(None, false).text.is_empty());
     }
 }
 

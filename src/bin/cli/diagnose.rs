@@ -41,7 +41,7 @@ enum Format {
     Markdown,
 }
 
-fn language() -> impl TypedValueParser<Value = Language> {
+pub(crate) fn language() -> impl TypedValueParser<Value = Language> {
     PossibleValuesParser::new(Language::ALL.map(Language::name))
         .map(|name| Language::from_name(&name).unwrap_or_default())
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use whyreplace::diagnosis::Placement;
 use whyreplace::report::view::{View, plain};
-use whyreplace::{Content, InputFile, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Session};
+use whyreplace::{Content, InputFile, MAX_FILE_BYTES, MAX_REPLY_BYTES, MAX_TOTAL_BYTES, Session};
 
 use crate::names::{Names, whole_path};
 use crate::walk::{Listed, Listing, is_standard_input, reason};
@@ -70,6 +70,17 @@ fn content(path: &Path, room: u64) -> io::Result<Content> {
     let mut bytes = Vec::with_capacity(usize::try_from(size).unwrap_or_default());
     source.take(room.min(MAX_FILE_BYTES) + 1).read_to_end(&mut bytes)?;
     Ok(refusal(bytes.len() as u64, room).unwrap_or(Content::Bytes(bytes)))
+}
+
+/// UTF-8, or the UTF-16 that a byte order mark announces, as PowerShell's redirection writes.
+pub(crate) fn read_text(path: &Path) -> Result<String, String> {
+    let refuse = |why: &str| format!("cannot read {}: {why}", path.display());
+    let content = content(path, MAX_REPLY_BYTES as u64).map_err(|error| refuse(&error.to_string()))?;
+    let Content::Bytes(bytes) = content else { return Err(refuse("it is too large")) };
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(refuse("it is not UTF-8 or UTF-16 text")),
+    }
 }
 
 fn refusal(size: u64, room: u64) -> Option<Content> {

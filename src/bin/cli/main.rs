@@ -7,6 +7,7 @@ mod names;
 mod repair;
 mod share;
 mod terminal;
+mod translate;
 mod units;
 mod walk;
 
@@ -47,6 +48,8 @@ enum Subcommands {
     Repair(repair::RepairArguments),
     /// Write the diagnosis as a bundle without values or names, to hand to support
     Share(share::ShareArguments),
+    /// Print a reply to a bundle with the real names
+    Translate(translate::TranslateArguments),
     /// Print a rule's page
     Explain(explain::ExplainArguments),
 }
@@ -65,6 +68,7 @@ fn main() -> ExitCode {
         Subcommands::Diagnose(arguments) => diagnose::run(&arguments),
         Subcommands::Repair(arguments) => repair::run(&arguments),
         Subcommands::Share(arguments) => share::run(&arguments),
+        Subcommands::Translate(arguments) => translate::run(&arguments),
         Subcommands::Explain(arguments) => explain::run(&arguments),
     };
     exit.unwrap_or_else(|message| {

@@ -1,12 +1,13 @@
 //! `whyreplace share`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use whyreplace::report::Options;
 use whyreplace::report::rich::printable;
+use whyreplace::report::stand_ins::Salt;
+use whyreplace::report::{HandOverOptions, Language, Options};
 
-use crate::{files, print, units};
+use crate::{complain, diagnose, files, print, units};
 
 #[derive(clap::Args)]
 pub(crate) struct ShareArguments {
@@ -16,7 +17,14 @@ pub(crate) struct ShareArguments {
     /// The file to write, which must not exist; - prints the bundle instead
     #[arg(long, value_name = "BUNDLE")]
     out: PathBuf,
-    /// Keep the names of resources, types and keys. Values are left out all the same
+    /// Write the list of real names, which `translate` needs, to this file, which must not exist
+    #[arg(long, value_name = "LIST")]
+    names_out: Option<PathBuf>,
+    /// The language in which the bundle's fixes open [default: guessed from the files]
+    #[arg(long, value_name = "L", value_parser = diagnose::language())]
+    language: Option<Language>,
+    /// Keep the names of resources, modules, stacks, units (which may be folders or files), your own types and
+    /// properties, and all instance and map keys. Values are left out all the same
     #[arg(long)]
     keep_names: bool,
     /// Hand over only this unit [default: all]
@@ -24,24 +32,49 @@ pub(crate) struct ShareArguments {
     unit: Option<String>,
 }
 
+const NO_STAND_INS: &str = "# This bundle has no stand-ins, so a reply to it needs no translation.\n";
+
 pub(crate) fn run(arguments: &ShareArguments) -> crate::Exit {
+    let is_printed = |path: &Path| path.as_os_str() == "-";
+    if arguments.names_out.as_deref().is_some_and(is_printed) {
+        return Err("--names-out needs a file, so that the list is not sent along with the bundle".to_owned());
+    }
     let session = files::diagnose(&arguments.files, &[]);
     files::require_usable(&session.view(Options::default()))?;
-    let bundle = session.hand_over(units::find(&session, arguments.unit.as_deref())?, arguments.keep_names);
-    if arguments.out.as_os_str() == "-" {
+    let unit = units::find(&session, arguments.unit.as_deref())?;
+    let mut salt = Salt::default();
+    getrandom::fill(&mut salt).map_err(|error| format!("cannot get random bytes for the bundle's id: {error}"))?;
+    let options = HandOverOptions { unit, keep_names: arguments.keep_names, language: arguments.language };
+    let bundle = session.hand_over(options, &salt);
+
+    if let Some(path) = &arguments.names_out {
+        files::write_new(path, if bundle.list.is_empty() { NO_STAND_INS } else { &bundle.list }.as_bytes())?;
+    }
+    let is_list_lost = arguments.names_out.is_none() && !bundle.list.is_empty();
+    if is_printed(&arguments.out) {
         print(&bundle.text)?;
+        if is_list_lost {
+            complain(
+                "no list of names was saved, so a reply to this bundle cannot be translated. Add --names-out LIST.",
+            );
+        }
         return Ok(ExitCode::SUCCESS);
     }
-    files::write_new(&arguments.out, bundle.text.as_bytes())?;
-
-    let out = printable(&arguments.out.to_string_lossy());
-    let mut text = format!("Wrote {out}. It holds no values, ids or log lines. Read it before you send it.\n");
-    if !bundle.stand_ins.is_empty() {
-        text += "\nKeep this list, to follow the reply. It is not in the bundle.\n";
+    if let Err(error) = files::write_new(&arguments.out, bundle.text.as_bytes()) {
+        // A list without its bundle would only stand in the way of the next try.
+        let _ = arguments.names_out.as_ref().map(std::fs::remove_file);
+        return Err(error);
     }
-    let width = bundle.stand_ins.iter().map(|(stand_in, _)| stand_in.len()).max().unwrap_or_default().min(40);
-    for (stand_in, name) in &bundle.stand_ins {
-        text += &format!("  {stand_in:width$}  {}\n", printable(name));
+
+    let named = |path: &Path| printable(&path.to_string_lossy());
+    let mut text =
+        format!("Wrote {}. It holds no values, ids or log lines. Read it before you send it.\n", named(&arguments.out));
+    if let Some(path) = &arguments.names_out {
+        text +=
+            &format!("Wrote {}. Keep it to yourself: `whyreplace translate` needs it for the reply.\n", named(path));
+    } else if is_list_lost {
+        text += "\nSave the lines below, as --names-out LIST would have. No later list fits this bundle.\n\n";
+        text += &bundle.list;
     }
     print(&text)?;
     Ok(ExitCode::SUCCESS)

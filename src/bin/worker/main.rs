@@ -13,12 +13,29 @@ use web_sys::{Blob, DedicatedWorkerGlobalScope};
 use whyreplace::Session;
 use whyreplace::report::Options;
 use whyreplace::report::messages::{Reply, Request};
+use whyreplace::report::stand_ins::Salt;
 
 thread_local! {
     /// The files of the next diagnosis.
     static INTAKE: RefCell<Intake> = RefCell::default();
     /// The latest diagnosis.
     static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
+    /// One for the worker's life, so that a list still fits when the same bundle is made again.
+    static SALT: Salt = random_salt();
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
+    fn fill_randomly(bytes: &Uint8Array);
+}
+
+fn random_salt() -> Salt {
+    let mut salt = Salt::default();
+    let bytes = Uint8Array::from(&salt[..]);
+    fill_randomly(&bytes);
+    bytes.copy_to(&mut salt);
+    salt
 }
 
 #[wasm_bindgen]
@@ -60,11 +77,20 @@ pub fn answer(request: JsValue) -> Result<(), JsValue> {
             session.add_skipped(*skipped);
             session
         }
+        Request::Translate { reply, list } => return post(&translated(reply, list), None),
         _ => SESSION.take().ok_or(JsValue::NULL)?,
     };
     let (reply, attachment) = reply_to(request, &session)?;
     SESSION.set(Some(session));
-    let message = Array::of2(&to_js(&reply)?, &attachment.into());
+    post(&reply, attachment)
+}
+
+fn translated(reply: &str, list: &str) -> Reply {
+    whyreplace::translate(reply, list).map_or_else(Reply::NotTranslated, Reply::Translated)
+}
+
+fn post(reply: &Reply, attachment: Option<Blob>) -> Result<(), JsValue> {
+    let message = Array::of2(&to_js(reply)?, &attachment.into());
     js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>().post_message(&message)
 }
 
@@ -75,7 +101,8 @@ fn reply_to(request: Request, session: &Session) -> Result<(Reply, Option<Blob>)
         Request::Markdown(options) => Reply::Markdown(session.markdown(options)),
         Request::Changes(query) => Reply::Changes(session.changes(&query)),
         Request::ChangeDiff { unit, index } => Reply::ChangeDiff(session.change_diff(unit, index)),
-        Request::HandOver { unit, keep_names } => Reply::HandOver(session.hand_over(unit, keep_names)),
+        Request::HandOver(options) => Reply::HandOver(SALT.with(|salt| session.hand_over(options, salt))),
+        Request::Translate { reply, list } => translated(&reply, &list),
         Request::Repair { unit, chosen } => match session.repair(unit, &chosen) {
             Ok(repaired) => {
                 let parts = Array::of1(&Uint8Array::from(repaired.into_bytes().as_slice()));

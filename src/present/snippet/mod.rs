@@ -10,6 +10,7 @@ mod options;
 mod package;
 mod placeholder;
 mod python;
+pub(crate) mod quoting;
 mod shell;
 mod syntax;
 #[cfg(test)]

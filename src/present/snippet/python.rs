@@ -63,7 +63,7 @@ fn literal(value: &Literal) -> String {
 }
 
 /// Snake case as the SDKs have it: an acronym is one word, with its digits and its plural.
-fn argument_name(name: &str) -> String {
+pub(super) fn argument_name(name: &str) -> String {
     let mut snake = String::new();
     // How many capitals the word in hand has. With two or more it is an acronym.
     let mut capitals = 0;

@@ -11,13 +11,13 @@ pub(super) struct CommandLine {
     words: Vec<ShellWord>,
 }
 
-enum ShellWord {
+pub(super) enum ShellWord {
     Plain(&'static str),
     Quoted(CodeText),
 }
 
 impl ShellWord {
-    fn spell(&self, shell: Shell) -> String {
+    pub(super) fn spell(&self, shell: Shell) -> String {
         match (self, shell) {
             (Self::Plain(words), _) => (*words).to_owned(),
             (Self::Quoted(CodeText(parts)), _) if let Some(bare) = as_bare(parts) => bare.to_owned(),
@@ -100,7 +100,7 @@ fn as_bare(parts: &[TextPart]) -> Option<&str> {
     if is_bare { Some(text) } else { None }
 }
 
-fn posix(part: &TextPart) -> String {
+pub(super) fn posix(part: &TextPart) -> String {
     match part {
         TextPart::Literal(text) if text.chars().all(is_legible) => format!("'{}'", text.replace('\'', r"'\''")),
         TextPart::Literal(text) => posix_printf(text),
@@ -129,7 +129,7 @@ fn powershell(parts: &[TextPart]) -> String {
 }
 
 /// Inside double quotes. Typographic quotes, which PowerShell takes for real ones, are among the illegible.
-fn expandable(part: &TextPart) -> String {
+pub(super) fn expandable(part: &TextPart) -> String {
     match part {
         TextPart::Literal(text) => joined(text.chars(), "", |character| match character {
             '"' | '$' | '`' => format!("`{character}"),

@@ -74,7 +74,7 @@ fn string(text: &CodeText) -> String {
 }
 
 /// Pulumi reads `$$` as `$`, and `${` as the start of a reference. Any other `$` stands for itself.
-fn escape_dollars(text: &str) -> String {
+pub(super) fn escape_dollars(text: &str) -> String {
     let mut escaped = String::new();
     let mut characters = text.chars().peekable();
     while let Some(character) = characters.next() {

@@ -15,6 +15,7 @@ const MAX_FILE_NOTES: usize = 10;
 impl Outline {
     pub fn of_one_unit(view: &View, changes: &ChangePage) -> Self {
         let mut outline = Self(vec![Passage::Verdict(view.outcome, view.verdict.clone())]);
+        outline.stand_ins(view);
         outline.summary(view);
         outline.files(view);
         outline.gaps(view);
@@ -26,6 +27,7 @@ impl Outline {
 
     pub fn of_overview(overview: &Overview, view: &View) -> Self {
         let mut outline = Self(vec![Passage::Verdict(overview.outcome, overview.verdict.clone())]);
+        outline.stand_ins(view);
         let outcomes = overview.rows().map(|unit| unit.outcome).counts();
         let tally =
             outcomes.into_iter().sorted().map(|(outcome, units)| format!("{units} {}", outcome.name())).join(", ");
@@ -74,6 +76,12 @@ impl Outline {
         self.0.push(Passage::Unit(view.outcome, view.unit_name.clone()));
         self.summary(view);
         self.gaps(view);
+    }
+
+    fn stand_ins(&mut self, view: &View) {
+        for note in &view.stand_in_notes {
+            self.labelled("Names", note.clone());
+        }
     }
 
     fn summary(&mut self, view: &View) {

@@ -16,6 +16,7 @@ mod read;
 mod reading;
 mod recognise;
 
+pub(crate) use decode::is_mail_space;
 pub use file::{Content, InputFile, MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_BYTES};
 pub(crate) use join::{JoinedUnit, Moment, UnitContent};
 

@@ -3,10 +3,12 @@
 import argparse
 import json
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
+import textwrap
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,6 +16,7 @@ from pathlib import Path
 from tofu_project import Failed, Json, Project, actions
 
 HERE = Path(__file__).parent
+TICKET_WIDTH = 48
 TOP_LEVEL = ("moved {", "import {", "removed {")
 
 
@@ -60,12 +63,25 @@ def suggested_steps(cli: Path, project: Project, kind: str) -> list[Json]:
     return steps
 
 
+def steps_from_support(cli: Path, project: Project) -> list[Json]:
+    """The `moved` blocks of support's reply to a bundle, after a ticket has wrapped and quoted it."""
+    tool = shlex.quote(str(cli))
+    project.shell(f"{tool} share plan.json --out bundle.json --names-out names.tsv")
+    reply = project.shell(f"{tool} diagnose bundle.json --format markdown")
+    lines = [part for line in reply.splitlines() for part in textwrap.wrap(line, TICKET_WIDTH) or [""]]
+    (project.folder / "reply.txt").write_text("".join(f"> {line}\n" for line in lines))
+    translated = project.shell(f"{tool} translate reply.txt --names names.tsv")
+    plan = translated[translated.index("### What to do") :]
+    blocks = re.findall(r"^```hcl\n(moved .*?)^```", plan, re.MULTILINE | re.DOTALL)
+    return [{"language": "hcl", "code": code} for code in blocks]
+
+
 def prove(cli: Path, project: Project, scenario: Json) -> None:
     source, plan = stage(project, scenario)
     proof = scenario["proof"]
     if not {"replace", "delete"} & set(actions(plan).values()):
         raise Failed("the plan destroys nothing to begin with")
-    steps = suggested_steps(cli, project, proof["fix"])
+    steps = steps_from_support(cli, project) if proof.get("hand_over") else suggested_steps(cli, project, proof["fix"])
     source = edited(source, proof.get("by_hand", []))
     for step in steps:
         source = with_code(source, step) if step["language"] == "hcl" else source

@@ -1,5 +1,6 @@
 //! Pulumi's JSON forms.
 
+use crate::support::Sharing;
 use serde_json::{Value, json};
 use whyreplace::report::wire::{Confidence, Outcome};
 
@@ -196,7 +197,7 @@ fn the_verdict_names_actions_and_outputs_and_a_bundle_does_not() {
         assert_eq!(serde_json::to_value(verdict.outcome).unwrap(), outcome, "{path}");
         assert!(verdict.text.contains(name) && !verdict.text.contains("second"), "{}", verdict.text);
         assert!(!verdict.text.contains("Nothing will change"), "{}", verdict.text);
-        assert!(!session.hand_over(None, false).text.contains(name), "{path}");
+        assert!(!session.bundle(None, false).text.contains(name), "{path}");
     }
 }
 

@@ -116,3 +116,13 @@ pub(crate) fn in_drop(drop: u32, mut file: InputFile) -> InputFile {
     file.placement.drop = drop;
     file
 }
+
+pub(crate) trait Sharing {
+    fn bundle(&self, unit: Option<usize>, keep_names: bool) -> whyreplace::report::view::HandOver;
+}
+
+impl Sharing for whyreplace::Session {
+    fn bundle(&self, unit: Option<usize>, keep_names: bool) -> whyreplace::report::view::HandOver {
+        self.hand_over(whyreplace::report::HandOverOptions { unit, keep_names, language: None }, &Default::default())
+    }
+}

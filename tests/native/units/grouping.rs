@@ -1,5 +1,6 @@
 //! Which files are one unit, and what each unit is called.
 
+use crate::support::Sharing;
 use whyreplace::InputFile;
 use whyreplace::diagnosis::UnitKey;
 use whyreplace::report::wire::Outcome::{Destroys, Fails, NoChanges, Unknown};
@@ -132,7 +133,7 @@ fn a_found_file_is_skipped_only_when_it_cannot_be_a_run() {
 
 #[test]
 fn a_bundle_beside_other_files_is_one_more_unit() {
-    let bundle = whyreplace::diagnose(database()).hand_over(None, true).text;
+    let bundle = whyreplace::diagnose(database()).bundle(None, true).text;
     let got = after_drops([vec![file("bundle", bundle)], vec![clean_plan("plan.json", "a")]]);
     assert_eq!(units(&got), [("orders/dev", Destroys), ("plan.json", NoChanges)]);
 }

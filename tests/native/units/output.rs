@@ -3,6 +3,7 @@
 use std::fs;
 use std::process::Command;
 
+use crate::support::Sharing;
 use whyreplace::InputFile;
 use whyreplace::report::Options;
 use whyreplace::report::wire::Outcome::{Destroys, NoChanges, Unknown};
@@ -51,7 +52,7 @@ fn a_bundle_holds_all_units_or_one_and_none_of_their_names() {
         || vec![destructive_plan("zorp/plan.json", "a"), case_file("pulumi/no-changes/preview.json"), file("quux", "")];
     let session = whyreplace::diagnose(files());
     let opened = |unit| {
-        let text = session.hand_over(unit, false).text;
+        let text = session.bundle(unit, false).text;
         assert!(!text.contains("zorp") && !text.contains("quux") && !text.contains("shop"), "{text}");
         units(&report(vec![file("bundle", text)])).into_iter().map(|(_, outcome)| outcome).collect::<Vec<_>>()
     };
@@ -61,8 +62,7 @@ fn a_bundle_holds_all_units_or_one_and_none_of_their_names() {
 
 #[test]
 fn a_bundle_is_no_all_clear_when_a_file_was_unusable() {
-    let bundle =
-        whyreplace::diagnose(vec![clean_plan("plan.json", "a"), file("other", "")]).hand_over(None, false).text;
+    let bundle = whyreplace::diagnose(vec![clean_plan("plan.json", "a"), file("other", "")]).bundle(None, false).text;
     assert!(bundle.contains(r#""whyreplaceBundle": 1"#));
     assert_eq!(report(vec![file("bundle", bundle)]).verdict.outcome, Unknown);
 }

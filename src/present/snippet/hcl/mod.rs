@@ -3,7 +3,7 @@
 mod block;
 mod command;
 mod edit;
-mod spelling;
+pub(super) mod spelling;
 #[cfg(test)]
 mod tests;
 

@@ -6,7 +6,7 @@ use crate::present::snippet::text::{CodeText, TextPart, is_legible, joined};
 use crate::sealed::{Datum, Instance, MASK, Path, Quote, Segment, is_identifier, quoted, split_instance};
 
 /// A placeholder becomes a reference, which the engine rejects.
-pub(super) fn string(text: &CodeText) -> String {
+pub(in crate::present::snippet) fn string(text: &CodeText) -> String {
     let inside = joined(&text.0, "", |part| match part {
         TextPart::Literal(text) => {
             let literal = quoted(text);
@@ -19,7 +19,7 @@ pub(super) fn string(text: &CodeText) -> String {
 }
 
 /// Escapes the characters that a reader would not see.
-fn legible(code: &str) -> String {
+pub(crate) fn legible(code: &str) -> String {
     let mut legible = String::new();
     for character in code.chars() {
         if is_legible(character) {

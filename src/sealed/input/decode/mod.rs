@@ -3,6 +3,7 @@
 mod archive;
 mod clean;
 mod colours;
+mod mail;
 mod prefixes;
 mod refusals;
 mod unpack;
@@ -10,6 +11,7 @@ mod zipped;
 
 pub(super) use clean::clean;
 pub(super) use colours::{without_colours, without_escapes};
+pub(crate) use mail::is_mail_space;
 pub(super) use prefixes::Prefixed;
 pub(super) use unpack::{Unpacked, unpack};
 
@@ -114,7 +116,7 @@ fn check_is_text(bytes: &[u8]) -> Result<(), Refusal> {
 /// UTF-8, or the UTF-16 that a byte order mark announces.
 fn into_text(bytes: Vec<u8>) -> Decoded {
     let (text, _, lossy) = UTF_8.decode(&bytes);
-    let text = FileText::from(match text {
+    let text = FileText::from(match mail::with_plain_spaces(&text).map_or(text, Cow::Owned) {
         Cow::Owned(converted) => converted,
         // The bytes are the text already, so they are kept instead of copied.
         Cow::Borrowed(_) => String::from_utf8(bytes).unwrap_or_default(),

@@ -7,7 +7,7 @@ from lab.cloud import Json
 from lab.engine import SETTINGS, Lab, LabError
 from lab.languages import LANGUAGES, Sample
 from lab.scenario import UP, Scenario, actions
-from lab.user import Dialect, Tool, User
+from lab.user import Dialect, SupportDesk, Tool, User
 
 
 def destructive(preview: str) -> list[str]:
@@ -47,7 +47,8 @@ class Proof:
             if name not in scenario.files and name != "error.log":
                 scenario.capture(name)
         self.show_the_problem()
-        tool = Tool(self.cli, self.lab.root / "dropped", {name: scenario.files[name] for name in names})
+        source = SupportDesk if spec.get("handOver") else Tool
+        tool = source(self.cli, self.lab.root / "dropped", {name: scenario.files[name] for name in names})
         for claim in spec["prove"]:
             self.prove(tool, claim)
 

@@ -4,6 +4,8 @@ import json
 import re
 import shutil
 import subprocess
+import tempfile
+import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -43,6 +45,19 @@ class Tool:
     def findings(self, dialect: Dialect) -> list[Json]:
         report = self.call("diagnose", "--format", "json", "--language", dialect.language, "--shell", dialect.shell)
         return list(json.loads(report)["findings"])
+
+
+class SupportDesk(Tool):
+    """The same findings by way of a bundle, support's quoted reply, and its translation."""
+
+    def findings(self, dialect: Dialect) -> list[Json]:
+        with tempfile.TemporaryDirectory() as folder:
+            bundle, names = Path(folder, "bundle.json"), Path(folder, "names.tsv")
+            self.call("share", "--out", bundle, "--names-out", names, "--language", dialect.language)
+            support = Tool(self.cli, Path(folder, "support"), {"bundle.json": bundle.read_text()})
+            reply = support.call("diagnose", "--format", "json", "--shell", dialect.shell)
+            customer = Tool(self.cli, Path(folder, "customer"), {"reply.txt": textwrap.indent(reply, "> ")})
+            return list(json.loads(customer.call("translate", "--names", names))["findings"])
 
 
 def segments(path: str) -> list[Any]:

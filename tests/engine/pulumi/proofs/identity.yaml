@@ -30,6 +30,15 @@ cases:
         unchanged: true
   api-version-under-component: {prove: *both}
 
+  hand-over-alias:
+    handOver: true
+    v1:
+      project: shop
+      site: {type: acme:web:Site, name: 'the "main" site'}
+      assets: {type: *bucket, name: "it's $HOME\\café ${x}", parent: site, in: {bucket: acme-assets}}
+    v2: {assets: {name: static, parent: null}}
+    prove: *alias
+
   rename-and-retype:
     v1: {project: shop, assets: {type: *bucket, in: {bucket: acme-assets}}}
     v2: {assets: {name: static, type: aws:s3/bucketV2:BucketV2}}
