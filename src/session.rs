@@ -95,19 +95,25 @@ impl Session {
     /// `salt` must be random: with a known one, the bundle's id would confirm a guess of the names.
     pub fn hand_over(&self, options: HandOverOptions, salt: &Salt) -> HandOver {
         let unit = options.unit;
-        let Examination { units, files, masker, .. } = &self.examined;
+        let Examination { units, files, .. } = &self.examined;
         let briefing = self.briefing(unit);
         if let Some(chosen) = unit.and_then(|place| units.get(place)) {
             let own_files: Vec<_> = files.iter().filter(|file| file.unit == Some(chosen.key)).cloned().collect();
-            share::write(&[&chosen.diagnosis], &own_files, masker, options, salt)
+            share::write(&[&chosen.diagnosis], &own_files, &self.examined, options, salt)
         } else if let Ok((place @ 1.., only)) = briefing.readable().exactly_one() {
             // The files that could not be used decide the verdict, and the bundle's gaps say why.
             let (outcome, verdict) = (units[place - 1].diagnosis.outcome, briefing.verdict());
-            share::write(&[&Diagnosis { outcome, verdict, ..only.diagnosis.clone() }], files, masker, options, salt)
+            share::write(
+                &[&Diagnosis { outcome, verdict, ..only.diagnosis.clone() }],
+                files,
+                &self.examined,
+                options,
+                salt,
+            )
         } else if let Ok((_, only)) = briefing.readable().exactly_one() {
-            share::write(&[&only.diagnosis], files, masker, options, salt)
+            share::write(&[&only.diagnosis], files, &self.examined, options, salt)
         } else {
-            share::write(&units.iter().map(|unit| &unit.diagnosis).collect_vec(), files, masker, options, salt)
+            share::write(&units.iter().map(|unit| &unit.diagnosis).collect_vec(), files, &self.examined, options, salt)
         }
     }
 

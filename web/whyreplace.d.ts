@@ -43,6 +43,8 @@ export interface Report {
   units: Unit[];
   /** Present when some files are of an earlier moment. */
   comparison?: Comparison;
+  /** One for each bundle whose stand-ins the report has in place of real names. */
+  standIns?: { bundle: string; text: string }[];
   files: ReportFile[];
   /** How many entries of archives were left out, as holding no run. */
   skipped: number;

@@ -8,6 +8,8 @@ pub const ID_DIGITS: usize = 12;
 /// In place of the id, which the bundles of the first release lack.
 pub const NO_ID: &str = "bundle-without-id";
 pub const FOR_POWERSHELL: &str = "Commands are quoted for PowerShell.";
+/// The list of a bundle that keeps every name.
+pub const EMPTY_LIST: &str = "# This bundle has no stand-ins, so a reply to it needs no translation.\n";
 pub const RESTORED: &str = "The real names have been put back.";
 
 /// Random, and known only to the customer's side.

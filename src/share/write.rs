@@ -10,7 +10,9 @@ use crate::diagnosis::{self, Convert, Engine, Language, QuoteKind, Sides};
 use crate::report::HandOverOptions;
 use crate::report::stand_ins::Salt;
 use crate::report::view::HandOver;
-use crate::sealed::{Datum, Diagnosis, FileReport, Fix, Gap, MASK, Masker, Quote, Quoted, Sentence, Span, say};
+use crate::sealed::{
+    Datum, Diagnosis, Examination, FileReport, Fix, Gap, MASK, Masker, Quote, Quoted, Sentence, Span, say,
+};
 
 const ABOUT: &str = "A diagnosis made by whyreplace, without property values, ids or log lines.";
 const WITH_REAL_NAMES: &str = "Names are real.";
@@ -23,10 +25,11 @@ const MAX_PLAIN_BYTES: usize = 250_000;
 pub(crate) fn write(
     units: &[&Diagnosis],
     files: &[FileReport],
-    masker: &Masker,
+    examined: &Examination,
     options: HandOverOptions,
     salt: &Salt,
 ) -> HandOver {
+    let masker = &examined.masker;
     let mut writer = BundleWriter { masker, stand_ins: StandIns::new(options.keep_names), owner: PathOwner::User };
     let mut bundled: Vec<_> = units.iter().map(|diagnosis| writer.unit(diagnosis, options.language)).collect();
     if let Some(worst) = bundled.first_mut() {
@@ -34,10 +37,12 @@ pub(crate) fn write(
         worst.gaps.extend(remarks(files).iter().map(|remark| remark.convert(&mut writer)));
     }
     let (stand_ins, rows) = writer.stand_ins.into_legend_and_rows();
-    let id = if rows.is_empty() { None } else { Some(names::id(salt, &rows)) };
+    // The names that are kept from another bundle are still its stand-ins.
+    let id = if rows.is_empty() { examined.bundle_ids.first().cloned() } else { Some(names::id(salt, &rows)) };
     let about_names = match (options.keep_names, &id) {
         (false, _) => WITH_STAND_INS,
         (true, None) => WITH_REAL_NAMES,
+        (true, Some(_)) if rows.is_empty() => WITH_STAND_INS,
         (true, Some(_)) => WITH_NEW_KEYS,
     };
     let spell = |version, about: &[&str], content: BundleContent<'_>| {
@@ -59,7 +64,8 @@ pub(crate) fn write(
         let units = bundled.into_iter().map(|unit| repeats::shorten(unit, &mut room)).collect();
         text = spell(OF_SEVERAL_UNITS, &[ABOUT, about_names, WITH_REPEATS], BundleContent::WithRepeats { units });
     }
-    HandOver { text, stand_ins, list: id.map(|id| names::write(&id, &rows)).unwrap_or_default() }
+    let list = id.filter(|_| !rows.is_empty()).map(|id| names::write(&id, &rows)).unwrap_or_default();
+    HandOver { text, stand_ins, list }
 }
 
 /// Whoever opens the bundle has none of the files, so what was said of them goes in as gaps.

@@ -6,11 +6,13 @@ mod shell;
 mod ticket;
 mod words;
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use self::words::Restorer;
 use crate::report::Shell;
-use crate::report::stand_ins::{FOR_POWERSHELL, NO_ID, ids_in};
+use crate::report::stand_ins::{EMPTY_LIST, FOR_POWERSHELL, NO_ID, ids_in};
 use crate::report::view::Translation;
 use crate::share::NameList;
 
@@ -25,6 +27,12 @@ const PLACEHOLDERS: [&str; 8] =
 pub fn translate(reply: &str, list: &str) -> Result<Translation, String> {
     if reply.len().max(list.len()) > MAX_REPLY_BYTES {
         return Err(format!("A reply or a list can have at most {} MB.", MAX_REPLY_BYTES >> 20));
+    }
+    if list.trim() == EMPTY_LIST.trim() {
+        return match ids_in(&ticket::unspaced(reply)).first() {
+            Some(id) => Err(format!("The list is another bundle's: that one kept its names, and {id} did not.")),
+            None => Ok(Translation { text: ticket::unquoted(reply), remarks: Vec::new() }),
+        };
     }
     let list = NameList::read(list).ok_or(
         "The list holds no stand-ins. Give the file that `share --names-out` or the page saved with the bundle.",
@@ -48,7 +56,10 @@ pub fn translate(reply: &str, list: &str) -> Result<Translation, String> {
             named(&restorer.unknown)
         ));
     }
-    let remarks = remarks(&restorer, &unspaced, is_tied);
+    let mut remarks = remarks(&restorer, &unspaced, is_tied);
+    if shell == Shell::PowerShell && list.words.values().any(|real| real.contains('"')) {
+        remarks.push("A name holds a double quote, which needs PowerShell 7.3 or later.".to_owned());
+    }
     Ok(Translation { text, remarks })
 }
 
@@ -103,7 +114,7 @@ fn remarks(restorer: &Restorer<'_>, unspaced_reply: &str, is_tied: bool) -> Vec<
     remarks
 }
 
-fn named(stand_ins: &std::collections::BTreeSet<String>) -> String {
+fn named(stand_ins: &BTreeSet<String>) -> String {
     let first = stand_ins.iter().take(MAX_NAMED).join(", ");
     match stand_ins.len().saturating_sub(MAX_NAMED) {
         0 => first,

@@ -154,6 +154,19 @@ fn a_reply_to_a_bundle_of_the_first_release_takes_only_a_list_of_that_release() 
 }
 
 #[test]
+fn a_bundle_that_keeps_names_says_so_when_it_has_stand_ins_all_the_same() {
+    let says_so = |bundle: &str| !diagnose(&[bundle]).stand_ins.is_empty();
+    assert!(!says_so(&awkward_session("a").bundle(None, true).text));
+    assert!(says_so(&session(&[&awkward_session("a").bundle(None, false).text]).bundle(None, true).text));
+
+    let shifted = recorded_session("terraform/count-shift-replaces").bundle(None, true);
+    let reply = session(&[&shifted.text]).markdown(Options::default());
+    assert!(says_so(&shifted.text) && reply.contains("StandIn1"));
+    assert!(!translate(&reply, &shifted.list).unwrap().text.contains("StandIn"));
+    assert!(says_so(include_str!("../bundles/version-1/pulumi-rename.json")));
+}
+
+#[test]
 fn the_commands_tie_a_list_to_its_bundle() {
     let folder = tempfile::tempdir().unwrap();
     let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();

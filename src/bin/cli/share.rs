@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use whyreplace::report::rich::printable;
-use whyreplace::report::stand_ins::Salt;
+use whyreplace::report::stand_ins::{EMPTY_LIST, Salt};
 use whyreplace::report::{HandOverOptions, Language, Options};
 
 use crate::{complain, diagnose, files, print, units};
@@ -32,8 +32,6 @@ pub(crate) struct ShareArguments {
     unit: Option<String>,
 }
 
-const NO_STAND_INS: &str = "# This bundle has no stand-ins, so a reply to it needs no translation.\n";
-
 pub(crate) fn run(arguments: &ShareArguments) -> crate::Exit {
     let is_printed = |path: &Path| path.as_os_str() == "-";
     if arguments.names_out.as_deref().is_some_and(is_printed) {
@@ -48,7 +46,7 @@ pub(crate) fn run(arguments: &ShareArguments) -> crate::Exit {
     let bundle = session.hand_over(options, &salt);
 
     if let Some(path) = &arguments.names_out {
-        files::write_new(path, if bundle.list.is_empty() { NO_STAND_INS } else { &bundle.list }.as_bytes())?;
+        files::write_new(path, if bundle.list.is_empty() { EMPTY_LIST } else { &bundle.list }.as_bytes())?;
     }
     let is_list_lost = arguments.names_out.is_none() && !bundle.list.is_empty();
     if is_printed(&arguments.out) {

@@ -32,7 +32,8 @@ pub(super) fn with_plain_spaces(text: &str) -> Option<String> {
         let last_word = line.trim_end().rsplit(' ').next().unwrap_or_default();
         let may_be_cut =
             !last_word.ends_with(['}', ',']) && last_word.contains([':', '_']) && !last_word.ends_with(':');
-        mended.push(if in_string && !may_be_cut { ' ' } else { '\n' });
+        let is_stand_in = last_word.starts_with('"') && last_word.contains(|digit: char| digit.is_ascii_digit());
+        mended.push(if in_string && !may_be_cut && !is_stand_in && !last_word.ends_with('-') { ' ' } else { '\n' });
     }
     Some(mended)
 }

@@ -53,6 +53,16 @@ cases:
     prove:
       - {rule: protected-delete, fix: unprotect, alternative: true, leaves: [v1.carts], powershell: true}
       - {rule: protected-delete, fix: retain-on-delete, alternative: true, unchanged: true}
+  hand-over-command:
+    handOver: true
+    v1:
+      project: shop
+      carts: {type: aws:sqs/queue:Queue, name: "it's $HOME\\café \"x\"", protect: true}
+      events: {type: aws:sns/topic:Topic}
+    v2: {carts: null}
+    previewFails: true
+    fails: cannot be deleted
+    prove: [{rule: protected-delete, fix: unprotect, alternative: true, leaves: [v1.carts], powershell: true}]
   protected-replace:
     prove:
       - {rule: protected-delete, fix: revert-input, unchanged: true}
