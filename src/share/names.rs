@@ -4,11 +4,12 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
+use super::layout::with_visible_characters;
 use super::stand_ins::{SEPARATORS, is_stand_in};
 use crate::report::rich::printable;
 use crate::report::stand_ins::{ID_DIGITS, ID_PREFIX, Salt, ids_in};
 
-const HEADING: &str = "# The real names for the hand-over bundle";
+const HEADING: &str = "# The real names for the hand-over";
 const ADVICE: &str = "# Keep this list to yourself. `whyreplace translate REPLY --names LIST` puts them into a reply.";
 
 /// The salt is never sent, so the id tells nothing about the names, and confirms no guess.
@@ -31,7 +32,7 @@ fn cell(real: &str) -> String {
     if real == real.trim() && real == printable(real) && !real.starts_with('"') {
         return real.to_owned();
     }
-    super::layout::with_visible_characters(&serde_json::Value::from(real).to_string())
+    with_visible_characters(&serde_json::Value::from(real).to_string())
 }
 
 pub(crate) struct NameList {

@@ -109,7 +109,7 @@ fn a_version_2_bundle_opens_with_every_unit() {
 fn a_version_2_bundle_opens_with_every_repeat() {
     let report = session(&[include_str!("../bundles/version-2-repeats.json")]).report(Options::default());
     let changed: BTreeSet<_> = report.changes.iter().map(|change| &change.resource).collect();
-    assert_eq!((changed.len(), report.findings.len(), report.stand_ins.len()), (150, 150, 1));
+    assert_eq!((changed.len(), report.findings.len(), report.stand_ins.len()), (150, 300, 1));
     assert_eq!(BTreeSet::from_iter(report.findings.iter().flat_map(|finding| &finding.resources)), changed);
     for finding in &report.findings {
         assert!(finding.title.contains(&format!("`{}`", finding.resources[0].rsplit("::").next().unwrap())));

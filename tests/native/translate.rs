@@ -1,5 +1,6 @@
 //! A reply to a bundle says that it has stand-ins, and translates to what the real names would have given.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::{Command, Output};
 
@@ -50,8 +51,8 @@ fn check_code(own: &Session, options: Options, about: &str) {
     let (HandOver { text, list, .. }, real) = (own.bundle(None, false), own.bundle(None, true));
     let restored =
         |reply: &str, list: &str| if list.is_empty() { reply.to_owned() } else { translate(reply, list).unwrap().text };
-    // Where a snippet breaks its lines depends on the length of its names.
-    let unbroken = |code: Vec<String>| code.concat().replace([' ', '\n', ','], "");
+    // Where a snippet breaks its lines, and the order of units, depend on the names.
+    let unbroken = |code: Vec<String>| BTreeSet::from_iter(code.iter().map(|code| code.replace([' ', '\n', ','], "")));
     let json = |bundle: &str, list| unbroken(code_of(&restored(&json_reply(bundle, options), list)));
     assert_eq!(json(&text, &list), json(&real.text, &real.list), "{about}");
     let markdown = |bundle: &str, list| unbroken(fenced(&restored(&session(&[bundle]).markdown(options), list)));
