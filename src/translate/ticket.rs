@@ -85,7 +85,7 @@ fn joint(line: &str, next: &str) -> Option<&'static str> {
         return Some("");
     }
     if is_command(line) {
-        let continues = has_open_quote(line) || (!line.ends_with('\\') && is_arguments(next));
+        let continues = has_open_quote(line) || ends_in_hyphen(line) || (!line.ends_with('\\') && is_arguments(next));
         return if continues { Some(joint_in_command(line, next)) } else { None };
     }
     if line.matches('`').count() % 2 == 1 {
@@ -135,9 +135,14 @@ fn is_arguments(line: &str) -> bool {
     !line.starts_with("- ") && !line.contains('`') && line.split_whitespace().all(is_argument)
 }
 
+/// As `--show-` does, and a lone `-` or `--` does not.
+fn ends_in_hyphen(command: &str) -> bool {
+    command.strip_suffix('-').is_some_and(|start| start.ends_with(char::is_alphanumeric))
+}
+
 fn joint_in_command(command: &str, next: &str) -> &'static str {
     let is_in_word = has_open_quote(command) || next.starts_with('`');
-    if is_in_word || (command.ends_with('-') && !command.ends_with(" --")) { "" } else { " " }
+    if is_in_word || ends_in_hyphen(command) { "" } else { " " }
 }
 
 /// Names and types have no spaces to be broken at, and marks that ordinary words lack.
@@ -171,7 +176,8 @@ pub(super) fn on_one_line(string: &str) -> String {
         let is_in_address =
             last.contains('.') && has_stand_in(&[last, first_word(next)].concat()) && next.starts_with(['.', '_', '[']);
         let is_in_urn = last.contains("urn:") && !last.ends_with(['\'', '`', ',', '"', '.', ')']);
-        let is_in_word = is_open('`') || is_open('\'') || is_in_urn || is_in_address || end.ends_with('\\');
+        let is_in_quotes = last.starts_with('\'') && last.matches('\'').count() == 1;
+        let is_in_word = is_open('`') || is_in_quotes || is_in_urn || is_in_address || end.ends_with('\\');
         let joint = if is_in_word || splits_a_stand_in(end, next) { "" } else { joint_in_sentence(end, next) };
         joined.extend([joint, next]);
     }

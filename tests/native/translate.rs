@@ -137,6 +137,13 @@ fn code_survives_a_ticket_in_every_format() {
 }
 
 #[test]
+fn a_command_that_was_broken_at_a_hyphen_is_one_line_again() {
+    let translation =
+        translate("pulumi up --target 'name1-\nname1' --show-\nsames\nThen wait.", "name1\ta b\n").unwrap();
+    assert_eq!(translation.text, "pulumi up --target 'a b-a b' --show-sames\nThen wait.");
+}
+
+#[test]
 fn only_stand_ins_are_rewritten_and_the_rest_is_named() {
     let list = "name1\tshop\nname2-name3\torders-db\nkey1\tcost.centre\n";
     let kept = "hostname1, user_name1, name1x and https://example.com/name1 stay";
