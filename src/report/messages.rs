@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Options;
-use super::view::{ChangePage, ChangeQuery, Diff, HandOver, View};
+use super::view::{ChangePage, ChangeQuery, Diff, HandOver, Translation, View};
+use super::{HandOverOptions, Options};
 use crate::diagnosis::{OnScreen, Placement, Ticket};
 
 #[derive(Serialize, Deserialize)]
@@ -24,10 +24,11 @@ pub enum Request {
         unit: Option<usize>,
         index: usize,
     },
-    HandOver {
-        /// `None` is all units.
-        unit: Option<usize>,
-        keep_names: bool,
+    HandOver(HandOverOptions),
+    /// Needs no diagnosis.
+    Translate {
+        reply: String,
+        list: String,
     },
     Repair {
         unit: Option<usize>,
@@ -49,6 +50,8 @@ pub enum Reply {
     Revealed(Option<OnScreen>),
     ChangeDiff(Option<Diff>),
     HandOver(HandOver),
+    Translated(Translation),
+    NotTranslated(String),
     /// Comes with the repaired export, as a blob.
     Repaired,
     NotRepaired(String),
