@@ -100,7 +100,7 @@ impl Session {
     /// `salt` must be random: with a known one, the bundle's id would confirm a guess of the names.
     pub fn hand_over(&self, options: HandOverOptions, salt: &Salt) -> HandOver {
         let unit = options.unit;
-        let Examination { units, files, masker, .. } = &self.examined;
+        let Examination { units, files, .. } = &self.examined;
         let briefing = self.briefing(unit);
         if let Some(chosen) = unit.and_then(|place| units.get(place)) {
             let own_files: Vec<_> = files.iter().filter(|file| file.unit == Some(chosen.key)).cloned().collect();
