@@ -32,6 +32,7 @@ pub(crate) struct Gatherer {
     seen_members: Recent<Box<str>, ()>,
     /// A key is in the inputs and outputs of both sides, and has many parts.
     seen_credentials: Recent<Box<str>, ()>,
+    seen_marked: Recent<Box<str>, ()>,
     texts: Vec<FileText>,
 }
 
@@ -42,6 +43,7 @@ impl Default for Gatherer {
             layer: 0,
             seen_members: Recent::new(REMEMBERED_MEMBERS),
             seen_credentials: Recent::new(REMEMBERED_MEMBERS),
+            seen_marked: Recent::new(REMEMBERED_MEMBERS),
             texts: Vec::new(),
         }
     }
@@ -115,7 +117,7 @@ impl Gatherer {
     /// A token inside marked text is marked too. Alone or in another case, it must not pass for a mere precaution.
     fn add_generated_parts(&mut self, text: &str) {
         // The lines of a key are gathered whole.
-        if text.starts_with("-----BEGIN ") {
+        if text.starts_with("-----BEGIN ") || self.seen_marked.repeats(text) {
             return;
         }
         for part in random::find(text, |_| false) {

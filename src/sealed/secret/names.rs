@@ -21,7 +21,7 @@ const GENERATED_KEYS: &[&str] = &["result", "b64_url", "b64Url"];
 const SHORTEST_GENERATED_SECRET: usize = 16;
 /// A shorter run is in some id by chance.
 const SHORTEST_NAMED: usize = 4;
-const REMEMBERED_KEYS: usize = 1 << 12;
+const REMEMBERED: usize = 1 << 12;
 
 #[derive(Default)]
 pub(super) struct Names {
@@ -66,9 +66,34 @@ impl Names {
     }
 }
 
+/// What the value of a key is to the index.
+#[derive(Clone, Copy)]
+enum Naming {
+    Identity,
+    Name,
+    Generated,
+    Nothing,
+}
+
+impl Naming {
+    fn of(key: &str) -> Self {
+        if IDENTITY_KEYS.contains(&key) {
+            Self::Identity
+        } else if is_naming_key(key) {
+            Self::Name
+        } else if GENERATED_KEYS.contains(&key) {
+            Self::Generated
+        } else {
+            Self::Nothing
+        }
+    }
+}
+
 impl NameIndex {
     fn add_file(&mut self, text: &str) {
-        let mut naming_keys: Recent<&str, bool> = Recent::new(REMEMBERED_KEYS);
+        let mut namings: Recent<&str, Naming> = Recent::new(REMEMBERED);
+        // Types, providers and parents recur on most resources.
+        let mut added_names: Recent<&str, ()> = Recent::new(REMEMBERED);
         let mut prose = ProseLines::default();
         // The items of a list stand under the last key, and a `value` under the `name` before it.
         let (mut key, mut name) = ("", "");
@@ -79,7 +104,10 @@ impl NameIndex {
                     if key == "name" {
                         name = raw;
                     }
-                    self.add(key, naming_keys.get(key, || is_naming_key(key)), raw);
+                    match namings.get(key, || Naming::of(key)) {
+                        Naming::Name => added_names.get(raw, || self.add(Naming::Name, raw)),
+                        other => self.add(other, raw),
+                    }
                 }
                 JsonToken::Close => (key, name) = ("", ""),
                 JsonToken::Prose => {
@@ -91,20 +119,17 @@ impl NameIndex {
         }
         for line in prose.runs.into_iter().flat_map(|run| text[run].lines()) {
             if let Some((key, value)) = printed_property(line) {
-                self.add(key, is_naming_key(key), value);
+                self.add(Naming::of(key), value);
             }
         }
     }
 
-    fn add(&mut self, key: &str, is_naming: bool, value: &str) {
-        let set = if IDENTITY_KEYS.contains(&key) {
-            &mut self.identities
-        } else if is_naming {
-            &mut self.named
-        } else if GENERATED_KEYS.contains(&key) && value.len() >= SHORTEST_GENERATED_SECRET {
-            &mut self.generated
-        } else {
-            return;
+    fn add(&mut self, naming: Naming, value: &str) {
+        let set = match naming {
+            Naming::Identity => &mut self.identities,
+            Naming::Name => &mut self.named,
+            Naming::Generated if value.len() >= SHORTEST_GENERATED_SECRET => &mut self.generated,
+            Naming::Generated | Naming::Nothing => return,
         };
         // An id can be a URL, whose query is no part of what it names.
         let value = value.split('?').next().unwrap_or(value);
