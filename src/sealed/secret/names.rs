@@ -12,6 +12,7 @@ use super::prose::ProseLines;
 use super::public::is_naming_key;
 use super::random::runs;
 use super::recent::Recent;
+use super::scan::TOKENS_PER_BATCH;
 
 /// Keys whose values are a resource's own address or id.
 const IDENTITY_KEYS: &[&str] = &["urn", "address", "module", "id", "arn"];
@@ -89,35 +90,63 @@ impl Naming {
     }
 }
 
-impl NameIndex {
-    fn add_file(&mut self, text: &str) {
-        let mut namings: Recent<&str, Naming> = Recent::new(REMEMBERED);
-        // Types, providers and parents recur on most resources.
-        let mut added_names: Recent<&str, ()> = Recent::new(REMEMBERED);
-        let mut prose = ProseLines::default();
-        // The items of a list stand under the last key, and a `value` under the `name` before it.
-        let (mut key, mut name) = ("", "");
-        for (token, range) in JsonTokens::new(text) {
+/// The way through one file.
+struct NameScan<'a> {
+    text: &'a str,
+    tokens: JsonTokens<'a>,
+    prose: ProseLines,
+    namings: Recent<&'a str, Naming>,
+    /// Types, providers and parents recur on most resources.
+    added_names: Recent<&'a str, ()>,
+    /// The items of a list stand under the last key.
+    key: &'a str,
+    /// A `value` stands under the `name` before it.
+    name: &'a str,
+}
+
+impl NameScan<'_> {
+    /// Says whether more is left. In batches, since a browser switches to optimised code only between calls.
+    #[inline(never)]
+    fn read_batch(&mut self, index: &mut NameIndex) -> bool {
+        for _ in 0..TOKENS_PER_BATCH {
+            let Some((token, range)) = self.tokens.next() else { return false };
             match token {
-                JsonToken::Key(next) => key = if next == "value" { name } else { next },
+                JsonToken::Key(next) => self.key = if matches!(next.as_bytes(), b"value") { self.name } else { next },
                 JsonToken::Text { raw, .. } => {
-                    if key == "name" {
-                        name = raw;
+                    if matches!(self.key.as_bytes(), b"name") {
+                        self.name = raw;
                     }
-                    match namings.get(key, || Naming::of(key)) {
-                        Naming::Name => added_names.get(raw, || self.add(Naming::Name, raw)),
-                        other => self.add(other, raw),
+                    match self.namings.get(self.key, || Naming::of(self.key)) {
+                        Naming::Nothing => {}
+                        Naming::Name => self.added_names.get(raw, || index.add(Naming::Name, raw)),
+                        other => index.add(other, raw),
                     }
                 }
-                JsonToken::Close => (key, name) = ("", ""),
+                JsonToken::Close => (self.key, self.name) = ("", ""),
                 JsonToken::Prose => {
-                    key = "";
-                    prose.add_line_at(text, range.start);
+                    self.key = "";
+                    self.prose.add_line_at(self.text, range.start);
                 }
                 JsonToken::Open | JsonToken::Literal(_) => {}
             }
         }
-        for line in prose.runs.into_iter().flat_map(|run| text[run].lines()) {
+        true
+    }
+}
+
+impl NameIndex {
+    fn add_file(&mut self, text: &str) {
+        let mut scan = NameScan {
+            text,
+            tokens: JsonTokens::new(text),
+            prose: ProseLines::default(),
+            namings: Recent::new(REMEMBERED),
+            added_names: Recent::new(REMEMBERED),
+            key: "",
+            name: "",
+        };
+        while scan.read_batch(self) {}
+        for line in scan.prose.runs.into_iter().flat_map(|run| text[run].lines()) {
             if let Some((key, value)) = printed_property(line) {
                 self.add(Naming::of(key), value);
             }

@@ -18,7 +18,7 @@ use super::recent::Recent;
 
 /// What Pulumi writes in place of a secret.
 const ENGINE_MASK: &[u8] = b"[secret]";
-const TOKENS_PER_BATCH: usize = 4096;
+pub(super) const TOKENS_PER_BATCH: usize = 4096;
 /// The caches grow with the text, since most texts are short strings with JSON in them.
 const BYTES_PER_CACHE_SLOT: usize = 256;
 const MOST_CACHE_SLOTS: usize = 1 << 13;
