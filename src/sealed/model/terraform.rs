@@ -89,6 +89,14 @@ impl<'a> Address<'a> {
         Self { modules: self.modules.iter().map(bare).collect(), instance: bare(&self.instance), ..*self }
     }
 
+    /// The same for all that differ only in their `count` indexes.
+    pub(crate) fn with_blank_indexes(mut self) -> Self {
+        for part in self.modules.iter_mut().chain([&mut self.instance]).filter(|part| is_index(part.key)) {
+            part.key = "[]";
+        }
+        self
+    }
+
     /// Each way in which a reference or a recorded dependency can name this instance: they may lack its own
     /// key, and those of the innermost modules.
     pub(crate) fn spellings(mut self) -> Vec<String> {

@@ -32,6 +32,9 @@ impl WantedTexts {
 
     pub(crate) fn may_be_in(&self, bag: &Bag) -> bool {
         let Some(json) = bag.json().map(str::as_bytes) else { return true };
+        if self.has_unsketched {
+            return true;
+        }
         let mut start = 0;
         for at in memchr::memchr2_iter(b'"', b'\\', json) {
             if json[at] == b'\\' {
@@ -48,7 +51,7 @@ impl WantedTexts {
             }
             start = at + 1;
         }
-        self.has_unsketched
+        false
     }
 }
 

@@ -7,6 +7,7 @@ mod identity;
 mod known_errors;
 mod pairing;
 mod replaces;
+mod series;
 mod told;
 mod versions;
 mod views;

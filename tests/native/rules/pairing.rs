@@ -11,16 +11,16 @@ use whyreplace::report::wire::{Confidence, Report};
 use crate::support::pulumi::*;
 use crate::support::{Findings, cases_folder, code, diagnose, diagnose_case, file, files_of, recorded};
 
-const QUEUE: &str = "aws:sqs/queue:Queue";
-const TABLE: &str = "aws:dynamodb/table:Table";
+pub(super) const QUEUE: &str = "aws:sqs/queue:Queue";
+pub(super) const TABLE: &str = "aws:dynamodb/table:Table";
 const TWO_LISTS: &str = "refactors/two-lists-in-other-orders";
 
-fn pairs(report: &Report) -> BTreeSet<[&str; 2]> {
+pub(super) fn pairs(report: &Report) -> BTreeSet<[&str; 2]> {
     let pairs = report.findings.iter().flat_map(|finding| &finding.pairs);
     pairs.map(|pair| pair.each_ref().map(|name| name.rsplit("::").next().unwrap())).collect()
 }
 
-fn with_pairs(contents: &[&str], pairs: &[[&str; 2]]) -> Result<Report, String> {
+pub(super) fn with_pairs(contents: &[&str], pairs: &[[&str; 2]]) -> Result<Report, String> {
     let files = contents.iter().enumerate().map(|(place, content)| file(&format!("file-{place}"), *content));
     let pairs = pairs.iter().map(|[old, new]| ((*old).to_owned(), (*new).to_owned())).collect();
     let session = whyreplace::diagnose_as(files.collect(), &Intent { pairs, ..Intent::default() });
@@ -28,17 +28,17 @@ fn with_pairs(contents: &[&str], pairs: &[[&str; 2]]) -> Result<Report, String> 
     Ok(session.report(Options::default()))
 }
 
-fn refactor(old: &[Entry], new: &[Entry]) -> [String; 2] {
+pub(super) fn refactor(old: &[Entry], new: &[Entry]) -> [String; 2] {
     let steps: Vec<_> = new.iter().map(create).chain(old.iter().rev().map(delete)).collect();
     [export(&old.iter().collect::<Vec<_>>()), preview(&steps)]
 }
 
-fn refactored(old: &[Entry], new: &[Entry]) -> Report {
+pub(super) fn refactored(old: &[Entry], new: &[Entry]) -> Report {
     diagnose(&refactor(old, new).each_ref().map(String::as_str))
 }
 
 /// A Terraform plan that deletes and creates these, each an address and its values. A new `null` is unknown.
-fn plan(old: &[(&str, Value)], new: &[(&str, Value)], blocks: &[Value]) -> String {
+pub(super) fn plan(old: &[(&str, Value)], new: &[(&str, Value)], blocks: &[Value]) -> String {
     let change = |address: &str, change: Value| {
         let kind = address.split('.').find(|part| part.starts_with("aws_")).unwrap();
         json!({ "address": address, "mode": "managed", "type": kind, "change": change })

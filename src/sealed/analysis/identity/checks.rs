@@ -4,7 +4,8 @@ use super::InputComparison;
 use super::candidate::Candidate;
 use super::components::are_in_unlike_containers;
 use super::matcher::Matcher;
-use super::series::may_be_other_member;
+use super::proposals::Fit;
+use super::series::fit_in_series;
 use super::sources::{Sources, unknowns_agree};
 use crate::sealed::analysis::Inventory;
 use crate::sealed::analysis::naming::compare_names;
@@ -15,17 +16,22 @@ use crate::sealed::model::{Likeness, Resource, Value};
 const USUAL_SCOPE: [&str; 3] = ["metadata.namespace", "resourceGroupName", "project"];
 
 /// For a match that rests on the inputs.
-pub(super) fn nothing_speaks_against<'a>(
+pub(super) fn fit_by_inputs<'a>(
     matcher: &Matcher<'a, '_>,
     old: &Candidate<'a>,
     new: &Candidate<'a>,
     comparison: &InputComparison<'a>,
     sources: Sources,
-) -> bool {
-    !are_distinct(matcher, old.resource, new.resource)
-        && unknowns_agree(matcher, old.resource, new.resource, comparison, sources)
-        && !are_in_unlike_containers(matcher, old, new)
-        && !may_be_other_member(matcher, old, new, comparison, sources)
+) -> Fit {
+    if are_distinct(matcher, old.resource, new.resource)
+        || !unknowns_agree(matcher, old.resource, new.resource, comparison, sources)
+    {
+        return Fit::No;
+    }
+    match fit_in_series(matcher, old, new, comparison, sources) {
+        Fit::Yes if are_in_unlike_containers(matcher, old, new) => Fit::Doubtful,
+        fit => fit,
+    }
 }
 
 /// Whether anything shows that these are two objects: another name, container, region or kind of thing.

@@ -14,6 +14,8 @@ use super::candidate::{Candidate, Half};
 use super::fingerprint::{Fingerprint, OwnNames, hash};
 use super::links::Link;
 use super::matcher::Matcher;
+use super::precedents::numbered_holder;
+use super::proposals::Fit;
 use crate::sealed::model::Resource;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,6 +84,7 @@ impl Clue {
         if is_by_name && bucket.old.len() > bucket.new.len() {
             groups.retain(|_, group| !keeps_only_its_holders_name(matcher, group));
         }
+        groups.retain(|_, group| !is_by_name || !differ_in_number_only(matcher, group));
         // What is left over beside closer matches waits for those, which show whether it belongs to their series.
         let sets = groups.keys().flat_map(|marks| marks.iter().map(move |&mark| (mark, marks))).into_group_map();
         let is_left_over = |marks: &Vec<u64>| {
@@ -107,9 +110,15 @@ impl Clue {
             Self::Users => of_links(matcher.links().users(half, resource), |link| link.user),
             Self::Uses => of_links(matcher.links().uses(half, resource), |link| link.used),
             Self::Siblings if half == Half::Old => {
-                matcher.precedents().expected_words(candidate, &matcher.name(candidate)).iter().map(hash).collect()
+                let (precedents, name) = (matcher.precedents(), matcher.name(candidate));
+                let holders = precedents.expected_holders(candidate, &name).into_iter().map(hash);
+                precedents.expected_words(candidate, &name).iter().map(hash).chain(holders).collect()
             }
-            Self::Name | Self::Siblings => matcher.name(candidate).words.iter().map(hash).collect(),
+            Self::Siblings => {
+                [Self::Name.marks(matcher, candidate), numbered_holder(candidate).map(hash).into_iter().collect()]
+                    .concat()
+            }
+            Self::Name => matcher.name(candidate).words.iter().map(hash).collect(),
             Self::Container => matcher.containers_after(candidate).into_iter().map(|at| hash((at, ()))).collect(),
             Self::Number => {
                 let number = vec![hash(&matcher.name(candidate).numbers)];
@@ -123,6 +132,15 @@ impl Clue {
 fn keeps_only_its_holders_name(matcher: &Matcher<'_, '_>, group: &Bucket) -> bool {
     let (&[old], &[new]) = (group.old.as_slice(), group.new.as_slice()) else { return false };
     matcher.name(&matcher.new[new]).is_only_holder_of(&matcher.name(&matcher.old[old]))
+}
+
+/// Two members of one series share its words, which says nothing of their being one.
+fn differ_in_number_only(matcher: &Matcher<'_, '_>, group: &Bucket) -> bool {
+    let (&[old], &[new]) = (group.old.as_slice(), group.new.as_slice()) else { return false };
+    let (old, new) = (&matcher.old[old], &matcher.new[new]);
+    matcher.container_after(old) == new.place.container
+        && !matcher.name(old).has_numbered_holder
+        && matcher.name(old).is_next_to(&matcher.name(new))
 }
 
 /// A list that was renumbered, or that gained or lost an item, may have any item under any number.
@@ -147,7 +165,7 @@ pub(super) fn tell_apart<'a, 'b>(
     buckets: &[Bucket],
     clues: impl IntoIterator<Item = Clue>,
     basis: impl Fn(Option<Clue>) -> Basis,
-    accept: impl Fn(&Matcher<'a, 'b>, &Candidate<'a>, &Candidate<'a>) -> bool,
+    accept: impl Fn(&Matcher<'a, 'b>, &Candidate<'a>, &Candidate<'a>) -> Fit,
 ) -> usize {
     let mut settled = matcher.settle(buckets, basis(None), &accept);
     for clue in clues {

@@ -11,7 +11,8 @@ use super::clues::{Clue, tell_apart};
 use super::fingerprint::hash;
 use super::matcher::Matcher;
 use super::names::{instance_keys, names_are_related};
-use super::series::may_be_other_member;
+use super::proposals::Fit;
+use super::series::fit_in_series;
 use super::sources::Sources;
 use super::{Basis, InputComparison};
 use crate::sealed::analysis::inventory::steps;
@@ -65,14 +66,20 @@ pub(super) fn by_contents(matcher: &mut Matcher<'_, '_>) -> usize {
     // With a new name and a new type, only contents can tell.
     let neighbours = components_by(matcher, |candidate| matcher.container_after(candidate));
     settled += matcher.settle(&neighbours, Basis::Children, |matcher, old, new| {
-        matcher.children(Half::Old, &old.resource.address).len() > 0 && may_be_one(matcher, old, new)
+        if matcher.children(Half::Old, &old.resource.address).len() > 0 {
+            may_be_one(matcher, old, new)
+        } else {
+            Fit::No
+        }
     });
     settled
 }
 
-fn may_be_one<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>) -> bool {
-    hold_the_same(matcher, old, new)
-        && !may_be_other_member(matcher, old, new, &InputComparison::default(), Sources::Matched)
+fn may_be_one<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>) -> Fit {
+    if !hold_the_same(matcher, old, new) {
+        return Fit::No;
+    }
+    fit_in_series(matcher, old, new, &InputComparison::default(), Sources::Matched)
 }
 
 pub(super) fn neighbours_of_one_type(matcher: &Matcher<'_, '_>) -> Vec<Bucket> {

@@ -6,12 +6,13 @@ use foldhash::{HashMap, HashSet};
 
 use super::buckets::{self, Bucket};
 use super::candidate::{Candidate, Half};
-use super::checks::{are_distinct, nothing_speaks_against};
+use super::checks::{are_distinct, fit_by_inputs};
 use super::clues::{Clue, share, tell_apart};
 use super::comparison::is_label;
 use super::fingerprint::{Fingerprint, OwnNames, blind_spots, hash};
 use super::matcher::Matcher;
 use super::names::{is_stock_name, names_are_related};
+use super::proposals::Fit;
 use super::series::is_close_in_all_instances;
 use super::sources::Sources;
 use super::{Basis, InputComparison};
@@ -92,8 +93,12 @@ pub(super) fn are_equal<'a>(
     new: &Candidate<'a>,
     sources: Sources,
 ) -> bool {
+    fit_as_equals(matcher, old, new, sources) == Fit::Yes
+}
+
+fn fit_as_equals<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>, sources: Sources) -> Fit {
     let comparison = InputComparison::of(old.resource, new.resource);
-    comparison.different.is_empty() && nothing_speaks_against(matcher, old, new, &comparison, sources)
+    if comparison.different.is_empty() { fit_by_inputs(matcher, old, new, &comparison, sources) } else { Fit::No }
 }
 
 pub(super) fn by_inputs(matcher: &mut Matcher<'_, '_>, sources: Sources) -> usize {
@@ -107,7 +112,9 @@ pub(super) fn by_inputs(matcher: &mut Matcher<'_, '_>, sources: Sources) -> usiz
                 let namesakes = namesakes.get_or_init(|| edited_namesakes(matcher));
                 namesakes.contains(&old.index) || namesakes.contains(&new.index)
             };
-            are_equal(matcher, old, new, sources) && (name_follows(matcher, old, new) || !is_contested())
+            fit_as_equals(matcher, old, new, sources)
+                .only_if(|| name_follows(matcher, old, new) || !is_contested())
+                .only_if(|| sources != Sources::Open || keeps_its_name(matcher, old, new))
         });
         if settled > 0 {
             return settled;
@@ -118,6 +125,12 @@ pub(super) fn by_inputs(matcher: &mut Matcher<'_, '_>, sources: Sources) -> usiz
 
 pub(super) fn name_follows<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>) -> bool {
     matcher.precedents().name_follows(&matcher.name(old), &matcher.name(new))
+}
+
+/// A stock name says something only within one module.
+fn keeps_its_name<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>) -> bool {
+    let is_telling = || !is_stock_name(old.place.name) || matcher.containers_after(old).contains(&new.place.container);
+    (old.place.name == new.place.name && is_telling()) || name_follows(matcher, old, new)
 }
 
 /// The changes whose name goes with just one other, which has somewhat other inputs.
@@ -186,7 +199,7 @@ fn without_version(type_name: &str) -> &str {
 }
 
 /// Renamed and edited at once, with no fixed name to go by.
-pub(super) fn by_similar_inputs(matcher: &mut Matcher<'_, '_>) -> usize {
+pub(super) fn by_similar_inputs(matcher: &mut Matcher<'_, '_>, sources: Sources) -> usize {
     let of_one_family = buckets::by_family(matcher, has_inputs);
     let with_look_alikes = OnceCell::new();
     let clues = [Clue::Values].into_iter().chain(Clue::AROUND);
@@ -200,7 +213,8 @@ pub(super) fn by_similar_inputs(matcher: &mut Matcher<'_, '_>) -> usize {
                 let known = with_look_alikes.get_or_init(|| changes_with_look_alikes(matcher));
                 known.contains(&old.index) || known.contains(&new.index)
             };
-            are_similar(matcher, old, new) && (!is_contested() || share(Clue::Users, matcher, old, new))
+            fit_as_similar(matcher, old, new, sources)
+                .only_if(|| !is_contested() || share(Clue::Users, matcher, old, new))
         },
     )
 }
@@ -232,12 +246,12 @@ fn changes_with_look_alikes(matcher: &Matcher<'_, '_>) -> HashSet<usize> {
     changes
 }
 
-fn are_similar<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>) -> bool {
+fn fit_as_similar<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>, sources: Sources) -> Fit {
     let comparison = InputComparison::of(old.resource, new.resource);
     let is_nearly_equal = comparison.telling_matches() > MATCHES_PER_DIFFERENCE * comparison.different.len().max(1);
     let is_alike = match old.resource.engine {
         // A name that the user chose and then dropped is another object.
-        EngineFacts::Pulumi(_) if fixed_name(old.resource).is_some() => return false,
+        EngineFacts::Pulumi(_) if fixed_name(old.resource).is_some() => return Fit::No,
         EngineFacts::Pulumi(_) => is_nearly_equal || is_edited_under_like_name(old, new, &comparison),
         EngineFacts::Terraform(_) => {
             is_nearly_equal
@@ -246,10 +260,8 @@ fn are_similar<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candida
     };
     // What takes over a user, and has another value that cannot be updated, may well be a successor.
     let keeps_its_user = || !needs_new_object(new, &comparison) && share(Clue::Users, matcher, old, new);
-    let keeps_its_name =
-        || (old.place.name == new.place.name && !is_stock_name(old.place.name)) || name_follows(matcher, old, new);
-    let is_borne_out = || comparison.allows_for_one_edit() && (keeps_its_name() || keeps_its_user());
-    (is_alike || is_borne_out()) && nothing_speaks_against(matcher, old, new, &comparison, Sources::Matched)
+    let is_borne_out = || comparison.allows_for_one_edit() && (keeps_its_name(matcher, old, new) || keeps_its_user());
+    if is_alike || is_borne_out() { fit_by_inputs(matcher, old, new, &comparison, sources) } else { Fit::No }
 }
 
 fn is_edited_under_like_name(old: &Candidate<'_>, new: &Candidate<'_>, comparison: &InputComparison<'_>) -> bool {

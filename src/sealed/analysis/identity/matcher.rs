@@ -14,7 +14,7 @@ use super::links::Links;
 use super::names::{Name, Words};
 use super::owners::Owners;
 use super::precedents::Precedents;
-use super::proposals::Proposals;
+use super::proposals::{Fit, Proposals};
 use super::series::is_named_for_another;
 use super::tree::ComponentTree;
 use super::{Basis, Pair};
@@ -27,6 +27,9 @@ const MAX_TRIES_PER_BUCKET: usize = 400;
 
 /// A module whose resources went to more modules than this says nothing about where the others go.
 const MAX_ROUTES: usize = 8;
+
+/// A word that more new resources of one type have is no member's own.
+const MAX_NAMESAKES: usize = 8;
 
 /// A match, by the positions of its candidates.
 #[derive(Clone, Copy)]
@@ -60,6 +63,8 @@ pub(super) struct Matcher<'a, 'b> {
     links: OnceCell<Links<'a>>,
     /// One for each change.
     names: Vec<OnceCell<Rc<Name>>>,
+    /// By type and word, the positions of the new candidates.
+    new_by_word: OnceCell<HashMap<&'a str, HashMap<String, Vec<usize>>>>,
     precedents: OnceCell<RefCell<Precedents<'a>>>,
     /// How many of the settlements are among the precedents.
     learned: Cell<usize>,
@@ -110,6 +115,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
             owners: OnceCell::new(),
             links: OnceCell::new(),
             names: vec![OnceCell::new(); changes.len()],
+            new_by_word: OnceCell::new(),
             precedents: OnceCell::new(),
             learned: Cell::new(0),
             turnover: Cell::new(None),
@@ -160,11 +166,26 @@ impl<'a, 'b> Matcher<'a, 'b> {
         Rc::clone(self.names[candidate.index].get_or_init(|| Name::of(candidate.resource).into()))
     }
 
+    pub(super) fn unmatched_creates_named(&self, kind: &str, word: &str) -> impl Iterator<Item = &Candidate<'a>> {
+        let by_type = self.new_by_word.get_or_init(|| {
+            let mut by_type: HashMap<_, HashMap<_, Vec<_>>> = HashMap::default();
+            for (position, new) in self.unmatched_new() {
+                let by_word = by_type.entry(new.resource.kind.as_str()).or_default();
+                for word in &self.name(new).words {
+                    by_word.entry(word.clone()).or_default().push(position);
+                }
+            }
+            by_type
+        });
+        let positions = by_type.get(kind).and_then(|by_word| by_word.get(word)).into_iter().flatten();
+        positions.take(MAX_NAMESAKES).map(|&position| &self.new[position]).filter(|new| self.is_open[new.index])
+    }
+
     pub(super) fn precedents(&self) -> Ref<'_, Precedents<'a>> {
         let precedents = self.precedents.get_or_init(|| self.precedents_of_state().into());
         for Settlement { old, new, .. } in &self.settlements[self.learned.replace(self.settlements.len())..] {
             let (old, new) = (&self.old[*old], &self.new[*new]);
-            precedents.borrow_mut().add_match(old, self.name(old), self.name(new));
+            precedents.borrow_mut().add_match(old, new, [self.name(old), self.name(new)]);
         }
         precedents.borrow()
     }
@@ -267,11 +288,11 @@ impl<'a, 'b> Matcher<'a, 'b> {
     }
 
     /// Settles each accepted pair that is the sole one for both of its members, and says how many.
-    pub(super) fn settle(
+    pub(super) fn settle<F: Into<Fit>>(
         &mut self,
         buckets: &[Bucket],
         basis: Basis,
-        accept: impl Fn(&Self, &Candidate<'a>, &Candidate<'a>) -> bool,
+        accept: impl Fn(&Self, &Candidate<'a>, &Candidate<'a>) -> F,
     ) -> usize {
         let mut proposals = Proposals::default();
         for bucket in buckets {
@@ -284,8 +305,8 @@ impl<'a, 'b> Matcher<'a, 'b> {
                     let (old, new) = (&self.old[old_position], &self.new[new_position]);
                     // Text that shows no parents can give both one address, and then no alias can be worked out.
                     let is_told_apart = old.resource.address != new.resource.address;
-                    if is_told_apart && old.resource.role == new.resource.role && accept(self, old, new) {
-                        proposals.add(old_position, new_position);
+                    if is_told_apart && old.resource.role == new.resource.role {
+                        proposals.add(old_position, new_position, accept(self, old, new).into());
                     }
                 }
             }

@@ -256,13 +256,7 @@ impl<'a> Pair<'a> {
 
     /// Whether its two addresses differ in nothing but `count` indexes.
     pub(crate) fn is_only_renumbered(&self) -> bool {
-        let [old, new] = [self.from, &self.new.address].map(|address| {
-            let mut address = Address::parse(address)?;
-            for part in address.modules.iter_mut().chain([&mut address.instance]).filter(|part| is_index(part.key)) {
-                part.key = "[]";
-            }
-            Some(address)
-        });
+        let [old, new] = [self.from, &self.new.address].map(|at| Address::parse(at).map(Address::with_blank_indexes));
         old == new
     }
 

@@ -44,6 +44,10 @@ impl Name {
         self.in_keys.is_empty() && !self.numbers.is_empty()
     }
 
+    pub(super) fn is_next_to(&self, other: &Self) -> bool {
+        self.words == other.words && self.numbers != other.numbers
+    }
+
     /// Whether it both lacks a word of the other name, and has one of its own.
     pub(super) fn exchanges_words_of(&self, other: &Self) -> bool {
         !self.words.is_subset(&other.words) && !other.words.is_subset(&self.words)

@@ -4,13 +4,14 @@ use foldhash::HashSet;
 
 use super::buckets::Bucket;
 use super::candidate::{Candidate, Half};
-use super::checks::{are_apart, are_distinct, nothing_speaks_against};
+use super::checks::{are_apart, are_distinct, fit_by_inputs};
 use super::components::{by_children, by_contents};
 use super::fingerprint::{Fingerprint, OwnNames, combine_ordered};
 use super::inputs::{by_inputs, by_inputs_across_types, by_inputs_within_list, by_similar_inputs};
 use super::matcher::Matcher;
 use super::names::instance_keys;
-use super::series::{keeps_count, may_be_other_member, other_instances};
+use super::proposals::Fit;
+use super::series::{fit_in_series, keeps_count, other_instances};
 use super::sources::{Sources, has_same_source};
 use super::{Basis, InputComparison, buckets};
 use crate::sealed::analysis::naming::{compare_names, fixed_name};
@@ -34,8 +35,10 @@ pub(super) fn run(matcher: &mut Matcher<'_, '_>) {
             || by_inputs(matcher, Sources::Matched) > 0
             || by_contents(matcher) > 0
             || by_inputs_across_types(matcher) > 0
-            || by_similar_inputs(matcher) > 0
-            || by_inputs(matcher, Sources::Alike) > 0;
+            || by_similar_inputs(matcher, Sources::Matched) > 0
+            || by_inputs(matcher, Sources::Alike) > 0
+            || by_similar_inputs(matcher, Sources::Alike) > 0
+            || by_inputs(matcher, Sources::Open) > 0;
         if !progressed {
             break;
         }
@@ -151,7 +154,7 @@ fn by_type_under_parent(matcher: &mut Matcher<'_, '_>) -> usize {
         !crowded.contains(&old.index)
             && comparison.different.is_empty()
             && !are_distinct(matcher, old.resource, new.resource)
-            && !may_be_other_member(matcher, old, new, &comparison, Sources::Matched)
+            && fit_in_series(matcher, old, new, &comparison, Sources::Matched) == Fit::Yes
     })
 }
 
@@ -184,7 +187,7 @@ fn inputs_bear_out_name<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new:
                     && other_instances(matcher, old).any(is_equal)
             };
             comparison.different.is_empty()
-                && nothing_speaks_against(matcher, old, new, &comparison, Sources::Matched)
+                && fit_by_inputs(matcher, old, new, &comparison, Sources::Matched) == Fit::Yes
                 && !may_have_slid()
         }
     }

@@ -59,6 +59,8 @@ pub(super) struct Precedents<'a> {
     deleted: Peers<'a>,
     /// By numbered module, the words of the key that its first match took.
     keys_taken: HashMap<&'a str, Words>,
+    /// By a word of the old names, the numbered module or component to which its matches went. `None` for several.
+    holders_taken: HashMap<String, Option<&'a str>>,
     /// Whether a match has changed its number.
     pub(super) has_renumbering: bool,
 }
@@ -78,7 +80,7 @@ impl<'a> Precedents<'a> {
         self.deleted.add(Peer { old: resource, before: Rc::clone(&name), after: name });
     }
 
-    pub(super) fn add_match(&mut self, old: &Candidate<'a>, before: Rc<Name>, after: Rc<Name>) {
+    pub(super) fn add_match(&mut self, old: &Candidate<'a>, new: &Candidate<'a>, [before, after]: [Rc<Name>; 2]) {
         self.has_renumbering |= before.numbers.len() == after.numbers.len() && before.numbers != after.numbers;
         let gained = &after.words - &before.words;
         for word in lendable(old, &before) {
@@ -88,6 +90,10 @@ impl<'a> Precedents<'a> {
             } else if let Some(known) = known {
                 known.retain(|word| gained.contains(word));
             }
+        }
+        let holder = numbered_holder(new);
+        for word in lendable(old, &before).filter(|_| holder.is_some()) {
+            self.holders_taken.entry(word.to_owned()).or_insert(holder).take_if(|known| Some(*known) != holder);
         }
         if is_sole_in_numbered_holder(old, &before) && !after.in_keys.is_empty() {
             self.keys_taken.entry(old.place.container).or_insert_with(|| after.in_keys.clone());
@@ -115,6 +121,20 @@ impl<'a> Precedents<'a> {
         name.words.iter().chain(gained).cloned().collect()
     }
 
+    /// The numbered modules or components that it is in, if it went where those with a word of its name did.
+    pub(super) fn expected_holders(&self, old: &Candidate<'a>, name: &Name) -> Vec<&'a str> {
+        lendable(old, name).filter_map(|word| *self.holders_taken.get(word)?).collect()
+    }
+
+    /// Whether `other` has a word that tells a peer from this resource, and none that tells it from that peer.
+    pub(super) fn names_a_peer(&self, old: &Resource, name: &Name, other: &Name) -> bool {
+        self.peers.named(old, name.words.iter()).iter().any(|peer| {
+            let has_word_of =
+                |one: &Name, not: &Name| one.words.difference(&not.words).any(|word| other.words.contains(word));
+            has_word_of(&peer.before, name) && !has_word_of(name, &peer.before)
+        })
+    }
+
     /// Whether the new name only adds words, only drops words, or changes them as other matches do.
     pub(super) fn name_follows(&self, from: &Name, to: &Name) -> bool {
         let is_telling = |word: &String| {
@@ -135,9 +155,8 @@ impl<'a> Precedents<'a> {
         [from, to]: [&Name; 2],
         is_rival: impl Fn(&'a Resource) -> bool,
     ) -> bool {
-        let is_next_to = |one: &Name, other: &Name| one.words == other.words && one.numbers != other.numbers;
         let mut peers = self.peers.named(old, from.words.iter()).into_iter();
-        peers.any(|peer| (is_next_to(&peer.before, from) || is_next_to(&peer.after, to)) && is_rival(peer.old))
+        peers.any(|peer| (peer.before.is_next_to(from) || peer.after.is_next_to(to)) && is_rival(peer.old))
     }
 
     /// Whether one member may leave a series as another joins it, as tenants do. `shared` are words that make no
@@ -251,8 +270,11 @@ fn is_sole_in_numbered_holder(old: &Candidate<'_>, name: &Name) -> bool {
 /// What says the same in another resource's name. A number does not, since two lists may be in different orders.
 /// A numbered module or component as a whole does.
 fn lendable<'n>(old: &Candidate<'n>, name: &'n Name) -> impl Iterator<Item = &'n str> + use<'n> {
-    let place = old.place;
-    let own_part = if old.resource.pulumi().is_some() { place.parent_name() } else { place.container };
-    let container = if has_digit(own_part) { Some(place.container) } else { None };
-    name.words.iter().map(String::as_str).filter(|word| !has_digit(word)).chain(container)
+    name.words.iter().map(String::as_str).filter(|word| !has_digit(word)).chain(numbered_holder(old))
+}
+
+pub(super) fn numbered_holder<'a>(candidate: &Candidate<'a>) -> Option<&'a str> {
+    let place = candidate.place;
+    let own_part = if candidate.resource.pulumi().is_some() { place.parent_name() } else { place.container };
+    if has_digit(own_part) { Some(place.container) } else { None }
 }

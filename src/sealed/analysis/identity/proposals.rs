@@ -1,8 +1,29 @@
 //! A pair needs a sole match in both directions.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::buckets::Bucket;
+
+/// What a pass makes of an old and a new candidate.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fit {
+    No,
+    /// Too uncertain to settle, but it may be true, so no other match of either is the sole one.
+    Doubtful,
+    Yes,
+}
+
+impl Fit {
+    pub(super) fn only_if(self, holds: impl FnOnce() -> bool) -> Self {
+        if self != Self::No && holds() { self } else { Self::No }
+    }
+}
+
+impl From<bool> for Fit {
+    fn from(fits: bool) -> Self {
+        if fits { Self::Yes } else { Self::No }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Partner {
@@ -15,10 +36,16 @@ enum Partner {
 pub(super) struct Proposals {
     of_old: HashMap<usize, Partner>,
     of_new: HashMap<usize, Partner>,
+    doubtful: HashSet<(usize, usize)>,
 }
 
 impl Proposals {
-    pub(super) fn add(&mut self, old: usize, new: usize) {
+    pub(super) fn add(&mut self, old: usize, new: usize, fit: Fit) {
+        match fit {
+            Fit::No => return,
+            Fit::Doubtful => _ = self.doubtful.insert((old, new)),
+            Fit::Yes => {}
+        }
         add_partner(&mut self.of_old, old, new);
         add_partner(&mut self.of_new, new, old);
     }
@@ -35,6 +62,7 @@ impl Proposals {
         for (&old, &partner) in &self.of_old {
             if let Partner::Sole(new) = partner
                 && self.of_new.get(&new) == Some(&Partner::Sole(old))
+                && !self.doubtful.contains(&(old, new))
             {
                 matches.push((old, new));
             }

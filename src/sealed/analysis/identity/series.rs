@@ -1,10 +1,13 @@
 //! What speaks against a match within a series of look-alikes, such as the instances of a block or a set of tenants.
 
+use itertools::Itertools;
+
 use super::InputComparison;
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Half};
 use super::clues::{Clue, share};
 use super::matcher::Matcher;
 use super::names::{Name, Words, block_of, instance_keys};
+use super::proposals::Fit;
 use super::sources::{Sources, unknowns_agree};
 use crate::sealed::model::Resource;
 use crate::sealed::model::terraform::is_index;
@@ -12,17 +15,17 @@ use crate::sealed::model::terraform::is_index;
 const MAX_SIBLINGS_TRIED: usize = 8;
 
 /// The one that joins a series is no more the one that leaves than it is any of the others.
-pub(super) fn may_be_other_member<'a>(
+pub(super) fn fit_in_series<'a>(
     matcher: &Matcher<'a, '_>,
     old: &Candidate<'a>,
     new: &Candidate<'a>,
     comparison: &InputComparison<'a>,
     sources: Sources,
-) -> bool {
+) -> Fit {
     let is_rival = |other: &'a Resource| {
         let theirs = InputComparison::of(other, new.resource);
         theirs.distance() <= comparison.distance()
-            && (sources == Sources::Alike || unknowns_agree(matcher, other, new.resource, &theirs, sources))
+            && (sources != Sources::Matched || unknowns_agree(matcher, other, new.resource, &theirs, sources))
     };
     let (from, to) = (matcher.name(old), matcher.name(new));
     let is_one_container = matcher.container_after(old) == new.place.container;
@@ -32,7 +35,7 @@ pub(super) fn may_be_other_member<'a>(
     if matcher.precedents().crosses_members(old.resource, [&from, &to], &shared, may_match)
         || matcher.precedents().parts_from_siblings(old, [&from, &to])
     {
-        return true;
+        return Fit::No;
     }
     let is_unsettled = || is_edited || matcher.has_turnover();
     let is_told_by_name = |other: &Resource| {
@@ -58,7 +61,48 @@ pub(super) fn may_be_other_member<'a>(
             || ((is_edited || !from.in_keys.is_empty()) && has_rival_instance())
             || (is_last_one_left() && (is_unsettled() || !is_list_as_long(matcher, old, new)));
     // When members come and go, a user of the one that leaves is pointed at another.
-    is_in_doubt && (!share(Clue::Users, matcher, old, new) || matcher.has_turnover())
+    let keeps_its_users =
+        || share(Clue::Users, matcher, old, new) && !matcher.has_turnover() && !is_used_by_other_member(matcher, old);
+    if (is_in_doubt && !keeps_its_users()) || joins_with_borrowed_source(matcher, new, [&from, &to], comparison) {
+        Fit::Doubtful
+    } else {
+        Fit::Yes
+    }
+}
+
+/// Whether the new one is named for a member that is itself new, yet uses what another member has, as when each uses its
+/// neighbour. Such a link goes by the place in a list, so one that joins the list takes it over from another.
+fn joins_with_borrowed_source<'a>(
+    matcher: &Matcher<'a, '_>,
+    new: &Candidate<'a>,
+    [from, to]: [&Name; 2],
+    comparison: &InputComparison<'a>,
+) -> bool {
+    let mut used = matcher.links().uses(Half::New, new.resource).iter().map(|link| link.used).collect_vec();
+    if used.is_empty() && comparison.unknown.is_empty() {
+        // Whichever instance a reference looks up, a known value comes from one that stays.
+        let references = new.resource.property_dependencies().iter().flat_map(|row| &row.sources);
+        let staying =
+            |reference| matcher.inventory.meant_by(reference).take(MAX_SIBLINGS_TRIED).find_map(|step| step.sides());
+        used.extend(references.filter_map(|reference| Some(staying(reference)?.1)));
+    }
+    used.iter().take(MAX_SIBLINGS_TRIED).any(|source| {
+        let theirs = Name::of(source);
+        let own_words = to.words.difference(&from.words).filter(|word| !theirs.words.contains(*word));
+        let mut namesakes = own_words.flat_map(|word| matcher.unmatched_creates_named(&source.kind, word));
+        namesakes.any(|other| {
+            let words = &matcher.name(other).words;
+            let is_counterpart = !words.is_disjoint(&theirs.words) && (words - &theirs.words).is_subset(&to.words);
+            is_counterpart && other.index != new.index && used.iter().all(|each| each.address != other.resource.address)
+        })
+    })
+}
+
+/// Whether a user that stays is named for another member of the series, as when each uses its neighbour.
+fn is_used_by_other_member<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>) -> bool {
+    let name = matcher.name(old);
+    let users = matcher.links().users(Half::Old, old.resource).iter().take(MAX_SIBLINGS_TRIED);
+    users.map(|link| Name::of(link.user)).any(|user| matcher.precedents().names_a_peer(old.resource, &name, &user))
 }
 
 /// Whether the new one is named for another unmatched delete, which fits as well. Only its users outweigh that.

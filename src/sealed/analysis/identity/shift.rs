@@ -137,10 +137,7 @@ fn counted_lists(address: &Address<'_>) -> Vec<CountedList> {
     }
     // Nested lists can change at once, so that no one index accounts for the slide.
     if lists.len() > 1 {
-        let mut nest = address.clone();
-        for part in nest.modules.iter_mut().chain([&mut nest.instance]).filter(|part| is_index(part.key)) {
-            part.key = "";
-        }
+        let nest = address.clone().with_blank_indexes();
         lists.push(CountedList { depth: usize::MAX, address_without_index: nest.spell() });
     }
     lists

@@ -9,7 +9,7 @@ use super::links::ANY_PROPERTY;
 use super::matcher::Matcher;
 use super::names::block_of;
 use crate::sealed::model::terraform::Address;
-use crate::sealed::model::{Action, EngineFacts, FileText, Resource, Value};
+use crate::sealed::model::{Action, Change, EngineFacts, FileText, Resource, Value};
 
 /// How many sources of one input are compared, on each side.
 const MAX_SOURCES_TRIED: usize = 8;
@@ -20,6 +20,8 @@ pub(super) enum Sources {
     Matched,
     /// Also unmatched look-alikes, which may be waiting for their users to tell them apart.
     Alike,
+    /// Also any unmatched ones of one type: a user that keeps its name outlives an edit or a swap of its source.
+    Open,
 }
 
 pub(super) fn unknowns_agree<'a>(
@@ -31,21 +33,34 @@ pub(super) fn unknowns_agree<'a>(
 ) -> bool {
     comparison.unknown.iter().all(|(key, before, _)| {
         has_same_source(matcher, old, new, key, *before)
-            || (sources == Sources::Alike && has_like_source(matcher, old, new, key))
+            || (sources != Sources::Matched && has_like_source(matcher, old, new, key, sources))
     })
 }
 
-fn has_like_source<'a>(matcher: &Matcher<'a, '_>, old: &'a Resource, new: &'a Resource, key: &str) -> bool {
-    let unmatched_sources = |half, user| {
+fn has_like_source<'a>(
+    matcher: &Matcher<'a, '_>,
+    old: &'a Resource,
+    new: &'a Resource,
+    key: &str,
+    sources: Sources,
+) -> bool {
+    let linked = |half, user| {
         let links = matcher.links().uses(half, user).iter().filter(|link| [key, ANY_PROPERTY].contains(&link.property));
-        links.map(|link| link.used).filter(|used| matcher.is_unmatched(&used.address)).take(MAX_SOURCES_TRIED)
+        links.map(|link| link.used).collect_vec()
     };
-    unmatched_sources(Half::Old, old).any(|before| {
-        unmatched_sources(Half::New, new).any(|after| {
-            before.kind == after.kind
-                && InputComparison::of(before, after).different.is_empty()
-                && !are_distinct(matcher, before, after)
-        })
+    let mut used = linked(Half::New, new);
+    if used.is_empty() {
+        // A reference that picks its instance from a table may mean any.
+        let steps = new.declared_sources(key).into_iter().flatten().flat_map(|at| matcher.inventory.meant_by(at));
+        used.extend(steps.filter_map(|step| step.new.as_deref()).take(MAX_SOURCES_TRIED));
+    }
+    let unmatched = |all: Vec<&'a Resource>| {
+        all.into_iter().filter(|each| matcher.is_unmatched(&each.address)).take(MAX_SOURCES_TRIED).collect_vec()
+    };
+    unmatched(linked(Half::Old, old)).into_iter().cartesian_product(unmatched(used)).any(|(before, after)| {
+        before.kind == after.kind
+            && (sources == Sources::Open || InputComparison::of(before, after).different.is_empty())
+            && !are_distinct(matcher, before, after)
     })
 }
 
@@ -115,8 +130,12 @@ fn may_be_among(address: &str, sources: &[FileText]) -> bool {
     spellings.iter().any(|spelling| sources.iter().any(|source| source == spelling.as_str()))
 }
 
-fn is_new_to_state(matcher: &Matcher<'_, '_>, address: &str) -> bool {
-    matcher.inventory.change(address).is_some_and(|change| change.action != Action::Update && change.old.is_none())
+/// A reference to a whole block is new while any of its instances has no match.
+fn is_new_to_state(matcher: &Matcher<'_, '_>, reference: &str) -> bool {
+    let is_new = |change: &Change| change.action != Action::Update && change.old.is_none();
+    let mut instances = matcher.inventory.instances(reference).iter();
+    matcher.inventory.change(reference).is_some_and(is_new)
+        || instances.any(|instance| is_new(instance) && matcher.is_unmatched(&instance.address))
 }
 
 fn is_deleted(matcher: &Matcher<'_, '_>, address: &str) -> bool {
