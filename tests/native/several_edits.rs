@@ -108,3 +108,16 @@ fn what_is_removed_from_a_component_that_moves_may_return_under_any_urn() {
     };
     assert!(is_partial(&[delete(&net)]) && !is_partial(&[]));
 }
+
+#[test]
+fn what_went_to_an_equal_provider_may_be_replaced_once_that_is_put_back() {
+    let [own, before] = [("replica", "west"), ("default", "east")]
+        .map(|(name, region)| provider("aws", name, json!({ "region": region })));
+    let (vpc, role) = (vpc().served_by(&before), role("deploy").served_by(&own));
+    let steps = [
+        json!({ "op": "same", "urn": role.urn(), "oldState": role.0, "newState": role.served_by(&before).0 }),
+        replace_for(&vpc, &vpc.served_by(&before.with("id", "another")), "provider"),
+    ];
+    let report = diagnose(&[&export(&[&own, &before, &vpc, &role]), &preview(&steps)]);
+    assert_eq!(may_remove(&report), [role.urn()]);
+}

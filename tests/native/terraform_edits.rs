@@ -148,6 +148,21 @@ fn an_object_whose_name_another_block_took_is_moved_in_the_state() {
 }
 
 #[test]
+fn a_move_in_the_state_is_written_out_and_comes_after_the_untaint() {
+    let changes = [
+        delete("module.m.a_b.c", json!({"image": "a"})),
+        create("a_b.c", json!({"image": "a"})),
+        create("module.m.a_b.c[\"east\"]", json!({"image": "b"})),
+    ];
+    let entry = json!({"address": "module.m.a_b.c", "mode": "managed", "type": "a_b", "tainted": true, "values": {}});
+    let state = json!({"values": {"root_module": {"child_modules": [{"resources": [entry]}]}}});
+    let plan = json!({"format_version": "1.2", "resource_changes": changes, "prior_state": state});
+    let file = crate::support::session(&[&plan.to_string()]).move_file(Default::default()).unwrap().unwrap();
+    let place = |command| file.text.find(command).unwrap_or_else(|| panic!("{}", file.text));
+    assert!(place("untaint module.m.a_b.c") < place("state mv module.m.a_b.c a_b.c"));
+}
+
+#[test]
 fn in_a_moved_module_the_inputs_go_before_the_index() {
     let zone = |name| json!({"zone": name});
     let report = plan(&[

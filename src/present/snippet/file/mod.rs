@@ -14,7 +14,7 @@ use super::{Dialect, render};
 use crate::diagnosis::{Engine, FixKind, Risk};
 use crate::report::view::MoveFile;
 use crate::sealed::{
-    Diagnosis, Fix, MASK, Move, MoveEdit, Moves, OpenFix, Quote, ResourceOption, Sentence, Step, count, say,
+    Command, Diagnosis, Fix, MASK, Move, MoveEdit, Moves, OpenFix, Quote, ResourceOption, Sentence, Step, count, say,
 };
 
 /// What one kind of file is made of.
@@ -33,8 +33,10 @@ struct Layout {
 pub(crate) fn write(diagnosis: &Diagnosis, dialect: Dialect<'_>) -> Option<MoveFile> {
     let Moves { ready, mut open } = diagnosis.moves();
     let (ready, unfinished): (Vec<_>, Vec<_>) = ready.into_iter().partition(|each| is_whole(&each.edit, dialect));
-    let moves_state = open.iter().any(|open| open.fix.kind == FixKind::MoveState);
-    let has_held_blocks = open.iter().flat_map(|open| &open.fix.steps).any(|step| matches!(step, Step::AddBlocks(_)));
+    let steps = || open.iter().flat_map(|open| &open.fix.steps);
+    let moves_state = open.iter().any(|open| open.fix.kind == FixKind::MoveState)
+        || steps().any(|step| matches!(step, Step::Run(Command::StateMove { .. })));
+    let has_held_blocks = steps().any(|step| matches!(step, Step::AddBlocks(_)));
     let awaits_keys = has_held_blocks && open.iter().any(|open| open.fix.kind == FixKind::MovedBlock);
     if ready.is_empty() && unfinished.is_empty() && !moves_state && !awaits_keys {
         return None;

@@ -49,13 +49,13 @@ pub(super) fn fix(facts: &Facts, pair: &Pair, outlook: &Outlook) -> Fix {
         }
         fix = fix.step(Block::Moved { from: Quote::resource(stopover), to, span: MoveSpan::Addresses });
     }
-    if pair.old.tainted {
-        fix = fix
-            .caution(say!("{} is also tainted, which replaces it even once it is moved.", pair.old.quote()))
-            .caution(IF_HEALTHY)
-            .steps([Command::BackUpState, Command::Untaint(pair.old.quote())]);
-    }
-    fix
+    if pair.old.tainted { untaint(fix.step(Command::BackUpState), pair) } else { fix }
+}
+
+fn untaint(fix: Fix, pair: &Pair) -> Fix {
+    fix.caution(say!("{} is also tainted, which replaces it even once it is moved.", pair.old.quote()))
+        .caution(IF_HEALTHY)
+        .step(Command::Untaint(pair.old.quote()))
 }
 
 /// Whether a `moved` block would name a whole block that is still declared, which the engine refuses.
@@ -71,12 +71,15 @@ fn has_lent_its_name(facts: &Facts, pair: &Pair) -> bool {
 
 fn move_in_state(pair: &Pair, outlook: &Outlook) -> Fix {
     let (from, to) = (pair.old.quote(), pair.new.quote());
-    Fix::new(FixKind::MovedBlock, Risk::Care, say!("Move {} to {} in the state", &from, &to))
+    let mut fix = Fix::new(FixKind::MovedBlock, Risk::Care, say!("Move {} to {} in the state", &from, &to))
         .caution(say!("A `moved` block cannot do this, since another block now has the name {}.", &from))
         .caution(say!("This is right only if {} is meant to be what was {}.", &to, &from))
         .caution(&outlook.warning)
-        .steps([Command::BackUpState, Command::StateMove { from, to }])
-        .expect(outlook.expect.clone())
+        .step(Command::BackUpState);
+    if pair.old.tainted {
+        fix = untaint(fix, pair);
+    }
+    fix.step(Command::StateMove { from, to }).expect(outlook.expect.clone())
 }
 
 /// Where the `moved` blocks that are there already take it. A second block from its old address would clash with them.

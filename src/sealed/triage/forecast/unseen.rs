@@ -6,8 +6,9 @@ use itertools::Itertools;
 use super::is_edited;
 use crate::diagnosis::{Action, FixKind};
 use crate::sealed::analysis::Facts;
+use crate::sealed::model::pulumi::Urn;
 use crate::sealed::model::terraform::{Address, holders};
-use crate::sealed::model::{Quote, Resource};
+use crate::sealed::model::{Change, Quote, Resource};
 use crate::sealed::triage::Advice;
 
 /// What the next preview may remove although this one does not.
@@ -41,6 +42,11 @@ pub(super) fn removals(facts: &Facts, chosen: &[Advice]) -> Vec<Quote> {
 
     found.extend(carried_astray(facts));
 
+    // What went to a provider with equal settings is replaced once that provider gets its old ones back.
+    if chosen.iter().any(|advice| advice.fix.kind == FixKind::KeepProvider) {
+        found.extend(switched_unharmed(facts));
+    }
+
     // Deleting first takes dependents along, and a new name reaches them.
     let reaching = chosen.iter().filter(|advice| match advice.fix.kind {
         FixKind::DeleteBeforeReplace => facts.stack.is_pulumi(),
@@ -64,6 +70,17 @@ pub(super) fn removals(facts: &Facts, chosen: &[Advice]) -> Vec<Quote> {
         }
     }
     found
+}
+
+fn switched_unharmed(facts: &Facts) -> Vec<Quote> {
+    let kept = facts.stack.run.iter().flat_map(|run| run.changes.iter().chain(&run.unlisted));
+    let sides = kept.filter(|step| !step.action.removes()).filter_map(Change::sides);
+    let is_default = |urn| Urn::parse(urn).is_some_and(|urn| urn.is_default_provider());
+    let switched = sides.filter(|(old, new)| {
+        let providers = old.provider_urn().zip(new.provider_urn());
+        providers.is_some_and(|(before, after)| before != after && !(is_default(before) && is_default(after)))
+    });
+    switched.map(|(_, new)| new.quote()).collect()
 }
 
 /// A module or block that moves as one takes along all that is in it, whether or not that has a place there.
