@@ -24,17 +24,23 @@ def pairs_in(report: Json) -> set[tuple[str, str]]:
 def score(diagnose: Diagnose, truth: Pairs, blank: set[str], tally: Counter[str]) -> None:
     """Adds to the tally, even when a check then fails. `blank` has the old addresses that no file can settle."""
     answers: Pairs = {}
+    # One item left a set and another joined it, and the answers leave just those two.
+    swapped: set[tuple[str, str]] = set()
     report = diagnose(answers)
     right = {old for old, _ in pairs_in(report) & truth.items()}
     tally.update(true=len(truth), found=len(right), shown=len(truth.keys() - blank), shown_found=len(right - blank))
     while True:
         found = pairs_in(report)
+        if answers:
+            swapped = {(old, new) for old, new in found if old not in truth and new not in truth.values()}
+            found -= swapped
         if wrong := found - truth.items():
             tally.update(wrong=len(wrong))
             raise Failed(WRONG, f"{sorted(wrong)}, after the answers {answers}")
         if ignored := answers.items() - found:
             raise Failed(FOLLOWED, str(sorted(ignored)))
         if not (missed := truth.items() - found):
+            tally.update(swapped=len(swapped))
             return
         choices = [finding["choice"] for finding in report["findings"] if "choice" in finding]
         offered = [old for choice in choices for old in choice["old"] if truth.get(old) in choice["new"]]
@@ -53,7 +59,8 @@ def summary(tally: Counter[str]) -> str:
     of_all, of_shown = share(tally["found"], tally["true"]), share(tally["shown_found"], tally["shown"])
     return (
         f"found {of_all} of all true pairs, and {of_shown} of those that are not blank; "
-        f"{tally['wrong']} wrong; {tally['answers']} answers for the rest"
+        f"{tally['wrong']} wrong; {tally['answers']} answers for the rest, "
+        f"after which {tally['swapped']} that left were paired with one that joined"
     )
 
 

@@ -28,3 +28,10 @@ class Checks(unittest.TestCase):
             tally: Counter[str] = Counter()
             score(lambda answers: report({"a": "x"} | answers, CHOICE), TRUTH, blank, tally)
             self.assertEqual((tally["found"], tally["answers"], finds_enough(tally)), (1, 1, is_enough))
+
+    def test_a_swap_is_wrong_unless_the_answers_leave_just_those_two(self) -> None:
+        with self.assertRaises(Failed):
+            score(lambda _: report(TRUTH | {"c": "z"}), TRUTH, set(), Counter())
+        tally: Counter[str] = Counter()
+        score(lambda answers: report(TRUTH | {"c": "z"} if answers else {"a": "x"}, CHOICE), TRUTH, set(), tally)
+        self.assertEqual((tally["wrong"], tally["swapped"]), (0, 1))

@@ -97,3 +97,32 @@ fn a_user_with_values_of_its_own_is_paired_although_its_source_stays_a_choice() 
     let report = diagnose(&[&plan(&old, &new, &blocks)]);
     assert_eq!(pairs(&report), [[old[2].0, new[2].0], [old[3].0, new[3].0]].into());
 }
+
+#[test]
+fn a_link_to_what_the_preview_leaves_out_counts_too() {
+    let staying = ["acme", "mango"].map(|tenant| resource(TOPIC, &format!("{tenant}-news"), json!({})));
+    let member = |tenant: &str| {
+        [
+            resource(TOPIC, &format!("{tenant}-news"), json!({})),
+            user(&format!("{tenant}-inbox"), &staying[0], "acme-news-id"),
+        ]
+    };
+    let (old, new) = (member("orbit"), member("zenith"));
+    let steps: Vec<_> = new.iter().map(create).chain(old.iter().map(delete)).collect();
+    let report = diagnose(&[&export(&Vec::from_iter(staying.iter().chain(&old))), &preview(&steps)]);
+    assert!(pairs(&report).is_empty(), "{:?}", pairs(&report));
+}
+
+#[test]
+fn two_calls_of_a_module_are_a_series() {
+    let address = || json!({ "domain": "vpc" });
+    let old = [("module.orbit.aws_eip.out", address())];
+    let new = [("module.zenith.aws_eip.out", address())];
+    let mut plan: Value = serde_json::from_str(&plan(&old, &new, &[])).unwrap();
+    assert_eq!(pairs(&diagnose(&[&plan.to_string()])).len(), 1);
+    let change = json!({ "actions": ["no-op"], "before": address(), "after": address() });
+    let staying =
+        json!({ "address": "module.acme.aws_eip.out", "mode": "managed", "type": "aws_eip", "change": change });
+    plan["resource_changes"].as_array_mut().unwrap().push(staying);
+    assert!(pairs(&diagnose(&[&plan.to_string()])).is_empty());
+}

@@ -271,8 +271,10 @@ fn is_edited_under_like_name(old: &Candidate<'_>, new: &Candidate<'_>, compariso
 /// A Terraform block sets few arguments, so one edit weighs a lot. It still counts as the same block when the
 /// labels are as they were, and nothing changed that is known to need a new object.
 fn is_edited_block(old: &Candidate<'_>, new: &Candidate<'_>, comparison: &InputComparison<'_>) -> bool {
+    // One match against one difference is chance, unless the names or other instances bear it out.
+    let has_nothing_else = old.place.key.is_empty() && !names_are_related(old.place.name, new.place.name);
     old.place.key == new.place.key
-        && comparison.telling_matches() >= comparison.distance().max(1)
+        && comparison.telling_matches() >= comparison.distance().max(1) + usize::from(has_nothing_else)
         && !comparison.different.iter().any(|(key, ..)| is_label(key))
         && !needs_new_object(new, comparison)
 }

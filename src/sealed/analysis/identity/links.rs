@@ -127,7 +127,9 @@ impl<'a> Targets<'a, '_> {
         let inventory = self.inventory;
         let instances = self.by_reference.entry(reference).or_insert_with(|| {
             let mut instances: HashMap<_, Vec<_>> = HashMap::default();
-            for new in inventory.meant_by(reference).filter_map(|step| step.new.as_deref()) {
+            // A preview may leave out what does not change.
+            let unmentioned = inventory.before(reference).filter(|_| inventory.step(reference).is_none());
+            for new in inventory.meant_by(reference).filter_map(|step| step.new.as_deref()).chain(unmentioned) {
                 instances.entry(instance_keys(&new.address).into_iter().sorted().collect()).or_default().push(new);
             }
             instances

@@ -176,8 +176,9 @@ impl<'a> Precedents<'a> {
         let mut rivals = members.filter(|member| is_rival(member.peer.old));
         let Some(first) = rivals.next() else { return false };
         let are_keys = !first.joins.is_disjoint(&to.in_keys) || !first.leaves.is_disjoint(&from.in_keys);
+        let are_holders = !first.leaves.is_disjoint(&from.inherited) && !first.joins.is_disjoint(&to.inherited);
         // One resource with a like name makes no series on its own.
-        are_keys || rivals.next().is_some() || has_other_doubt()
+        are_keys || are_holders || rivals.next().is_some() || has_other_doubt()
     }
 
     /// Whether the two are named for different members of a series, of which other matches show one to live on.

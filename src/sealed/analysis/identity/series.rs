@@ -22,15 +22,17 @@ pub(super) fn fit_in_series<'a>(
     comparison: &InputComparison<'a>,
     sources: Sources,
 ) -> Fit {
+    let (from, to) = (matcher.name(old), matcher.name(new));
+    let is_edited = !comparison.different.is_empty();
+    // With both other values and another name, it may well have taken over the references of the old one.
+    let goes_by_sources = sources == Sources::Matched && !(is_edited && to.exchanges_words_of(&from));
     let is_rival = |other: &'a Resource| {
         let theirs = InputComparison::of(other, new.resource);
         theirs.distance() <= comparison.distance()
-            && (sources != Sources::Matched || unknowns_agree(matcher, other, new.resource, &theirs, sources))
+            && (!goes_by_sources || unknowns_agree(matcher, other, new.resource, &theirs, sources))
     };
-    let (from, to) = (matcher.name(old), matcher.name(new));
     let is_one_container = matcher.container_after(old) == new.place.container;
     let shared = if is_one_container { &from.inherited | &to.inherited } else { Words::new() };
-    let is_edited = !comparison.different.is_empty();
     let may_match = |other| is_edited || InputComparison::of(other, new.resource).different.is_empty();
     if matcher.precedents().crosses_members(old.resource, [&from, &to], &shared, may_match)
         || matcher.precedents().parts_from_siblings(old, [&from, &to])
