@@ -2,6 +2,8 @@
 
 #[doc(hidden)]
 pub mod diagnosis;
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+mod heap;
 mod present;
 #[doc(hidden)]
 pub mod report;

@@ -16,10 +16,6 @@ use whyreplace::report::messages::{Reply, Request};
 use whyreplace::report::stand_ins::Salt;
 use whyreplace::{Content, InputFile, Session};
 
-/// A diagnosis makes millions of small allocations, and the standard allocator for wasm is slow at those.
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
 thread_local! {
     /// The files of the next diagnosis.
     static INTAKE: RefCell<Intake> = RefCell::default();

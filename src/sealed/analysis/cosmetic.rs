@@ -1,8 +1,14 @@
 //! Recognises two spellings of what may be one value.
 
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::FixedState;
 use itertools::Itertools;
 
 use crate::sealed::model::{FileText, Likeness, Path, Segment, Value};
+
+/// The digest of null, and of an empty text, list or map.
+const EMPTY: u64 = 0;
 
 /// Mildest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,12 +29,11 @@ impl Cosmetic {
             return None;
         }
         let (before, after) = (before.unwrap_or(&Value::Null), after.unwrap_or(&Value::Null));
-        for leniency in [Self::Emptiness, Self::JsonSpelling, Self::Order, Self::Case] {
-            if leniency.spell(before)? == leniency.spell(after)? {
-                return Some(leniency);
-            }
-        }
-        None
+        let are_equal =
+            |leniency: &Self| leniency.digest(before).is_some_and(|own| Some(own) == leniency.digest(after));
+        // Most differences are real, which the last leniency shows at once.
+        let leniencies = [Self::Emptiness, Self::JsonSpelling, Self::Order, Self::Case];
+        leniencies.into_iter().rev().take_while(are_equal).last()
     }
 
     /// The same for the value at `path`, or for a list around it, since a new order changes every item.
@@ -65,58 +70,60 @@ impl Cosmetic {
         None
     }
 
-    /// One text for all values that are equal at this leniency. `None` when a part is secret or unknown.
-    fn spell(self, value: &Value) -> Option<String> {
+    /// One hash for all values that are equal at this leniency. `None` when a part is secret or unknown.
+    fn digest(self, value: &Value) -> Option<u64> {
         if value.is_empty() {
-            return Some(String::new());
+            return Some(EMPTY);
         }
         Some(match value {
-            Value::Bool(flag) => flag.to_string(),
-            Value::Number(number) if number.is_f64() => number.as_f64()?.to_string(),
-            Value::Number(number) => number.to_string(),
-            Value::Text(text) => self.spell_text(text),
+            Value::Bool(flag) => hash(("flag", flag)),
+            Value::Number(number) if number.is_f64() => hash(("number", number.as_f64()?.to_string())),
+            Value::Number(number) => hash(("number", number.to_string())),
+            Value::Text(text) => self.digest_of_text(text),
             Value::List(items) => {
-                let mut items: Vec<_> = items.iter().map(|item| self.spell(item)).collect::<Option<_>>()?;
+                let mut items: Vec<_> = items.iter().map(|item| self.digest(item)).collect::<Option<_>>()?;
                 if self >= Self::Order {
                     items.sort();
                 }
-                format!("[{}]", items.join(","))
+                hash(("list", items))
             }
             Value::Map(map) => {
-                let mut members = String::new();
+                let mut members = hash("map");
                 for (key, member) in map.properties() {
-                    let member = self.spell(member)?;
-                    if !member.is_empty() {
-                        members.push_str(&format!("{:?}:{member},", key.as_str()));
+                    let member = self.digest(member)?;
+                    if member != EMPTY {
+                        members = hash((members, key, member));
                     }
                 }
-                format!("{{{members}}}")
+                members
             }
-            Value::Asset(Some(hash)) => format!("asset{}", hash.as_str()),
+            Value::Asset(Some(content)) => hash(("asset", content)),
             _ => return None,
         })
     }
 
-    fn spell_text(self, text: &FileText) -> String {
+    fn digest_of_text(self, text: &FileText) -> u64 {
         let may_be_json = self >= Self::JsonSpelling && text.trim_start().starts_with(['{', '[']);
         if may_be_json && let Some(document) = Value::from_json(text) {
-            // Inside a document, an empty member or another order or case can change the meaning.
-            return format!("json{}", compact_json(&document));
+            return hash(("json", digest_of_document(&document)));
         }
-        if self == Self::Case { format!("{:?}", text.to_lowercase()) } else { format!("{:?}", text.as_str()) }
+        if self == Self::Case { hash(("text", text.to_lowercase())) } else { hash(("text", text)) }
     }
 }
 
-/// With sorted keys.
-fn compact_json(document: &Value) -> String {
+fn hash(value: impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
+}
+
+/// Inside a document, an empty member or another order or case can change the meaning.
+fn digest_of_document(document: &Value) -> u64 {
     match document {
-        Value::List(items) => format!("[{}]", items.iter().map(compact_json).join(",")),
+        Value::List(items) => hash(("list", items.iter().map(digest_of_document).collect_vec())),
         Value::Map(map) => {
-            let mut members = map.iter().map(|(key, member)| format!("{:?}:{}", key.as_str(), compact_json(member)));
-            format!("{{{}}}", members.join(","))
+            hash(("map", map.iter().map(|(key, member)| (key, digest_of_document(member))).collect_vec()))
         }
-        Value::Text(text) => format!("{:?}", text.as_str()),
-        other => Cosmetic::Emptiness.spell(other).unwrap_or_default(),
+        Value::Text(text) => hash(("text", text)),
+        other => Cosmetic::Emptiness.digest(other).unwrap_or(EMPTY),
     }
 }
 

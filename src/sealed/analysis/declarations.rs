@@ -64,7 +64,7 @@ fn index<'a>(all: &Inventory<'a>) -> HashMap<String, Vec<&'a Resource>> {
 fn declaration(all: &Inventory, resource: &Resource) -> Option<String> {
     if let Some(facts) = resource.terraform() {
         let block = Address::parse(&resource.address)?.without_keys();
-        return Some(match &facts.module_source {
+        return Some(match facts.block.as_ref().and_then(|block| block.module_source.as_ref()) {
             Some(source) => [source.as_str(), &Address { modules: Vec::new(), ..block }.spell()].join(" "),
             None => block.spell(),
         });

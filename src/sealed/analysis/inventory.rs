@@ -276,8 +276,13 @@ fn index_referrers<'a>(entries: &[&'a Resource]) -> HashMap<&'a str, Vec<&'a Res
     for &entry in entries {
         let by_property = entry.property_dependencies().iter().flat_map(|dependency| &dependency.sources);
         let targets = entry.dependencies.iter().chain(by_property).chain(entry.parent()).map(FileText::as_str);
-        for target in targets.chain(entry.provider_urn()) {
+        for target in targets {
             by_target.entry(target).or_default().push(entry);
+        }
+    }
+    for served in entries.chunk_by(|one, next| one.provider == next.provider) {
+        if let Some(provider) = served[0].provider_urn() {
+            by_target.entry(provider).or_default().extend(served);
         }
     }
     by_target

@@ -18,7 +18,7 @@ pub(crate) fn name_paths(resource: &Resource) -> Vec<String> {
         return Vec::new();
     }
     if let Some(known) = physical_name(&resource.kind) {
-        return known.parts;
+        return known.parts.clone();
     }
     let usual = USUAL_NAME_PATHS.into_iter().find(|path| resource.inputs.lookup(path).is_some());
     match usual.or_else(|| input_named_after_type(resource)) {

@@ -6,6 +6,8 @@ use crate::sealed::model::Sentence;
 
 pub(crate) type Fix = diagnosis::Fix<Quoted>;
 
+const FEW_STEPS: usize = 8;
+
 impl Fix {
     pub(crate) fn new(kind: FixKind, risk: Risk, title: impl Into<Sentence>) -> Self {
         let (caution, steps, expect, undo) = Default::default();
@@ -47,6 +49,10 @@ impl Fix {
             None => Some(step.into()),
         };
         if let Some(step) = separate {
+            // A step is large, and a list would at once take room for four.
+            if self.steps.len() < FEW_STEPS {
+                self.steps.reserve_exact(1);
+            }
             self.steps.push(step);
         }
         self

@@ -30,9 +30,6 @@ use file::SourceFile;
 use read::FileReader;
 use reading::{FileContents, ReadFile};
 
-/// The model takes about one byte for this many bytes of input.
-const INPUT_BYTES_PER_MODEL_BYTE: usize = 5;
-
 /// All files, read and sorted into units.
 pub(crate) struct Input {
     pub(crate) units: Vec<JoinedUnit>,
@@ -47,7 +44,6 @@ pub(crate) struct Input {
 
 pub(crate) fn read(files: Vec<InputFile>) -> Input {
     let Unpacked { mut files, skipped } = decode::unpack(files);
-    reserve_heap(&files);
     files.sort_by(|(_, a), (_, b)| reading_order(a).cmp(&reading_order(b)));
 
     let mut decoder = Decoder::default();
@@ -74,11 +70,4 @@ pub(crate) fn read(files: Vec<InputFile>) -> Input {
 fn reading_order(file: &InputFile) -> impl Ord {
     let bytes = file.content.bytes();
     (Reverse(file.placement.drop), Reverse(bytes.len()), bytes, &file.name)
-}
-
-/// In WebAssembly the allocator asks for memory 64 kB at a time, and each request is slow. What it has once been
-/// given it keeps, so this asks at one go for about what the model takes.
-fn reserve_heap(files: &[(usize, InputFile)]) {
-    let input_bytes: usize = files.iter().map(|(_, file)| file.content.bytes().len()).sum();
-    std::hint::black_box(Vec::<u8>::with_capacity(input_bytes / INPUT_BYTES_PER_MODEL_BYTE));
 }

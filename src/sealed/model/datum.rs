@@ -36,13 +36,15 @@ impl Datum {
         before: Option<&Value>,
         after: Option<&Value>,
     ) -> (Self, Self) {
+        // Terraform's inputs are its outputs.
+        let is_a_side = |output: &Value| [before, after].into_iter().flatten().any(|side| std::ptr::eq(side, output));
         let mut before = Self::at(path, before);
         let mut after = Self::at(path, after);
         if owners.iter().any(|owner| owner.keeps_secret(path)) {
             before.hide_like(&Self::Secret);
             after.hide_like(&Self::Secret);
         } else {
-            for output in owners.iter().filter_map(|owner| owner.outputs.at(path)) {
+            for output in owners.iter().filter_map(|owner| owner.outputs.at(path)).filter(|output| !is_a_side(output)) {
                 let output = Self::at(path, Some(output));
                 before.hide_like(&output);
                 after.hide_like(&output);
@@ -82,7 +84,7 @@ impl Datum {
     fn of_map(map: &Map, class: KeyClass) -> Self {
         let name = name_of_value(map);
         let is_kubernetes_secret = map.get("kind").and_then(Value::as_text).is_some_and(|kind| *kind == "Secret");
-        let mut members = Vec::new();
+        let mut members = Vec::with_capacity(map.iter().len());
         for (key, member) in map.properties() {
             let member_class = if key == "value" && has_secure_kind(map) {
                 KeyClass::Document
@@ -112,9 +114,11 @@ impl Datum {
                 }
             }
             (Self::Map(members), Self::Map(others)) => {
-                for (key, member) in members {
-                    if let Ok(at) = others.binary_search_by(|(other, _)| other.cmp(key)) {
-                        member.hide_like(&others[at].1);
+                for (key, other) in
+                    others.iter().filter(|(_, it)| matches!(it, Self::Secret | Self::List(_) | Self::Map(_)))
+                {
+                    if let Ok(at) = members.binary_search_by(|(own, _)| own.cmp(key)) {
+                        members[at].1.hide_like(other);
                     }
                 }
             }

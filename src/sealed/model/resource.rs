@@ -158,7 +158,7 @@ impl Resource {
         match &self.engine {
             EngineFacts::Pulumi(_) if !self.inputs.is_known() => None,
             EngineFacts::Pulumi(_) => Some(self.inputs.get(key).is_some() && !is_defaulted(&self.inputs, key)),
-            EngineFacts::Terraform(facts) => Some(facts.configured.as_ref()?.iter().any(|argument| argument == key)),
+            EngineFacts::Terraform(facts) => facts.block.as_ref().map(|_| facts.expression(key).is_some()),
         }
     }
 }

@@ -48,13 +48,17 @@ impl Sentence {
     pub(crate) fn fill(template: &'static str, parts: &mut [Self]) -> Self {
         let mut spans = Vec::with_capacity(1 + parts.iter().map(|part| part.0.len() + 1).sum::<usize>());
         let mut parts = parts.iter_mut();
-        for words in template.split("{}") {
-            if !words.is_empty() {
-                spans.push(Span::Words(words));
+        // Searching for one byte needs no preparing.
+        let holes = memchr::memchr_iter(b'{', template.as_bytes()).filter(|&at| template[at..].starts_with("{}"));
+        let mut start = 0;
+        for end in holes.chain([template.len()]) {
+            if start < end {
+                spans.push(Span::Words(&template[start..end]));
             }
             if let Some(part) = parts.next() {
                 spans.append(&mut part.0);
             }
+            start = end + "{}".len();
         }
         Self(spans)
     }
@@ -62,7 +66,11 @@ impl Sentence {
     /// This sentence, a space, then the next.
     pub(crate) fn then(mut self, next: impl Into<Self>) -> Self {
         let mut next = next.into();
-        if !self.is_empty() && !next.is_empty() {
+        if self.is_empty() {
+            return next;
+        }
+        if !next.is_empty() {
+            self.0.reserve_exact(1 + next.0.len());
             self.0.push(Span::Words(" "));
         }
         self.0.append(&mut next.0);

@@ -1,25 +1,47 @@
 //! Facts that only Terraform and OpenTofu have: modules, instance keys and provider blocks.
 
+use std::rc::Rc;
+
 use super::{Bag, FileText};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TerraformFacts {
-    /// The top-level arguments and blocks that the configuration spells out. `dynamic` blocks never show,
-    /// so a missing block proves nothing. `None` without a configuration, or for a block that was removed.
-    pub(crate) configured: Option<Vec<FileText>>,
-    /// Those of `configured` whose expression is a constant.
-    pub(crate) constants: Vec<FileText>,
-    /// Those of `configured` that are nested blocks.
-    pub(crate) blocks: Vec<FileText>,
-    /// Where the code of its module is, which is the same for every call of that module. `None` in the root module.
-    pub(crate) module_source: Option<FileText>,
+    /// `None` without a configuration, or for a block that was removed.
+    pub(crate) block: Option<Rc<ResourceBlock>>,
     /// The first of its module calls whose source is not a local folder.
     pub(crate) package_depth: Option<usize>,
     /// How many of the address's [`steps`] the configuration still declares. `None` without a configuration.
     pub(crate) declared_steps: Option<usize>,
-    /// The `key` of this resource's [`ProviderConfig`].
-    pub(crate) provider_config: Option<FileText>,
     pub(crate) import_id: Option<FileText>,
+}
+
+/// What the configuration says of all instances of a block.
+#[derive(Debug)]
+pub(crate) struct ResourceBlock {
+    /// The top-level arguments and blocks that it spells out. `dynamic` blocks never show, so a missing block proves nothing.
+    pub(crate) arguments: Vec<(FileText, Expression)>,
+    /// Where the code of its module is, which is the same for every call of that module. `None` in the root module.
+    pub(crate) module_source: Option<FileText>,
+    /// The `key` of its [`ProviderConfig`].
+    pub(crate) provider_config: Option<FileText>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Expression {
+    Constant,
+    NestedBlocks,
+    Computed,
+}
+
+impl TerraformFacts {
+    /// `None` unless the configuration shows that it is set.
+    pub(crate) fn expression(&self, argument: &str) -> Option<Expression> {
+        self.block.as_ref()?.arguments.iter().find(|(key, _)| key == argument).map(|(_, expression)| *expression)
+    }
+
+    pub(crate) fn provider_config(&self) -> Option<&FileText> {
+        self.block.as_ref()?.provider_config.as_ref()
+    }
 }
 
 #[derive(Debug, Default)]

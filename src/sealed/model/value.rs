@@ -38,7 +38,7 @@ impl Map {
         self.0.get(at).map(|(_, value)| value)
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&FileText, &Value)> {
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (&FileText, &Value)> {
         self.0.iter().map(|(key, value)| (key, value))
     }
 

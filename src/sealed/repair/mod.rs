@@ -16,6 +16,7 @@ mod splice;
 mod tests;
 
 use foldhash::HashMap;
+use foldhash::fast::RandomState;
 use itertools::Itertools;
 
 pub(crate) use self::effects::effect;
@@ -78,7 +79,11 @@ impl Repairable {
     /// The positions of the offers to choose for these edits, in order: those that have no other edit, and those without
     /// which nothing can be saved.
     pub(crate) fn offers_for<'a>(&self, edits: impl IntoIterator<Item = &'a StateEdit>) -> Vec<usize> {
-        let counts = edits.into_iter().unique().filter_map(|edit| self.positions.get(edit).copied()).counts();
+        let counts = edits
+            .into_iter()
+            .unique_with_hasher(RandomState::default())
+            .filter_map(|edit| self.positions.get(edit).copied())
+            .counts();
         let is_asked_for = |position, offer: &Offer| counts.get(&position) == Some(&offer.edits.len());
         let is_chosen = |(position, offer)| is_asked_for(position, offer) || Offer::is_required(offer);
         self.offers.iter().enumerate().positions(is_chosen).collect()

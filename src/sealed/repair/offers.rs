@@ -2,6 +2,7 @@
 
 use std::mem::{Discriminant, discriminant};
 
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
@@ -55,7 +56,9 @@ pub(super) fn offers<'a>(
     if !facts.pending.is_empty() {
         edits.push(StateEdit::ClearPendingOperations);
     }
-    edits.extend(fitting(state, named.into_iter().collect()).into_iter().unique().cloned());
+    edits.extend(
+        fitting(state, named.into_iter().collect()).into_iter().unique_with_hasher(RandomState::default()).cloned(),
+    );
 
     let moved: HashSet<_> = edits.iter().filter_map(moved_urn).collect();
     by_hand.extend(of_other_stacks(state.resources.iter().filter(|entry| !moved.contains(entry.address.as_str()))));

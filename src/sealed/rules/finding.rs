@@ -155,7 +155,7 @@ impl Finding {
     }
 
     pub(crate) fn pair(mut self, pair: Option<(Quote, Quote)>) -> Self {
-        self.pairs.extend(pair);
+        extend_exactly(&mut self.pairs, pair);
         self
     }
 
@@ -170,7 +170,7 @@ impl Finding {
     }
 
     pub(crate) fn evidence(mut self, evidence: impl Into<Option<Evidence>>) -> Self {
-        self.evidence.extend(evidence.into());
+        extend_exactly(&mut self.evidence, evidence.into());
         self
     }
 
@@ -179,7 +179,15 @@ impl Finding {
     }
 
     pub(crate) fn fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
-        self.fixes.extend(fixes);
+        extend_exactly(&mut self.fixes, fixes);
         self
+    }
+}
+
+/// A list would at once take room for four, and a large run has tens of thousands of findings.
+fn extend_exactly<T>(list: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
+    for item in more {
+        list.reserve_exact(1);
+        list.push(item);
     }
 }

@@ -12,6 +12,7 @@ use crate::sealed::analysis::naming::name_paths;
 use crate::sealed::analysis::{Cause, ChangedProperty, Facts, Feed};
 use crate::sealed::catalog::{immutable_inputs, is_looked_up};
 use crate::sealed::fix::{Fix, FixKind, Risk};
+use crate::sealed::model::terraform::Expression;
 use crate::sealed::model::{Likeness, Path, Quote, Reason, Resource, Role, Sentence, Value, list, say};
 
 /// Before this release, no file shows the `replaceOnChanges` option.
@@ -236,7 +237,7 @@ fn lookup(facts: &Facts, change: Replace, paths: &[Path]) -> Option<Sentence> {
             }
         }
     }
-    let is_constant = new.terraform().is_some_and(|own| own.constants.iter().any(|key| key == path.root()));
+    let is_constant = new.terraform().is_some_and(|own| own.expression(path.root()) == Some(Expression::Constant));
     if is_looked_up(&new.kind, path.root()) && !is_constant {
         return Some(say!(
             "If {} comes from a lookup of the most recent one, a new release changes it while your code stays the \

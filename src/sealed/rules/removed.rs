@@ -115,7 +115,7 @@ fn because(facts: &Facts, change: &Change, old: &Resource, top: Option<&Resource
 }
 
 fn is_still_declared(old: &Resource) -> bool {
-    old.terraform().is_some_and(|own| own.configured.is_some())
+    old.terraform().is_some_and(|own| own.block.is_some())
 }
 
 /// A Terraform destroy gives no reason for its deletes.

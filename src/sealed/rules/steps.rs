@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use crate::sealed::analysis::Facts;
 use crate::sealed::fix::{Alias, Command, InputForm, ResourceOption, Step, Target};
+use crate::sealed::model::terraform::Expression;
 use crate::sealed::model::{Action, Datum, Engine, Path, Quote, QuoteKind, Resource, Sentence, say};
 
 /// More dependents than this are not taken out of the state one by one.
@@ -11,7 +12,8 @@ const MAX_TAKEN_ALONG: usize = 10;
 
 /// Gives an input a value, in the form that its declaration can take.
 pub(super) fn set_value(facts: &Facts, resource: &Resource, path: &Path, value: Datum) -> Step {
-    let is_blocks = resource.terraform().is_some_and(|own| own.blocks.iter().any(|key| key == path.as_str()));
+    let is_blocks =
+        resource.terraform().is_some_and(|own| own.expression(path.as_str()) == Some(Expression::NestedBlocks));
     let form = if facts.declarations.would_spread(&facts.inventory, resource, path, &value) {
         InputForm::OneOfSeveral
     } else if is_blocks {

@@ -24,13 +24,15 @@ pub(super) fn find(text: &str, found: &mut impl FnMut(Range<usize>)) {
     };
     for line in text.lines() {
         if line.contains(' ') {
-            if let Some(password) = mysql_password(line) {
+            if line.contains('-')
+                && let Some(password) = mysql_password(line)
+            {
                 report(password);
             }
             find_in_arguments(line, &mut report);
         }
-        if let Some(password) = line.split([' ', '"', '\'']).find_map(pgpass_password).or_else(|| oracle_password(line))
-        {
+        let pgpass = || line.split([' ', '"', '\'']).find_map(pgpass_password);
+        if let Some(password) = line.find(':').and_then(|_| pgpass()).or_else(|| oracle_password(line)) {
             report(password);
         }
     }
@@ -38,8 +40,12 @@ pub(super) fn find(text: &str, found: &mut impl FnMut(Range<usize>)) {
 
 fn find_in_arguments(line: &str, report: &mut impl FnMut(&str)) {
     let words = line.split([' ', '\t', '"', '\'']).filter(|word| !word.is_empty());
-    let mut programs = words.clone().map(|word| word.rsplit('/').next().unwrap_or(word));
+    let mut programs =
+        words.clone().map(|word| &word[word.bytes().rposition(|byte| byte == b'/').map_or(0, |at| at + 1)..]);
     let takes_password = programs.clone().any(|program| listed(PASSWORD_TAKERS, program));
+    if !takes_password && !line.contains('-') {
+        return;
+    }
     let takes_user_and_password = takes_password && programs.any(|program| program == "chpasswd");
     let mut previous = "";
     for word in words {

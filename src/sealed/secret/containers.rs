@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::gatherer::{Gatherer, Ground};
 use super::key_role::{JsonKey, KeyRole};
 use super::keys::KeyClass;
+use super::recent::equal;
 use super::scan::SecretOutputs;
 use super::secret_types::{is_content, is_secret_type, is_secure_kind};
 
@@ -144,6 +145,17 @@ impl<'a, 'o> Containers<'a, 'o> {
         if !property.is_copy_of_inputs() && self.marked.len() < MAX_MARKED && !is_repeat {
             self.marked.push(mark);
         }
+    }
+
+    /// The end of the bag that opens at `start`, if it repeats the one before it, as both sides of what does not change do.
+    #[inline(always)]
+    pub(super) fn pass_copy_of_bag(&self, key: JsonKey<'a>, start: usize) -> Option<usize> {
+        if key.role != KeyRole::Bag || !self.is_inside(KeyRole::Side) || self.too_deep > 0 {
+            return None;
+        }
+        let last = self.held.get(self.open.last()?.first_held..)?.last().filter(|last| last.role == KeyRole::Bag)?;
+        let end = start + last.json.len();
+        if equal(self.text.as_bytes().get(start..end)?, last.json.as_bytes()) { Some(end) } else { None }
     }
 
     #[inline(always)]

@@ -34,6 +34,10 @@ impl<'a> JsonTokens<'a> {
         Self { text, at: 0 }
     }
 
+    pub(super) fn skip_to(&mut self, at: usize) {
+        self.at = at;
+    }
+
     /// Eight bytes, so that they can be tested at once. Line ends stand in for those past the end.
     #[inline(always)]
     fn chunk(&self) -> u64 {

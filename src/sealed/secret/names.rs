@@ -9,7 +9,7 @@ use foldhash::quality::FixedState;
 
 use super::public::is_naming_key;
 use super::random::runs;
-use super::recent::Recent;
+use super::recent;
 
 /// Keys whose values are a resource's own address or id.
 const IDENTITY_KEYS: &[&str] = &["urn", "address", "module", "id", "arn"];
@@ -51,6 +51,8 @@ pub(super) struct Names {
 struct Values {
     /// Copies, one to a line. In the files they lie too far apart for the processor's cache.
     lines: String,
+    /// An id is on both sides of its resource, and in each that uses it.
+    hashes_of_values: HashSet<u64>,
     hashes_of_runs: OnceCell<HashSet<u64>>,
 }
 
@@ -87,6 +89,9 @@ impl Names {
 
 impl Values {
     fn add(&mut self, value: &str) {
+        if !self.hashes_of_values.insert(recent::hash(value.as_bytes())) {
+            return;
+        }
         // An id can be a URL, whose query is no part of what it names.
         self.lines.push_str(&value[..memchr::memchr(b'?', value.as_bytes()).unwrap_or(value.len())]);
         self.lines.push('\n');
@@ -124,25 +129,18 @@ fn without_shared_start<'a>(value: &'a str, previous: &str) -> &'a str {
 }
 
 /// Follows the scan through the JSON of one file.
-pub(super) struct NameNotes<'a> {
+pub(super) struct NameNotes {
     /// `None` for JSON inside a string, where nothing is taken for a name.
     pub(super) names: Option<Names>,
     /// Of the last key, under which the items of a list stand too.
     pub(super) naming: Option<Naming>,
-    /// Types, providers and addresses recur.
-    noted: Recent<&'a str, Naming>,
 }
 
-impl<'a> NameNotes<'a> {
-    pub(super) fn new(names: Option<Names>, cache_slots: usize) -> Self {
-        Self { names, naming: None, noted: Recent::new(cache_slots) }
-    }
-
+impl NameNotes {
     #[inline(always)]
-    pub(super) fn note(&mut self, value: &'a str) {
+    pub(super) fn note(&mut self, value: &str) {
         if let Some(naming) = self.naming
             && let Some(names) = &mut self.names
-            && !self.noted.repeats(value, naming)
         {
             names.add(naming, value);
         }

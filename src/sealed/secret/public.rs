@@ -35,12 +35,9 @@ pub(super) fn is_naming_key(key: &str) -> bool {
     let words = key.split(|sign: char| !sign.is_ascii_alphanumeric()).flat_map(syllables);
     let Some(last) = words.filter(|word| !looks::is_digits(word)).last() else { return false };
     let letters = key.to_ascii_lowercase().replace(['_', '-'], "");
-    let is_name = listed(&["name", "arn"], last);
-    if !is_name && GUARDED_WORDS.iter().any(|word| letters.contains(word)) {
-        return false;
-    }
     let is_naming = listed(NAMING_WORDS, last) || letters.contains("publickey") || letters.ends_with("sha256");
-    is_naming && !KeyClass::of(key).may_hide()
+    let is_guarded = || !listed(&["name", "arn"], last) && GUARDED_WORDS.iter().any(|word| letters.contains(word));
+    is_naming && !is_guarded() && !KeyClass::of(key).may_hide()
 }
 
 /// Whether what follows `before` is introduced as an id: `RequestID: `, `@sha256:`, `Distribution (`.

@@ -22,7 +22,9 @@ impl<K: AsRef<str> + Clone, V: Copy> Recent<K, V> {
     where
         K: From<&'t str>,
     {
-        let index = hash(text.as_bytes()) & (self.slots.len() - 1);
+        /// The low bits of a product depend only on the low bits of its factors.
+        const WEAK_BITS: u32 = 40;
+        let index = (hash(text.as_bytes()) >> WEAK_BITS) as usize & (self.slots.len() - 1);
         let slot = &mut self.slots[index];
         if let Some((known, answer)) = slot
             && equal(known.as_ref().as_bytes(), text.as_bytes())
@@ -52,16 +54,14 @@ impl<K: AsRef<str> + Clone, V: Copy> Recent<K, V> {
 
 /// Fibonacci hashing, eight bytes at a time.
 #[inline(always)]
-fn hash(text: &[u8]) -> usize {
-    /// The low bits of a product depend only on the low bits of its factors.
-    const WEAK_BITS: u32 = 40;
+pub(super) fn hash(text: &[u8]) -> u64 {
     let mut hash = mix(text.len() as u64, last_word(text));
     let mut rest = text;
     while let &[a, b, c, d, e, f, g, h, ref after @ ..] = rest {
         hash = mix(hash, u64::from_le_bytes([a, b, c, d, e, f, g, h]));
         rest = after;
     }
-    (hash >> WEAK_BITS) as usize
+    hash
 }
 
 #[inline(always)]

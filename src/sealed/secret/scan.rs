@@ -65,7 +65,7 @@ impl Gatherer {
             gatherer: self,
             containers: Containers::new(text, secret_outputs),
             prose: ProseLines::default(),
-            names: NameNotes::new(names, cache_slots),
+            names: NameNotes { names, naming: None },
             keys: Recent::new(cache_slots),
             searched: Recent::new(cache_slots),
         };
@@ -78,7 +78,7 @@ struct Scan<'a, 'g, 'o> {
     gatherer: &'g mut Gatherer,
     containers: Containers<'a, 'o>,
     prose: ProseLines,
-    names: NameNotes<'a>,
+    names: NameNotes,
     keys: Recent<&'a str, (KeyClass, KeyRole, Option<Naming>)>,
     searched: Recent<&'a str, ()>,
 }
@@ -113,7 +113,10 @@ impl<'a> Scan<'a, '_, '_> {
                 }
                 JsonToken::Text { raw, is_phrase } => self.read_string(key, raw, is_phrase, range),
                 JsonToken::Literal(word) => self.read_literal(key, word, range),
-                JsonToken::Open => self.containers.open(key, range.start),
+                JsonToken::Open => match self.containers.pass_copy_of_bag(key, range.start) {
+                    Some(end) => tokens.skip_to(end),
+                    None => self.containers.open(key, range.start),
+                },
                 JsonToken::Close => {
                     self.names.naming = None;
                     self.containers.close(range.end, self.gatherer);

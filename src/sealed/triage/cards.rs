@@ -49,7 +49,11 @@ impl Card {
 
 pub(super) fn group(findings: Vec<Finding>) -> Vec<Card> {
     let heads = heads(&findings);
-    let mut groups: Vec<Vec<Finding>> = vec![Vec::new(); findings.len()];
+    let mut sizes = vec![0; findings.len()];
+    for &head in &heads {
+        sizes[head] += 1;
+    }
+    let mut groups: Vec<Vec<Finding>> = sizes.into_iter().map(Vec::with_capacity).collect();
     for (place, (finding, head)) in findings.into_iter().zip(heads).enumerate() {
         if place == head {
             groups[head].insert(0, finding);
@@ -156,7 +160,9 @@ fn merge_like(cards: Vec<Card>) -> Vec<Card> {
             merged.extend(like);
         } else {
             let headline = say!("{}; the same goes for {} more", &like[0].headline, like.len() - 1);
-            merged.push(Card { headline, findings: like.into_iter().flat_map(|card| card.findings).collect() });
+            let mut findings = Vec::with_capacity(like.iter().map(|card| card.findings.len()).sum());
+            findings.extend(like.into_iter().flat_map(|card| card.findings));
+            merged.push(Card { headline, findings });
         }
     }
     merged

@@ -44,6 +44,6 @@ impl<'a> End<'_, 'a> {
             return self.party.facts().inventory.setting_after(self.resource, key);
         };
         let mut providers = self.party.stack.run.iter().flat_map(|run| &run.provider_configs);
-        providers.find(|provider| Some(&provider.key) == own.provider_config.as_ref())?.settings.get(key)?.as_text()
+        providers.find(|provider| Some(&provider.key) == own.provider_config())?.settings.get(key)?.as_text()
     }
 }

@@ -79,7 +79,7 @@ pub(super) fn awaits_container(new: &Resource) -> bool {
 }
 
 fn scope(resource: &Resource) -> Vec<String> {
-    physical_name(&resource.kind).map(|known| known.scope).unwrap_or_default()
+    physical_name(&resource.kind).map(|known| known.scope.clone()).unwrap_or_default()
 }
 
 /// False for what lives in the state alone, such as a random string.

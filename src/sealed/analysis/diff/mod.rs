@@ -124,7 +124,7 @@ fn stated_paths(change: &Change) -> Vec<ChangedPath> {
 /// Terraform plans a tainted object as a plain create, and so names no path that would replace it without the taint.
 fn changed_immutables(old: &Resource, new: &Resource) -> Vec<ChangedPath> {
     let mut paths = Vec::new();
-    for path in immutable_inputs(&new.kind).into_iter().map(Path::parse) {
+    for path in immutable_inputs(&new.kind).iter().map(|path| Path::parse(path.as_str())) {
         let is_set = new.is_configured(path.root()) == Some(true);
         let is_wired = new.declared_sources(path.root()).is_some_and(|sources| !sources.is_empty());
         let after = new.inputs.at(&path);

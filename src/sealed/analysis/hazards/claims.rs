@@ -1,5 +1,7 @@
 //! Predicts which creates run into a name that an entry of the state still holds.
 
+use std::sync::Arc;
+
 use super::holders::{is_gone, is_retained};
 use super::namesakes::Namesakes;
 use super::objects::{compare_objects, name_key};
@@ -85,7 +87,7 @@ struct PlannedCreate<'a, 'b> {
     facts: &'b Facts<'a>,
     index: usize,
     new: &'a Resource,
-    known: Option<PhysicalName>,
+    known: Option<Arc<PhysicalName>>,
     /// What it does to an object that has its name.
     duplicate: Duplicate,
 }
@@ -123,7 +125,7 @@ impl<'a, 'b> PlannedCreate<'a, 'b> {
         {
             return Some(claim);
         }
-        namesakes.of(self.new, self.known.as_ref()?).iter().find_map(|other| self.claim_on_other(other))
+        namesakes.of(self.new, self.known.as_deref()?).iter().find_map(|other| self.claim_on_other(other))
     }
 
     fn overlap(&self, overlaps: &Overlaps<'a>) -> Option<Claim<'a>> {
@@ -168,7 +170,7 @@ impl<'a, 'b> PlannedCreate<'a, 'b> {
         if self.facts.inventory.change_index(&other.address) == Some(self.index) {
             return None;
         }
-        match fate(self.facts, other, self.known.as_ref()) {
+        match fate(self.facts, other, self.known.as_deref()) {
             Some(fate) => self.claim_on(other, fate),
             None if self.displaces(other) => self.claim_on(other, HolderFate::Displaced),
             None => None,
@@ -186,7 +188,7 @@ impl<'a, 'b> PlannedCreate<'a, 'b> {
     fn claim_on(&self, holder: &'a Resource, fate: HolderFate) -> Option<Claim<'a>> {
         let facts = self.facts;
         let grounds =
-            match compare_objects(&facts.inventory, holder, Counterpart::Planned(self.new), self.known.as_ref())? {
+            match compare_objects(&facts.inventory, holder, Counterpart::Planned(self.new), self.known.as_deref())? {
                 Likeness::Same if self.known.is_some() => Grounds::Table,
                 Likeness::Same => Grounds::Guess,
                 Likeness::CannotTell if fate != HolderFate::Stays => Grounds::OtherAccess,
@@ -212,8 +214,11 @@ impl<'a, 'b> PlannedCreate<'a, 'b> {
     }
 
     fn duplicate_of(&self, holder: &Resource) -> Duplicate {
-        let is_equal = || InputComparison::of(holder, self.new).is_equal();
-        let takes_over_its_equal = self.known.as_ref().is_some_and(|known| known.takes_over_its_equal);
+        let is_equal = || match self.facts.identity.pair_of_new(self.index) {
+            Some(pair) if std::ptr::eq(pair.old, holder) => pair.inputs.is_equal(),
+            _ => InputComparison::of(holder, self.new).is_equal(),
+        };
+        let takes_over_its_equal = self.known.as_deref().is_some_and(|known| known.takes_over_its_equal);
         if takes_over_its_equal && is_equal() { Duplicate::TakesOver } else { self.duplicate }
     }
 }

@@ -50,8 +50,8 @@ fn may_be_one_object<'a>(facts: &Facts<'a>, owner: &'a Resource, new: &'a Resour
     }
     let known = physical_name(&new.kind);
     let planned = Counterpart::Planned(new);
-    let likeness = compare_objects(&facts.inventory, owner, planned, known.as_ref())
-        .unwrap_or_else(|| compare_places(&facts.inventory, owner, planned, known.as_ref()));
+    let likeness = compare_objects(&facts.inventory, owner, planned, known.as_deref())
+        .unwrap_or_else(|| compare_places(&facts.inventory, owner, planned, known.as_deref()));
     likeness != Likeness::Different
 }
 

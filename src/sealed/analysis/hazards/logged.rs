@@ -123,7 +123,7 @@ impl<'a> LoggedClash<'a, '_> {
     fn may_want_name_of(&self, facts: &Facts<'a>, old: &'a Resource) -> bool {
         let known = physical_name(&old.kind);
         if let Some(new) = self.planned()
-            && let Some(likeness) = compare_objects(&facts.inventory, old, Counterpart::Planned(new), known.as_ref())
+            && let Some(likeness) = compare_objects(&facts.inventory, old, Counterpart::Planned(new), known.as_deref())
         {
             return likeness != Likeness::Different;
         }

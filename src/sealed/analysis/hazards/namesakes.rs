@@ -1,5 +1,7 @@
 //! Finds the entries of the state that have a name which a create asks for.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::holders::managed_entries;
@@ -57,7 +59,7 @@ impl<'a> Namesakes<'a> {
 /// A type of which two objects cannot have one name.
 struct UniquelyNamed {
     family: String,
-    known: PhysicalName,
+    known: Arc<PhysicalName>,
 }
 
 impl UniquelyNamed {

@@ -125,7 +125,7 @@ fn handles(parent: &Resource) -> HashSet<String> {
 
 fn is_near<'a>(facts: &Facts<'a>, parent: &'a Resource, child: &'a Resource) -> bool {
     let child = if child.id.is_some() { Counterpart::Stored(child) } else { Counterpart::Planned(child) };
-    compare_places(&facts.inventory, parent, child, physical_name(&parent.kind).as_ref()) == Likeness::Same
+    compare_places(&facts.inventory, parent, child, physical_name(&parent.kind).as_deref()) == Likeness::Same
 }
 
 fn arm_id(resource: &Resource) -> Option<String> {

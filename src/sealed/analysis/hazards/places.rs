@@ -92,7 +92,7 @@ fn is_named_within(known: &PhysicalName, key: &str) -> bool {
 }
 
 fn compare_provider_blocks(first: &TerraformFacts, second: &TerraformFacts) -> Likeness {
-    match (&first.provider_config, &second.provider_config) {
+    match (first.provider_config(), second.provider_config()) {
         (Some(first), Some(second)) if first != second => Likeness::CannotTell,
         _ => Likeness::Same,
     }

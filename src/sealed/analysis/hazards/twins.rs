@@ -1,5 +1,7 @@
 //! Entries of the state that own one and the same object.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 
 use super::holders::{is_gone, managed_entries};
@@ -42,7 +44,7 @@ pub(crate) fn twins<'a>(facts: &Facts<'a>) -> Vec<Vec<&'a Resource>> {
 /// Gives the entries of one type a key that is equal for those that may be one object.
 struct ObjectKeyer {
     family: String,
-    known: Option<PhysicalName>,
+    known: Option<Arc<PhysicalName>>,
     /// Whether the run deletes any object of this type.
     has_removals: bool,
 }
@@ -104,8 +106,8 @@ fn are_one_object<'a>(facts: &Facts<'a>, first: &'a Resource, second: &'a Resour
     // Then the two are in one account and region, whatever their providers say.
     let is_anchored = unique_output == Likeness::Same || has_qualified_id(first);
     let is_same_place =
-        || compare_places(&facts.inventory, first, Counterpart::Stored(second), known.as_ref()) == Likeness::Same;
-    match compare_objects(&facts.inventory, first, Counterpart::Stored(second), known.as_ref()) {
+        || compare_places(&facts.inventory, first, Counterpart::Stored(second), known.as_deref()) == Likeness::Same;
+    match compare_objects(&facts.inventory, first, Counterpart::Stored(second), known.as_deref()) {
         Some(Likeness::Same) => true,
         Some(Likeness::Different) => false,
         Some(Likeness::CannotTell) => is_anchored,

@@ -12,7 +12,7 @@ use crate::sealed::model::{FileText, Likeness, Path, Resource, Segment, Value};
 pub(crate) type Compared<'a> = (&'a FileText, Option<&'a Value>, Option<&'a Value>);
 
 /// Generated names, and defaults that nobody chose, are in none of the lists.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct InputComparison<'a> {
     pub(crate) same: Vec<Compared<'a>>,
     /// Differ only where they spell out the logical name, as a `Name` tag does.
@@ -162,5 +162,6 @@ fn is_secret(value: Option<&Value>) -> bool {
 }
 
 pub(super) fn is_label(key: &str) -> bool {
-    ["tags", "labels"].iter().any(|word| key.to_ascii_lowercase().contains(word))
+    let has = |word: &str| key.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()));
+    has("tags") || has("labels")
 }

@@ -172,7 +172,7 @@ impl Contents {
                 contents.has_other_object |= is_other_object;
                 match after {
                     Some(after) if after.role == Role::Component => pending.push((&before.address, &after.address)),
-                    Some(after) if InputComparison::of(before, after).different.is_empty() => contents.same += 1,
+                    Some(after) if matcher.compare(before, after).different.is_empty() => contents.same += 1,
                     Some(_) => {
                         contents.different += 1;
                         edited.insert((&before.kind, child.place.name));

@@ -97,7 +97,7 @@ pub(super) fn are_equal<'a>(
 }
 
 fn fit_as_equals<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>, sources: Sources) -> Fit {
-    let comparison = InputComparison::of(old.resource, new.resource);
+    let comparison = matcher.compare(old.resource, new.resource);
     if comparison.different.is_empty() { fit_by_inputs(matcher, old, new, &comparison, sources) } else { Fit::No }
 }
 
@@ -140,7 +140,7 @@ fn edited_namesakes(matcher: &Matcher<'_, '_>) -> HashSet<usize> {
         let (&[old], &[new]) = (group.old.as_slice(), group.new.as_slice()) else { continue };
         let (old, new) = (&matcher.old[old], &matcher.new[new]);
         if name_follows(matcher, old, new) && !are_distinct(matcher, old.resource, new.resource) {
-            let comparison = InputComparison::of(old.resource, new.resource);
+            let comparison = matcher.compare(old.resource, new.resource);
             if !comparison.different.is_empty() && comparison.allows_for_one_edit() {
                 namesakes.extend([old.index, new.index]);
             }
@@ -181,7 +181,7 @@ pub(super) fn by_inputs_across_types(matcher: &mut Matcher<'_, '_>) -> usize {
     });
     matcher.settle(&buckets, Basis::Inputs, |matcher, old, new| {
         may_be_related_types(&old.resource.kind, &new.resource.kind)
-            && InputComparison::of(old.resource, new.resource).telling_matches() > 0
+            && matcher.compare(old.resource, new.resource).telling_matches() > 0
             && inputs_agree(matcher, old, new)
     })
 }
@@ -237,7 +237,7 @@ fn changes_with_look_alikes(matcher: &Matcher<'_, '_>) -> HashSet<usize> {
         let (first_old, first_new) = (&matcher.old[old[0]], &matcher.new[new[0]]);
         let is_sole = old.len() == 1 && new.len() == 1;
         let awaits_its_source =
-            || is_sole && !InputComparison::of(first_old.resource, first_new.resource).unknown.is_empty();
+            || is_sole && !matcher.compare(first_old.resource, first_new.resource).unknown.is_empty();
         if are_equal(matcher, first_old, first_new, Sources::Alike) || awaits_its_source() {
             changes.extend(old.iter().map(|&position| matcher.old[position].index));
             changes.extend(new.iter().map(|&position| matcher.new[position].index));
@@ -247,7 +247,7 @@ fn changes_with_look_alikes(matcher: &Matcher<'_, '_>) -> HashSet<usize> {
 }
 
 fn fit_as_similar<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>, sources: Sources) -> Fit {
-    let comparison = InputComparison::of(old.resource, new.resource);
+    let comparison = matcher.compare(old.resource, new.resource);
     let is_nearly_equal = comparison.telling_matches() > MATCHES_PER_DIFFERENCE * comparison.different.len().max(1);
     let is_alike = match old.resource.engine {
         // A name that the user chose and then dropped is another object.
@@ -271,8 +271,10 @@ fn is_edited_under_like_name(old: &Candidate<'_>, new: &Candidate<'_>, compariso
 /// A Terraform block sets few arguments, so one edit weighs a lot. It still counts as the same block when the
 /// labels are as they were, and nothing changed that is known to need a new object.
 fn is_edited_block(old: &Candidate<'_>, new: &Candidate<'_>, comparison: &InputComparison<'_>) -> bool {
-    // One match against one difference is chance, unless the names or other instances bear it out.
-    let has_nothing_else = old.place.key.is_empty() && !names_are_related(old.place.name, new.place.name);
+    // One number or flag matches by chance, unless the names or other instances bear it out.
+    let has_nothing_else = matches!(comparison.same[..], [(_, Some(Value::Number(_) | Value::Bool(_)), _)])
+        && old.place.key.is_empty()
+        && !names_are_related(old.place.name, new.place.name);
     old.place.key == new.place.key
         && comparison.telling_matches() >= comparison.distance().max(1) + usize::from(has_nothing_else)
         && !comparison.different.iter().any(|(key, ..)| is_label(key))

@@ -4,8 +4,8 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::candidate::Half;
+use super::matcher::Matcher;
 use super::names::{block_of, instance_keys};
-use super::owners::Owners;
 use crate::sealed::analysis::Inventory;
 use crate::sealed::analysis::inventory::steps;
 use crate::sealed::analysis::values::properties;
@@ -35,7 +35,8 @@ pub(super) struct Links<'a> {
 }
 
 impl<'a> Links<'a> {
-    pub(super) fn new(inventory: &Inventory<'a>, owners: &Owners<'a>) -> Self {
+    pub(super) fn new(matcher: &Matcher<'a, '_>) -> Self {
+        let inventory = matcher.inventory;
         let mut links = Self::default();
         let mut targets = Targets { inventory, by_reference: HashMap::default() };
         let is_created = |link: &Link| inventory.change(&link.used.address).is_some_and(|step| step.old.is_none());
@@ -43,7 +44,7 @@ impl<'a> Links<'a> {
         for step in steps(inventory.stack).filter(|step| step.action != Action::DeleteLeftover) {
             let after = step.new.as_deref().map(|new| targets.links_of(new)).unwrap_or_default();
             if step.sides().is_none() || after.iter().any(is_created) {
-                before.extend(step.old.as_deref().map(|old| former_links(inventory, owners, old)));
+                before.extend(step.old.as_deref().map(|old| former_links(matcher, old)));
                 links.add(Half::New, after);
             }
         }
@@ -98,14 +99,15 @@ fn references(resource: &Resource) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// Terraform records only the blocks that were used, but the old values name the objects.
-fn former_links<'a>(inventory: &Inventory<'a>, owners: &Owners<'a>, user: &'a Resource) -> Vec<Link<'a>> {
+fn former_links<'a>(matcher: &Matcher<'a, '_>, user: &'a Resource) -> Vec<Link<'a>> {
+    let inventory = matcher.inventory;
     let link = |property, used| Link { user, property, used, is_by_index: false };
     let recorded = references(inventory.stored(user));
     let mut links =
         recorded.filter_map(|(property, address)| Some(link(property, inventory.before(address)?))).collect_vec();
     if user.terraform().is_some() {
         for (property, value) in properties(&user.inputs) {
-            links.extend(owners.named_in(value, user).into_iter().map(|owner| link(property, owner)));
+            links.extend(matcher.owners().named_in(value, user).into_iter().map(|owner| link(property, owner)));
         }
     }
     links

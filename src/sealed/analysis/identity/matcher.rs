@@ -17,7 +17,7 @@ use super::precedents::Precedents;
 use super::proposals::{Fit, Proposals};
 use super::series::is_named_for_another;
 use super::tree::ComponentTree;
-use super::{Basis, Pair};
+use super::{Basis, InputComparison, Pair};
 use crate::sealed::analysis::{Inventory, Versions};
 use crate::sealed::catalog::{Catalog, Kinship};
 use crate::sealed::model::{Action, Resource, Role};
@@ -30,6 +30,9 @@ const MAX_ROUTES: usize = 8;
 
 /// A word that more new resources of one type have is no member's own.
 const MAX_NAMESAKES: usize = 8;
+
+/// Bounds the memory that they take.
+const REMEMBERED_COMPARISONS: usize = 1 << 16;
 
 /// A match, by the positions of its candidates.
 #[derive(Clone, Copy)]
@@ -65,6 +68,8 @@ pub(super) struct Matcher<'a, 'b> {
     names: Vec<OnceCell<Rc<Name>>>,
     /// By type and word, the positions of the new candidates.
     new_by_word: OnceCell<HashMap<&'a str, HashMap<String, Vec<usize>>>>,
+    /// By the places in memory of an old and a new resource. Each pass asks again.
+    comparisons: RefCell<HashMap<[*const Resource; 2], Rc<InputComparison<'a>>>>,
     precedents: OnceCell<RefCell<Precedents<'a>>>,
     /// How many of the settlements are among the precedents.
     learned: Cell<usize>,
@@ -116,6 +121,7 @@ impl<'a, 'b> Matcher<'a, 'b> {
             links: OnceCell::new(),
             names: vec![OnceCell::new(); changes.len()],
             new_by_word: OnceCell::new(),
+            comparisons: RefCell::default(),
             precedents: OnceCell::new(),
             learned: Cell::new(0),
             turnover: Cell::new(None),
@@ -154,12 +160,20 @@ impl<'a, 'b> Matcher<'a, 'b> {
         candidates.get(tree.parent(child)?).filter(|parent| self.is_open[parent.index])
     }
 
+    pub(super) fn compare(&self, old: &'a Resource, new: &'a Resource) -> Rc<InputComparison<'a>> {
+        let mut known = self.comparisons.borrow_mut();
+        if known.len() == REMEMBERED_COMPARISONS {
+            known.clear();
+        }
+        Rc::clone(known.entry([old, new]).or_insert_with(|| InputComparison::of(old, new).into()))
+    }
+
     pub(super) fn owners(&self) -> &Owners<'a> {
         self.owners.get_or_init(|| Owners::new(self.inventory.stack.changes()))
     }
 
     pub(super) fn links(&self) -> &Links<'a> {
-        self.links.get_or_init(|| Links::new(self.inventory, self.owners()))
+        self.links.get_or_init(|| Links::new(self))
     }
 
     pub(super) fn name(&self, candidate: &Candidate<'a>) -> Rc<Name> {
@@ -354,10 +368,10 @@ impl<'a, 'b> Matcher<'a, 'b> {
     }
 
     pub(super) fn into_pairs(self) -> Vec<Pair<'a>> {
-        let mut pairs = Vec::new();
-        for (old, new, basis) in self.settled() {
-            pairs.push(Pair { kinship: self.kinship(old.resource, new.resource), ..Pair::new(old, new, basis) });
-        }
-        pairs
+        let pairs = self.settled().map(|(old, new, basis)| {
+            let inputs = InputComparison::clone(&self.compare(old.resource, new.resource));
+            Pair { kinship: self.kinship(old.resource, new.resource), ..Pair::new(old, new, basis, inputs) }
+        });
+        pairs.collect()
     }
 }

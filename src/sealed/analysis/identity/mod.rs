@@ -236,7 +236,7 @@ impl<'a> Identity<'a> {
 }
 
 impl<'a> Pair<'a> {
-    fn new(old: &Candidate<'a>, new: &Candidate<'a>, basis: Basis) -> Self {
+    fn new(old: &Candidate<'a>, new: &Candidate<'a>, basis: Basis, inputs: InputComparison<'a>) -> Self {
         Self {
             old: old.resource,
             new: new.resource,
@@ -244,7 +244,7 @@ impl<'a> Pair<'a> {
             old_index: old.index,
             new_index: new.index,
             basis,
-            inputs: InputComparison::of(old.resource, new.resource),
+            inputs,
             kinship: None,
             shifted: false,
             kind: AddressChange::Name,

@@ -13,7 +13,7 @@ use super::names::instance_keys;
 use super::proposals::Fit;
 use super::series::{fit_in_series, keeps_count, other_instances};
 use super::sources::{Sources, has_same_source};
-use super::{Basis, InputComparison, buckets};
+use super::{Basis, buckets};
 use crate::sealed::analysis::naming::{compare_names, fixed_name};
 use crate::sealed::catalog::{Kinship, physical_name};
 use crate::sealed::model::pulumi::STACK_TYPE;
@@ -36,20 +36,26 @@ pub(super) fn run(matcher: &mut Matcher<'_, '_>) {
             || by_contents(matcher) > 0
             || by_inputs_across_types(matcher) > 0
             || by_similar_inputs(matcher, Sources::Matched) > 0
-            || by_inputs(matcher, Sources::Alike) > 0
-            || by_similar_inputs(matcher, Sources::Alike) > 0
-            || by_inputs(matcher, Sources::Open) > 0;
+            || through_unmatched_sources(matcher);
         if !progressed {
             break;
         }
     }
 }
 
+fn through_unmatched_sources(matcher: &mut Matcher<'_, '_>) -> bool {
+    let awaits_a_source = matcher.unmatched_new().any(|(_, new)| new.resource.inputs.has_unknown());
+    awaits_a_source
+        && (by_inputs(matcher, Sources::Alike) > 0
+            || by_similar_inputs(matcher, Sources::Alike) > 0
+            || by_inputs(matcher, Sources::Open) > 0)
+}
+
 /// The same name in the cloud: first with the same container too, then where that may be unknown.
 fn by_physical_name(matcher: &mut Matcher<'_, '_>) -> usize {
     let scoped = buckets::by_family_and_key(matcher, |candidate| {
-        let scope = physical_name(&candidate.resource.kind).map(|known| known.scope).unwrap_or_default();
-        hash_name(candidate.resource, &scope)
+        let known = physical_name(&candidate.resource.kind);
+        hash_name(candidate.resource, known.as_ref().map_or(&[], |known| &known.scope))
     });
     let settled = matcher.settle(&scoped, Basis::PhysicalName, share_physical_name);
     let unscoped = buckets::by_family_and_key(matcher, |candidate| hash_name(candidate.resource, &[]));
@@ -72,7 +78,7 @@ fn share_physical_name<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: 
     match physical_name(&new.kind) {
         Some(known) => !known.scope.iter().any(|path| is_new_container(matcher, old, new, path)),
         // What names this type is a guess, so the inputs must bear it out.
-        None => InputComparison::of(old, new).mostly_matches(),
+        None => matcher.compare(old, new).mostly_matches(),
     }
 }
 
@@ -130,7 +136,7 @@ fn by_name_under_parent(matcher: &mut Matcher<'_, '_>) -> usize {
 
 /// Other inputs under the same index are an edit only if the list is as long as it was, and no other item fits better.
 fn may_be_other_item<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>) -> bool {
-    let is_edited = || !InputComparison::of(old.resource, new.resource).different.is_empty();
+    let is_edited = || !matcher.compare(old.resource, new.resource).different.is_empty();
     (is_index(old.place.key) && is_edited() && !keeps_count(matcher, old, new)) || fits_other_index(matcher, old, new)
 }
 
@@ -139,7 +145,7 @@ fn fits_other_index<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Ca
     if old.resource.terraform().is_none() || !instance_keys(&old.resource.address).into_iter().any(is_index) {
         return false;
     }
-    let distance = |before| InputComparison::of(before, new.resource).distance();
+    let distance = |before| matcher.compare(before, new.resource).distance();
     let own = distance(old.resource);
     own > 0 && other_instances(matcher, old).any(|other| distance(other) < own)
 }
@@ -150,7 +156,7 @@ fn by_type_under_parent(matcher: &mut Matcher<'_, '_>) -> usize {
     let (sole, crowds): (Vec<_>, Vec<_>) = buckets.into_iter().partition(Bucket::is_one_to_one);
     let crowded: HashSet<_> = crowds.iter().flat_map(|crowd| &crowd.old).map(|&old| matcher.old[old].index).collect();
     matcher.settle(&sole, Basis::Parent, |matcher, old, new| {
-        let comparison = InputComparison::of(old.resource, new.resource);
+        let comparison = matcher.compare(old.resource, new.resource);
         !crowded.contains(&old.index)
             && comparison.different.is_empty()
             && !are_distinct(matcher, old.resource, new.resource)
@@ -175,12 +181,12 @@ fn by_logical_name(matcher: &mut Matcher<'_, '_>) -> usize {
 }
 
 fn inputs_bear_out_name<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>) -> bool {
-    let comparison = InputComparison::of(old.resource, new.resource);
+    let comparison = matcher.compare(old.resource, new.resource);
     match old.resource.engine {
         EngineFacts::Pulumi(_) => comparison.mostly_matches() && !are_distinct(matcher, old.resource, new.resource),
         // Modules reuse names such as `this`, so the name says little.
         EngineFacts::Terraform(_) => {
-            let is_equal = |other| InputComparison::of(other, new.resource).different.is_empty();
+            let is_equal = |other| matcher.compare(other, new.resource).different.is_empty();
             let may_have_slid = || {
                 is_index(old.place.key)
                     && !keeps_count(matcher, old, new)

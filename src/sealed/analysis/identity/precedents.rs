@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use foldhash::fast::RandomState;
 use itertools::Itertools;
 
 use super::candidate::Candidate;
@@ -44,7 +45,10 @@ impl<'a> Peers<'a> {
     /// The others of its type that had one of these words.
     fn named<'w>(&self, old: &Resource, words: impl Iterator<Item = &'w String>) -> Vec<&Peer<'a>> {
         let Some(of_type) = self.0.get(old.kind.as_str()) else { return Vec::new() };
-        let peers = words.filter_map(|word| of_type.get(word)).flatten().unique_by(|peer| Rc::as_ptr(peer));
+        let peers = words
+            .filter_map(|word| of_type.get(word))
+            .flatten()
+            .unique_by_with_hasher(|peer| Rc::as_ptr(peer), RandomState::default());
         peers.map(Rc::as_ref).filter(|peer| peer.old.address != old.address).collect()
     }
 }

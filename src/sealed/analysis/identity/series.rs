@@ -27,13 +27,13 @@ pub(super) fn fit_in_series<'a>(
     // With both other values and another name, it may well have taken over the references of the old one.
     let goes_by_sources = sources == Sources::Matched && !(is_edited && to.exchanges_words_of(&from));
     let is_rival = |other: &'a Resource| {
-        let theirs = InputComparison::of(other, new.resource);
+        let theirs = matcher.compare(other, new.resource);
         theirs.distance() <= comparison.distance()
             && (!goes_by_sources || unknowns_agree(matcher, other, new.resource, &theirs, sources))
     };
     let is_one_container = matcher.container_after(old) == new.place.container;
     let shared = if is_one_container { &from.inherited | &to.inherited } else { Words::new() };
-    let may_match = |other| is_edited || InputComparison::of(other, new.resource).different.is_empty();
+    let may_match = |other| is_edited || matcher.compare(other, new.resource).different.is_empty();
     if matcher.precedents().crosses_members(old.resource, [&from, &to], &shared, may_match)
         || matcher.precedents().parts_from_siblings(old, [&from, &to])
     {
@@ -45,7 +45,7 @@ pub(super) fn fit_in_series<'a>(
         from.words.intersection(&to.words).any(|word| !theirs.words.contains(word))
             || (!to.words.is_subset(&from.words) && is_predicted(matcher, old, &from, &to))
     };
-    let is_closer = |other| InputComparison::of(other, new.resource).distance() < comparison.distance();
+    let is_closer = |other| matcher.compare(other, new.resource).distance() < comparison.distance();
     // Among equal instances, a new key is a new member only where the others keep theirs.
     let has_rival_instance = || {
         let mut rivals =
@@ -80,13 +80,16 @@ fn joins_with_borrowed_source<'a>(
     [from, to]: [&Name; 2],
     comparison: &InputComparison<'a>,
 ) -> bool {
+    let references = || new.resource.property_dependencies().iter().flat_map(|row| &row.sources);
+    if to.words.is_subset(&from.words) || references().chain(&new.resource.dependencies).next().is_none() {
+        return false;
+    }
     let mut used = matcher.links().uses(Half::New, new.resource).iter().map(|link| link.used).collect_vec();
     if used.is_empty() && comparison.unknown.is_empty() {
         // Whichever instance a reference looks up, a known value comes from one that stays.
-        let references = new.resource.property_dependencies().iter().flat_map(|row| &row.sources);
         let staying =
             |reference| matcher.inventory.meant_by(reference).take(MAX_SIBLINGS_TRIED).find_map(|step| step.sides());
-        used.extend(references.filter_map(|reference| Some(staying(reference)?.1)));
+        used.extend(references().filter_map(|reference| Some(staying(reference)?.1)));
     }
     used.iter().take(MAX_SIBLINGS_TRIED).any(|source| {
         let theirs = Name::of(source);
@@ -110,7 +113,7 @@ fn is_used_by_other_member<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>) -
 /// Whether the new one is named for another unmatched delete, which fits as well. Only its users outweigh that.
 pub(super) fn is_named_for_another<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>, new: &Candidate<'a>) -> bool {
     let namesakes = matcher.precedents().namesakes_of_new(old.resource, [&matcher.name(old), &matcher.name(new)]);
-    let distance = |before| InputComparison::of(before, new.resource).distance();
+    let distance = |before| matcher.compare(before, new.resource).distance();
     namesakes.iter().any(|other| matcher.is_unmatched(&other.address) && distance(other) <= distance(old.resource))
         && !share(Clue::Users, matcher, old, new)
 }
@@ -160,8 +163,7 @@ pub(super) fn is_close_in_all_instances<'a>(
 ) -> bool {
     let instances = matcher.inventory.instances(&block_of(new.resource));
     let created = instances.iter().filter_map(|step| step.new.as_deref()).take(MAX_SIBLINGS_TRIED);
-    let is_close =
-        |other| created.clone().any(|new| InputComparison::of(other, new).distance() <= comparison.distance());
+    let is_close = |other| created.clone().any(|new| matcher.compare(other, new).distance() <= comparison.distance());
     old.place.name == new.place.name || other_instances(matcher, old).all(is_close)
 }
 

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::buckets::Bucket;
 use super::candidate::{Candidate, Half};
 use super::fingerprint::{Fingerprint, OwnNames, combine_ordered};
-use super::{Basis, Pair};
+use super::{Basis, InputComparison, Pair};
 use crate::sealed::analysis::naming::compare_names;
 use crate::sealed::analysis::{ChangeDiff, ChangedProperty, Inventory};
 use crate::sealed::model::terraform::{Address, holders, is_index, steps};
@@ -72,7 +72,8 @@ fn own_step(address: &str) -> Option<(&str, &str)> {
 fn slid<'a>(changes: &'a [Change], from: usize, to: usize, basis: Basis) -> Option<Pair<'a>> {
     let old = Candidate::new(Half::Old, from, changes[from].old.as_deref()?);
     let new = Candidate::new(Half::New, to, changes[to].new.as_deref()?);
-    Some(Pair { shifted: true, from: &changes[from].address, ..Pair::new(&old, &new, basis) })
+    let inputs = InputComparison::of(old.resource, new.resource);
+    Some(Pair { shifted: true, from: &changes[from].address, ..Pair::new(&old, &new, basis, inputs) })
 }
 
 /// When a module instance slides, so does what is in it, even what was edited too much to show that.

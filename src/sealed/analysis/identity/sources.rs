@@ -59,7 +59,7 @@ fn has_like_source<'a>(
     };
     unmatched(linked(Half::Old, old)).into_iter().cartesian_product(unmatched(used)).any(|(before, after)| {
         before.kind == after.kind
-            && (sources == Sources::Open || InputComparison::of(before, after).different.is_empty())
+            && (sources == Sources::Open || matcher.compare(before, after).different.is_empty())
             && !are_distinct(matcher, before, after)
     })
 }

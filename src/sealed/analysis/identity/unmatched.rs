@@ -55,7 +55,7 @@ impl<'a> Unmatched<'a> {
                 let has_other_name = compare_names(old.resource, new.resource) == Likeness::Different;
                 let follows = name_follows(matcher, old, new);
                 if (follows || !has_other_name) && !are_apart(matcher, old.resource, new.resource) {
-                    let differences = InputComparison::of(old.resource, new.resource).different.len();
+                    let differences = matcher.compare(old.resource, new.resource).different.len();
                     ranked.push(((!follows, differences), new.resource));
                 }
             }

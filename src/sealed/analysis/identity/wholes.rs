@@ -178,6 +178,6 @@ fn is_undeclared(inventory: &Inventory<'_>, entry: &Resource, depth: usize) -> b
     let holder_is_gone = facts.declared_steps.is_some_and(|declared| declared <= depth);
     // A block that is still configured can have gone only with an instance of a module around it.
     let is_module = depth + 1 < steps(&entry.address).len();
-    let module_key_is_gone = is_module && facts.configured.is_some();
+    let module_key_is_gone = is_module && facts.block.is_some();
     holder_is_gone || module_key_is_gone
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 use semver::Version;
 
 use super::{Binding, Served};
@@ -76,7 +77,7 @@ impl<'a> ProviderIndex<'a> {
         }
         // Most resources share a reference, which is parsed only once.
         let mut seen = HashSet::default();
-        for resource in before_run {
+        for resource in before_run.dedup_by(|one, next| one.provider == next.provider) {
             if seen.insert(&resource.provider) {
                 providers.add_stored_reference(resource);
             }

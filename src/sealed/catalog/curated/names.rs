@@ -1,7 +1,7 @@
 //! What names an object in the cloud.
 
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use semver::Version;
 use strum::EnumString;
@@ -46,8 +46,8 @@ pub(crate) struct PhysicalName {
 
 impl PhysicalName {
     /// For a claim of the same type that is unique within `scope`.
-    pub(crate) fn within(self, scope: &[String]) -> Self {
-        Self { scope: scope.to_vec(), regional: false, ..self }
+    pub(crate) fn within(&self, scope: &[String]) -> Self {
+        Self { scope: scope.to_vec(), regional: false, ..self.clone() }
     }
 
     /// What a create does to an object of its name, given the provider's release, the switches that are on, and what
@@ -79,9 +79,9 @@ pub(crate) enum Duplicate {
     TakesOver,
 }
 
-pub(crate) fn physical_name(kind: &str) -> Option<PhysicalName> {
-    static KNOWN: ByType<Option<PhysicalName>> = ByType::new();
-    KNOWN.get(kind, || look_up(kind))
+pub(crate) fn physical_name(kind: &str) -> Option<Arc<PhysicalName>> {
+    static KNOWN: ByType<Option<Arc<PhysicalName>>> = ByType::new();
+    KNOWN.get(kind, || look_up(kind).map(Arc::new))
 }
 
 fn look_up(kind: &str) -> Option<PhysicalName> {

@@ -94,7 +94,7 @@ fn every_keyword_is_one_that_the_readers_know() {
 
 #[test]
 fn one_row_serves_every_spelling_of_a_type() {
-    let main_part = |kind| physical_name(kind).unwrap().parts.remove(0);
+    let main_part = |kind| physical_name(kind).unwrap().parts[0].clone();
     assert_eq!(main_part("aws:rds/cluster:Cluster"), "clusterIdentifier");
     assert_eq!(main_part("aws:rds:Cluster"), "clusterIdentifier");
     assert_eq!(main_part("aws_rds_cluster"), "cluster_identifier");

@@ -7,7 +7,7 @@ mod borrowed;
 mod deserializer;
 mod split;
 
-pub(super) use crate::sealed::model::json::skip::{MAX_NESTING, Stop};
+pub(super) use crate::sealed::model::json::skip::{MAX_NESTING, Stop, first_member};
 pub(super) use borrowed::{BorrowedText, RawField, RawJson};
 pub(super) use deserializer::parse;
 pub(super) use split::{Json, Pieces, TooDeep, split};

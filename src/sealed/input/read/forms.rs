@@ -3,13 +3,13 @@
 use super::section::{self, RefusedForm};
 use super::unfinished::{falls_short, stopped_at_start};
 use super::units::{self, ReadSection};
-use super::{engines, pulumi};
+use super::{engines, pulumi, terraform};
 use crate::sealed::catalog::{Catalog, Schema};
 use crate::sealed::input::advice::PREVIEW;
 use crate::sealed::input::json::Json;
 use crate::sealed::input::reading::{FileContents, Reading, Record};
 use crate::sealed::input::recognise::{
-    PulumiValue, RecognisedFile, engine_shown_by, presume_document, terraform_or_opentofu,
+    PulumiValue, RecognisedFile, engine_shown_by, presumed_kind, terraform_document, terraform_or_opentofu,
 };
 use crate::sealed::model::{Engine, FileKind, FileText, Gap, say};
 use crate::sealed::secret::Gatherer;
@@ -17,9 +17,14 @@ use crate::sealed::secret::Gatherer;
 /// Room for 1,000 units, each with a state, a refresh, a preview and an update.
 const MAX_RECORDS: usize = 5000;
 
-/// `None` unless all of the text is one sound Pulumi document.
-pub(super) fn read_sole_document(text: &FileText) -> Option<FileContents> {
-    let (kind, json) = presume_document(text)?;
+/// `None` unless all of the text is one sound document. That spares a pass to find the values in it.
+pub(super) fn read_sole_document(text: &FileText, gatherer: &mut Gatherer) -> Option<FileContents> {
+    let json = Json::presumed(text)?;
+    let Some(kind) = presumed_kind(&json) else {
+        let document = terraform_document(&json)?;
+        let record = Record::new(document.kind, terraform::read_document(document, gatherer).ok()?);
+        return Some(FileContents::of(record.kind, vec![record]));
+    };
     let read = pulumi::read(&[PulumiValue { kind, json: &json }]);
     if !read.damage.is_empty() || read.placed.is_empty() {
         return None;

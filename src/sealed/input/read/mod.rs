@@ -58,7 +58,7 @@ impl FileReader {
             let problem = Gap::new(say!("It is the same as {}, which was read.", &first.name));
             return FileContents::refused(first.kind, FileFault::Copy.with(problem));
         }
-        let (text, mut contents) = match forms::read_sole_document(&decoded.text) {
+        let (text, mut contents) = match forms::read_sole_document(&decoded.text, &mut self.gatherer) {
             Some(contents) => (decoded.text.clone(), contents),
             None => {
                 let file = recognise(&decoded.text);

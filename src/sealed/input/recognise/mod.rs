@@ -14,9 +14,9 @@ mod terragrunt;
 mod workspaces;
 
 pub(super) use engine::{EngineEvidence, SignWeight, engine_shown_by, terraform_or_opentofu, weigh_engines};
-pub(super) use pulumi::{PulumiValue, presume_document};
+pub(super) use pulumi::{PulumiValue, presumed_kind};
 pub(super) use section::{Expected, Headed, Origin, UnitTally, cut_at_headings};
-pub(super) use terraform::{TerraformDocument, TopLevel};
+pub(super) use terraform::{TerraformDocument, TopLevel, document as terraform_document};
 
 use crate::sealed::input::decode::{BACKSPACE, clean};
 use crate::sealed::input::json::{Json, Pieces, TooDeep, split};

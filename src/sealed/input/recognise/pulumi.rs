@@ -1,7 +1,7 @@
 //! Tells Pulumi's JSON forms apart.
 
 use crate::sealed::input::json::{Json, Pieces};
-use crate::sealed::model::{FileKind, FileText};
+use crate::sealed::model::FileKind;
 
 /// All that a preview holds when it stopped before its first step.
 const KEYS_OF_EMPTY_PREVIEW: [&str; 4] = ["config", "diagnostics", "duration", "maybeCorrupt"];
@@ -12,12 +12,11 @@ pub(crate) struct PulumiValue<'a> {
 }
 
 /// The usual large file, one export or preview, known by its start alone so that it is read in a single pass.
-pub(crate) fn presume_document(text: &FileText) -> Option<(FileKind, Json)> {
-    let json = Json::presumed(text)?;
+pub(crate) fn presumed_kind(json: &Json) -> Option<FileKind> {
     if !json.has_any(&["deployment", "checkpoint", "steps"]) {
         return None;
     }
-    Some((kind_of(&json)?, json))
+    kind_of(json)
 }
 
 pub(super) fn values(pieces: &Pieces) -> Vec<PulumiValue<'_>> {

@@ -57,7 +57,7 @@ pub(super) fn is_stream_message(json: &Json) -> bool {
 }
 
 /// `None` when the value is not one of these engines'.
-pub(super) fn document(json: &Json) -> Option<TerraformDocument<'_>> {
+pub(crate) fn document(json: &Json) -> Option<TerraformDocument<'_>> {
     if !json.has_any(&TELLING_KEYS) {
         return None;
     }

@@ -62,6 +62,8 @@ impl<'a> Reader<'a> {
     fn list(&mut self, depth: usize) -> Option<Value> {
         let mut items = Vec::new();
         while self.has_entry(b']', items.is_empty())? {
+            // Most lists have one item.
+            items.reserve_exact(usize::from(items.is_empty()));
             items.push(self.value(depth + 1)?);
         }
         Some(Value::List(items))

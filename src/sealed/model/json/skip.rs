@@ -15,6 +15,11 @@ pub(crate) enum Stop {
 ///
 /// Nearly every byte of a file goes through this loop, so its helpers are always inlined.
 pub(crate) fn value_end(bytes: &[u8], mut at: usize, outer_depth: usize) -> Result<usize, Stop> {
+    match bytes.get(at) {
+        Some(b'{' | b'[') => {}
+        Some(b'"') => return string_end(bytes, at),
+        _ => return literal_end(bytes, at),
+    }
     let mut closers = [0; MAX_NESTING];
     let mut depth = outer_depth;
     loop {
@@ -52,6 +57,23 @@ pub(crate) fn value_end(bytes: &[u8], mut at: usize, outer_depth: usize) -> Resu
             depth -= 1;
         }
     }
+}
+
+/// The value under `key`, as the object spells it. Reads no further than that.
+pub(crate) fn first_member<'a>(object: &'a str, key: &str) -> Option<&'a str> {
+    let bytes = object.as_bytes();
+    let mut at = after_space(bytes, 0);
+    let mut separator = b'{';
+    while bytes.get(at) == Some(&separator) {
+        let start = after_space(bytes, at + 1);
+        let scanned = scan_key(bytes, start).ok()?;
+        let end = value_end(bytes, scanned.value_start, 0).ok()?;
+        if &bytes[start + 1..scanned.end - 1] == key.as_bytes() {
+            return object.get(scanned.value_start..end);
+        }
+        (at, separator) = (after_space(bytes, end), b',');
+    }
+    None
 }
 
 /// An entry of an object has a key before its value, and one of a list has none.

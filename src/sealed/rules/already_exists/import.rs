@@ -68,7 +68,7 @@ fn quoted_id(unowned: &Unowned) -> Option<String> {
 fn filled_id(facts: &Facts, unowned: &Unowned, kind: &str, new: Option<&Resource>) -> Option<String> {
     let paths = match new {
         Some(new) if new.inputs.is_known() => name_paths(new),
-        _ => physical_name(kind)?.parts,
+        _ => physical_name(kind)?.parts.clone(),
     };
     let logged = logged_name(unowned);
     import_id(kind, |path| {

@@ -72,7 +72,7 @@ pub(super) fn diff(old: &Resource, new: &Resource, comparison: &InputComparison)
         (comparison.follow_name.as_slice(), RowRole::Differs),
         (shown, RowRole::Matches),
     ];
-    let mut rows = Vec::new();
+    let mut rows = Vec::with_capacity(groups.iter().map(|(properties, _)| properties.len()).sum());
     for (properties, role) in groups {
         for &(key, before, after) in properties {
             rows.push(DiffRow::new(&[old, new], &Path::key(key), before, after, role));

@@ -89,20 +89,22 @@ fn forcing_source<'f>(facts: &'f Facts, pair: &Pair) -> Option<(Path, &'f Change
     })
 }
 
-/// Those of `among` that the provider catalog knows, and all that the tables know.
+/// Those of `among` that the provider catalog knows, and those at or below them that the tables know.
 fn immutable_paths(facts: &Facts, pair: &Pair, among: &[Path]) -> Vec<Path> {
     let (old, new) = (pair.old, pair.new);
-    let mut known = immutable_inputs(&new.kind);
-    known.extend(physical_name(&new.kind).map(|name| name.scope).unwrap_or_default());
+    let is_wanted = |path: &&String| among.iter().any(|wanted| path.starts_with(wanted.root()));
+    let (immutable, name) = (immutable_inputs(&new.kind), physical_name(&new.kind));
+    let mut naming = Vec::new();
     for name in name_paths(new) {
         // The name is made from its prefix just once.
-        known.extend([format!("{name}_prefix"), format!("{name}Prefix")]);
-        if compare_names(old, new) == Likeness::Different {
-            known.push(name);
+        naming.extend(["_prefix", "Prefix"].map(|ending| [&name, ending].concat()));
+        if is_wanted(&&name) && compare_names(old, new) == Likeness::Different {
+            naming.push(name);
         }
     }
+    let known = immutable.iter().chain(name.iter().flat_map(|name| &name.scope)).chain(&naming).filter(is_wanted);
     let listed = among.iter().filter(|path| facts.catalog.forces_replace(&new.kind, path.as_str()));
-    known.into_iter().map(Path::parse).chain(listed.cloned()).collect()
+    known.map(|path| Path::parse(path.as_str())).chain(listed.cloned()).collect()
 }
 
 /// Whether the value comes from another pair whose name in the cloud changed, and so goes back with that name.

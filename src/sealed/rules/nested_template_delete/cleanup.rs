@@ -26,7 +26,7 @@ pub(super) fn turn_off(facts: &Facts, old: Option<&Resource>) -> Fix {
             .step(pulumi_step(facts, old))
             .caution("If no other resource uses the provider, deploy the setting before you remove the deployment."),
         Engine::Terraform | Engine::OpenTofu => {
-            let key = old.and_then(|old| old.terraform()?.provider_config.as_ref());
+            let key = old.and_then(|old| old.terraform()?.provider_config());
             let provider = key.map_or(Quote::type_name("azurerm"), Quote::name);
             let path = Quote::path("features.template_deployment.delete_nested_items_during_deletion");
             fix.step(Block::ProviderSetting { provider, path, value: false })
@@ -47,7 +47,7 @@ fn pulumi_step(facts: &Facts, old: Option<&Resource>) -> Step {
 
 pub(super) fn is_off(facts: &Facts, old: &Resource) -> bool {
     match old.terraform() {
-        Some(own) => is_off_in_terraform(facts, own.provider_config.as_ref()),
+        Some(own) => is_off_in_terraform(facts, own.provider_config()),
         None => is_off_in_pulumi(facts, old),
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::sealed::analysis::Facts;
 use crate::sealed::fix::{Fix, FixKind};
+use crate::sealed::model::terraform::Expression;
 use crate::sealed::model::{Action, FileText, Path, Resource, Value, say};
 use crate::sealed::rules::replace::{Replace, named};
 use crate::sealed::rules::{Confidence, Finding};
@@ -27,7 +28,7 @@ impl<'f, 'a> Clock<'f, 'a> {
         let index =
             facts.inventory.change_index(source).filter(|&index| facts.change(index).action == Action::Update)?;
         let owner = Replace::at(facts, index)?;
-        let arguments = owner.new.terraform()?.configured.iter().flatten();
+        let arguments = owner.new.terraform()?.block.iter().flat_map(|block| &block.arguments).map(|(key, _)| key);
         let unknown: Vec<_> =
             arguments.filter(|key| owner.new.inputs.get(key).is_some_and(Value::has_unknown)).collect();
         if unknown.is_empty() || !unknown.iter().all(|key| is_made_anew(owner.new, key)) {
@@ -64,6 +65,6 @@ pub(super) const SUCCESSORS: &str = "A `time_static` or `random_id` resource sta
 /// Only an impure function makes an argument unknown that refers to nothing.
 fn is_made_anew(resource: &Resource, key: &str) -> bool {
     let Some(facts) = resource.terraform() else { return false };
-    let is_expression = !facts.constants.iter().chain(&facts.blocks).any(|plain| plain == key);
+    let is_expression = facts.expression(key).is_none_or(|form| form == Expression::Computed);
     is_expression && resource.declared_sources(key).is_some_and(<[_]>::is_empty)
 }

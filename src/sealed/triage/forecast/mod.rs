@@ -142,8 +142,9 @@ impl<'f, 'a> Prospects<'f, 'a> {
         let mut answers = HashMap::default();
         let mut in_doubt = HashSet::default();
         for advice in chosen {
+            let deploys = earlier_deploys(&advice.fix);
             for &finding in &advice.answers {
-                answers.insert(ptr::from_ref(finding), effect(finding, &advice.fix));
+                answers.insert(ptr::from_ref(finding), effect(finding, advice.fix.kind, deploys));
                 if !finding.is_cause() && !advice.fix.kind.lets_removal_run() {
                     in_doubt.extend(&finding.resources);
                 }
@@ -205,10 +206,9 @@ impl<'f, 'a> Prospects<'f, 'a> {
 }
 
 /// What a fix does to the change that `cause` explains.
-fn effect(cause: &Finding, fix: &Fix) -> Prospect {
-    let kind = fix.kind;
+fn effect(cause: &Finding, kind: FixKind, earlier_deploys: usize) -> Prospect {
     let is_users_choice = cause.role() == CardRole::Removal && kind == FixKind::RevertInput;
-    if kind.lets_removal_run() && earlier_deploys(fix) == 0 {
+    if kind.lets_removal_run() && earlier_deploys == 0 {
         Prospect::Stays
     } else if kind.avoids_removal() && !is_users_choice {
         Prospect::Gone

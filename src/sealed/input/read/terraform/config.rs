@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::secrets::{gather_all, is_sensitive};
 use super::values::{items, members};
-use crate::sealed::model::terraform::{Address, ProviderConfig};
+use crate::sealed::model::terraform::{Address, Expression, ProviderConfig, ResourceBlock};
 use crate::sealed::model::{FileText, Value};
 use crate::sealed::secret::Gatherer;
 
@@ -87,6 +87,24 @@ impl<'a> Configuration<'a> {
         Some(Declaration { module, body: self.modules[module].blocks.get(name.as_str())? })
     }
 
+    pub(super) fn describe(&self, block: Declaration<'a>) -> ResourceBlock {
+        let arguments = members(block.body.get("expressions")).filter_map(|(key, expression)| {
+            let form = match expression.get("constant_value") {
+                Some(Value::Null) => return None,
+                Some(_) => Expression::Constant,
+                None if matches!(expression, Value::List(_)) => Expression::NestedBlocks,
+                None => Expression::Computed,
+            };
+            Some((key.clone(), form))
+        });
+        let provider = block.body.get("provider_config_key").and_then(Value::as_text);
+        ResourceBlock {
+            arguments: arguments.collect(),
+            module_source: self.modules[block.module].source.clone(),
+            provider_config: provider.map(|key| self.provider_key(block.module, key)),
+        }
+    }
+
     /// How many of the module calls that lead to this instance are declared. `None` without a configuration.
     pub(super) fn declared_calls(&self, address: &Address) -> Option<usize> {
         self.modules[ROOT].body.as_map()?;
@@ -114,7 +132,7 @@ impl<'a> Configuration<'a> {
 
     /// The provider block that serves a resource of `module`. Before Terraform 1.2, a resource that inherits
     /// its provider has the key `<call>:<provider>`, which names no block.
-    pub(super) fn provider_key(&self, module: usize, spelled: &FileText) -> FileText {
+    fn provider_key(&self, module: usize, spelled: &FileText) -> FileText {
         let name = spelled.rsplit(':').next().unwrap_or_default();
         let block = |key: &str| self.providers?.get(key);
         let has_settings = |key: &str| block(key).is_some_and(|block| block.get("expressions").is_some());

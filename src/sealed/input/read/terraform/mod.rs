@@ -46,7 +46,7 @@ pub(super) fn read_document(document: TerraformDocument<'_>, gatherer: &mut Gath
 
 fn read_state(reader: &mut DocumentReader, document: &TopLevel) -> Result<Reading, Misshapen> {
     let resources = if document.format_version.is_some() {
-        shown::resources(reader, document.values)?
+        shown::resources(reader, wire::section("values", document.values)?)
     } else if document.modules.is_some() {
         legacy::resources(reader, document.modules)
     } else {

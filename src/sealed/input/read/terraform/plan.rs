@@ -11,7 +11,7 @@ use super::reader::DocumentReader;
 use super::secrets::gather_marked;
 use super::trace::Tracer;
 use super::values::{Attributes, members};
-use super::wire::{Delta, Misshapen, ResourceChange, section};
+use super::wire::{Delta, Misshapen, PriorState, ResourceChange, section};
 use super::{gaps, shown};
 use crate::sealed::input::json::RawField;
 use crate::sealed::input::read::sides::OldAndNew;
@@ -66,11 +66,13 @@ impl Coverage {
 }
 
 pub(super) fn read(reader: &mut DocumentReader, document: &TopLevel) -> Result<Reading, Misshapen> {
-    let prior: TopLevel = section("prior_state", document.prior_state)?;
-    let mut resources = shown::resources(reader, prior.values).map_err(|_| Misshapen("prior_state"))?;
+    let prior: PriorState = section("prior_state", document.prior_state)?;
+    let mut resources = shown::resources(reader, prior.values.unwrap_or_default());
     let planned: Vec<ResourceChange> = section("resource_changes", document.resource_changes)?;
     let drifted: Vec<ResourceChange> = section("resource_drift", document.resource_drift)?;
-    let mut changes: Vec<Change> = planned.iter().filter_map(|planned| change(reader, planned)).collect();
+    let listed = planned.len();
+    let mut changes = Vec::with_capacity(listed);
+    changes.extend(planned.into_iter().filter_map(|planned| change(reader, &planned)));
     let mut drifts: Vec<Drift> = drifted.iter().filter_map(|drifted| drift(reader, drifted)).collect();
     share_with_state(&mut changes, &mut resources);
 
@@ -90,7 +92,7 @@ pub(super) fn read(reader: &mut DocumentReader, document: &TopLevel) -> Result<R
         Coverage::Errored
     } else if reader.cut_off {
         Coverage::CutOff
-    } else if changes.len() < planned.len() {
+    } else if changes.len() < listed {
         Coverage::HasUnknownActions
     } else if !deferred.is_empty() {
         Coverage::Deferring
@@ -123,7 +125,11 @@ pub(super) fn read(reader: &mut DocumentReader, document: &TopLevel) -> Result<R
     }
     let state_is_lost = reader.cut_off && resources.is_empty();
     if !state_is_lost {
-        reading.state = Some(reader.state(&prior, resources).into());
+        reading.state = Some(
+            reader
+                .state(&TopLevel { terraform_version: prior.terraform_version, ..TopLevel::default() }, resources)
+                .into(),
+        );
     }
     reading.running_cli = version;
     Ok(reading)
@@ -243,8 +249,13 @@ fn sides(reader: &mut DocumentReader, planned: &ResourceChange) -> OldAndNew<Res
     let sensitive = reader.masks(&[delta.before_sensitive, delta.after_sensitive]);
     let before = Attributes { values: reader.share(delta.before), unknown: None, sensitive: sensitive.clone() };
     let after = Attributes { values: reader.share(delta.after), unknown: reader.mask(delta.after_unknown), sensitive };
+    let is_unchanged = after.unknown.is_none() && after.values == before.values;
     let old = reader.resource(old_address, &planned.kind, &planned.mode, before);
-    let new = reader.resource(address, &planned.kind, &planned.mode, after);
+    let new = if is_unchanged {
+        Resource { address, ..old.clone() }
+    } else {
+        reader.resource(address, &planned.kind, &planned.mode, after)
+    };
     let provider = reader.provider(planned.provider_name.as_deref());
     OldAndNew { old, new }.map(|side| Resource {
         provider: provider.clone(),

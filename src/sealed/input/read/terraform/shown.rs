@@ -4,16 +4,15 @@ use super::entry::instance_key;
 use super::reader::DocumentReader;
 use super::secrets::gather_outputs;
 use super::values::Attributes;
-use super::wire::{Misshapen, ShownModule, ShownResource, ShownValues, section};
-use crate::sealed::input::json::RawField;
+use super::wire::{ShownModule, ShownResource, ShownValues};
 use crate::sealed::model::{FileText, Resource};
 
-pub(super) fn resources(reader: &mut DocumentReader, values: RawField<'_>) -> Result<Vec<Resource>, Misshapen> {
-    let shown: ShownValues = section("values", values)?;
+pub(super) fn resources(reader: &mut DocumentReader, shown: ShownValues<'_>) -> Vec<Resource> {
     gather_outputs(Some(&reader.parse(shown.outputs)), reader.gatherer);
     let mut resources = Vec::new();
     add_module(reader, &shown.root_module, &mut resources);
-    Ok(resources)
+    resources.shrink_to_fit();
+    resources
 }
 
 fn add_module(reader: &mut DocumentReader, module: &ShownModule, resources: &mut Vec<Resource>) {

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::config::{Configuration, Declaration, references};
 use super::entry::edit_facts;
 use super::values::{members, texts};
-use crate::sealed::model::terraform::{Address, Instance, split_instance};
+use crate::sealed::model::terraform::{Address, Instance, ResourceBlock, split_instance};
 use crate::sealed::model::{FileText, PropertyDependency, Resource, Role, Value};
 
 /// A trail through more variables and outputs than this counts as lost.
@@ -48,7 +48,7 @@ impl<'a> Trail<'a> {
 /// The same for every instance of a block.
 #[derive(Default)]
 struct Wiring<'a> {
-    arguments: Vec<(&'a FileText, Trail<'a>)>,
+    arguments: Vec<(&'a FileText, Rc<Trail<'a>>)>,
     /// Also what `depends_on`, `count` and `for_each` name.
     all: Trail<'a>,
 }
@@ -58,41 +58,30 @@ pub(super) struct Tracer<'a> {
     /// By the place in memory of the expression, and of the block.
     trails: HashMap<*const Value, Rc<Trail<'a>>>,
     wirings: HashMap<*const Value, Rc<Wiring<'a>>>,
+    blocks: HashMap<*const Value, Rc<ResourceBlock>>,
+    /// That of every constant.
+    no_trail: Rc<Trail<'a>>,
     hops: usize,
 }
 
 impl<'a> Tracer<'a> {
     pub(super) fn new(configuration: &'a Configuration<'a>) -> Self {
-        Self { configuration, trails: HashMap::default(), wirings: HashMap::default(), hops: 0 }
+        let (trails, wirings, blocks, no_trail) = Default::default();
+        Self { configuration, trails, wirings, blocks, no_trail, hops: 0 }
     }
 
     /// Records which arguments the resource's block spells out, and its provider block.
-    pub(super) fn describe(&self, resource: &mut Resource) {
+    pub(super) fn describe(&mut self, resource: &mut Resource) {
         let Some(address) = Address::parse(&resource.address) else { return };
         let block = self.configuration.block(&address);
         let declared = self.configuration.declared_calls(&address).map(|calls| calls + usize::from(block.is_some()));
         let package_depth = self.configuration.package_depth(&address);
-        edit_facts(resource, |facts| (facts.declared_steps, facts.package_depth) = (declared, package_depth));
-        let Some(block) = block else { return };
-        let mut configured = Vec::new();
-        let mut constants = Vec::new();
-        let mut blocks = Vec::new();
-        for (key, expression) in members(block.body.get("expressions")) {
-            match expression.get("constant_value") {
-                Some(Value::Null) => continue,
-                Some(_) => constants.push(key.clone()),
-                None if matches!(expression, Value::List(_)) => blocks.push(key.clone()),
-                None => {}
-            }
-            configured.push(key.clone());
-        }
-        let provider = block.body.get("provider_config_key").and_then(Value::as_text);
+        let configuration = self.configuration;
+        let block = block.map(|block| {
+            Rc::clone(self.blocks.entry(block.body).or_insert_with(|| configuration.describe(block).into()))
+        });
         edit_facts(resource, |facts| {
-            facts.configured = Some(configured);
-            facts.constants = constants;
-            facts.blocks = blocks;
-            facts.module_source.clone_from(&self.configuration.modules[block.module].source);
-            facts.provider_config = provider.map(|key| self.configuration.provider_key(block.module, key));
+            (facts.declared_steps, facts.package_depth, facts.block) = (declared, package_depth, block)
         });
     }
 
@@ -102,7 +91,7 @@ impl<'a> Tracer<'a> {
         let Some(block) = self.configuration.block(&address) else { return };
         let wiring = self.wiring(block, resource.role);
         let spell = |trail: &Trail| trail.origins.iter().map(|origin| self.spell(origin, &address)).collect::<Vec<_>>();
-        let mut rows = Vec::new();
+        let mut rows = Vec::with_capacity(wiring.arguments.len());
         for (key, trail) in &wiring.arguments {
             if !trail.lost {
                 let (property, has_variable) = (FileText::clone(key), trail.has_variable);
@@ -139,7 +128,7 @@ impl<'a> Tracer<'a> {
         for (key, expression) in members(block.body.get("expressions")) {
             let trail = self.follow(block, expression);
             wiring.all.add(&trail);
-            wiring.arguments.push((key, Trail::clone(&trail)));
+            wiring.arguments.push((key, trail));
         }
         for key in ["count_expression", "for_each_expression"] {
             if let Some(expression) = block.body.get(key) {
@@ -187,6 +176,10 @@ impl<'a> Tracer<'a> {
         if let Some(known) = self.trails.get(&std::ptr::from_ref(expression)) {
             return Rc::clone(known);
         }
+        let references = references(expression);
+        if references.is_empty() {
+            return Rc::clone(&self.no_trail);
+        }
         let lost = Rc::new(Trail::lost());
         if self.hops >= MAX_HOPS {
             return lost;
@@ -195,7 +188,7 @@ impl<'a> Tracer<'a> {
         self.trails.insert(expression, lost);
         self.hops += 1;
         let mut trail = Trail::default();
-        for reference in references(expression) {
+        for reference in references {
             let part = self.reference(holder, reference);
             trail.add(&part);
             trail.has_variable |= part.origins.is_empty() && !["each.key", "count.index"].contains(&reference);

@@ -1,8 +1,8 @@
 //! Attribute values, with the masks that mark parts of them as unknown or sensitive.
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 
-use crate::sealed::input::json::{self, BorrowedText};
+use crate::sealed::input::json::{self, BorrowedText, first_member};
 use crate::sealed::model::{Bag, FileText, Map, Secret, Value};
 
 /// Its `output` repeats its `input` without the input's marks.
@@ -24,12 +24,8 @@ pub(super) struct Attributes {
 impl Attributes {
     pub(super) fn id(&self) -> Option<FileText> {
         let id = id_of(self.values.as_ref()?)?;
-        for mask in self.sensitive_masks() {
-            if mask.get("id").is_some_and(is_marked) {
-                return None;
-            }
-        }
-        Some(id)
+        let mut masks = self.sensitive.iter().filter_map(|mask| first_member(mask, "id"));
+        if masks.any(|mask| mask == "true") { None } else { Some(id) }
     }
 
     pub(super) fn sensitive_masks(&self) -> Vec<Value> {
@@ -48,12 +44,7 @@ impl Attributes {
 
 /// Builds no other attribute.
 pub(super) fn id_of(attributes: &FileText) -> Option<FileText> {
-    #[derive(Deserialize)]
-    struct Identified<'a> {
-        #[serde(borrow)]
-        id: BorrowedText<'a>,
-    }
-    let Identified { id } = json::parse(attributes).ok()?;
+    let id: BorrowedText = json::parse(first_member(attributes, "id")?).ok()?;
     if id.is_empty() {
         return None;
     }
@@ -73,12 +64,13 @@ fn with_unknowns(value: Value, mask: &Value) -> Value {
             Value::List(items.into_iter().zip(masks).map(|(item, mask)| with_unknowns(item, mask)).collect())
         }
         (Value::Map(map), Value::Map(masks)) => {
-            let mut members = Vec::new();
+            let unknown = || masks.iter().filter(|(_, mask)| is_marked(mask));
+            let mut members = Vec::with_capacity(map.iter().len() + unknown().count());
             for (key, member) in map.into_members() {
                 let mask = masks.get(&key).unwrap_or(&Value::Null);
                 members.push((key, with_unknowns(member, mask)));
             }
-            for (key, _) in masks.iter().filter(|(_, mask)| is_marked(mask)) {
+            for (key, _) in unknown() {
                 members.push((key.clone(), Value::Unknown));
             }
             Value::Map(members.into_iter().collect())

@@ -36,6 +36,13 @@ pub(super) struct Delta<'a> {
 
 #[derive(Default, Deserialize)]
 #[serde(default, bound = "'de: 'a")]
+pub(super) struct PriorState<'a> {
+    pub(super) terraform_version: Option<BorrowedText<'a>>,
+    pub(super) values: Option<ShownValues<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound = "'de: 'a")]
 pub(super) struct ShownValues<'a> {
     pub(super) outputs: RawField<'a>,
     pub(super) root_module: ShownModule<'a>,
