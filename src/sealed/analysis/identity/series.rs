@@ -1,18 +1,17 @@
 //! What speaks against a match within a series of look-alikes, such as the instances of a block or a set of tenants.
 
-use itertools::Itertools;
-
 use super::InputComparison;
-use super::candidate::{Candidate, Half};
+use super::candidate::Candidate;
 use super::clues::{Clue, share};
 use super::matcher::Matcher;
 use super::names::{Name, Words, block_of, instance_keys};
+use super::neighbours::{is_used_by_other_member, joins_with_borrowed_source};
 use super::proposals::Fit;
 use super::sources::{Sources, unknowns_agree};
 use crate::sealed::model::Resource;
 use crate::sealed::model::terraform::is_index;
 
-const MAX_SIBLINGS_TRIED: usize = 8;
+pub(super) const MAX_SIBLINGS_TRIED: usize = 8;
 
 /// The one that joins a series is no more the one that leaves than it is any of the others.
 pub(super) fn fit_in_series<'a>(
@@ -70,44 +69,6 @@ pub(super) fn fit_in_series<'a>(
     } else {
         Fit::Yes
     }
-}
-
-/// Whether the new one is named for a member that is itself new, yet uses what another member has, as when each uses its
-/// neighbour. Such a link goes by the place in a list, so one that joins the list takes it over from another.
-fn joins_with_borrowed_source<'a>(
-    matcher: &Matcher<'a, '_>,
-    new: &Candidate<'a>,
-    [from, to]: [&Name; 2],
-    comparison: &InputComparison<'a>,
-) -> bool {
-    let references = || new.resource.property_dependencies().iter().flat_map(|row| &row.sources);
-    if to.words.is_subset(&from.words) || references().chain(&new.resource.dependencies).next().is_none() {
-        return false;
-    }
-    let mut used = matcher.links().uses(Half::New, new.resource).iter().map(|link| link.used).collect_vec();
-    if used.is_empty() && comparison.unknown.is_empty() {
-        // Whichever instance a reference looks up, a known value comes from one that stays.
-        let staying =
-            |reference| matcher.inventory.meant_by(reference).take(MAX_SIBLINGS_TRIED).find_map(|step| step.sides());
-        used.extend(references().filter_map(|reference| Some(staying(reference)?.1)));
-    }
-    used.iter().take(MAX_SIBLINGS_TRIED).any(|source| {
-        let theirs = Name::of(source);
-        let own_words = to.words.difference(&from.words).filter(|word| !theirs.words.contains(*word));
-        let mut namesakes = own_words.flat_map(|word| matcher.unmatched_creates_named(&source.kind, word));
-        namesakes.any(|other| {
-            let words = &matcher.name(other).words;
-            let is_counterpart = !words.is_disjoint(&theirs.words) && (words - &theirs.words).is_subset(&to.words);
-            is_counterpart && other.index != new.index && used.iter().all(|each| each.address != other.resource.address)
-        })
-    })
-}
-
-/// Whether a user that stays is named for another member of the series, as when each uses its neighbour.
-fn is_used_by_other_member<'a>(matcher: &Matcher<'a, '_>, old: &Candidate<'a>) -> bool {
-    let name = matcher.name(old);
-    let users = matcher.links().users(Half::Old, old.resource).iter().take(MAX_SIBLINGS_TRIED);
-    users.map(|link| Name::of(link.user)).any(|user| matcher.precedents().names_a_peer(old.resource, &name, &user))
 }
 
 /// Whether the new one is named for another unmatched delete, which fits as well. Only its users outweigh that.

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::is_edited;
+use super::prospects::is_edited;
 use crate::diagnosis::{Action, FixKind};
 use crate::sealed::analysis::Facts;
 use crate::sealed::model::pulumi::Urn;

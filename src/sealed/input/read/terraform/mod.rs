@@ -3,6 +3,8 @@
 mod actions;
 mod boundary;
 mod config;
+mod coverage;
+mod delta;
 mod entry;
 mod failure;
 mod gaps;

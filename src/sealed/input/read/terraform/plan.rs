@@ -1,69 +1,31 @@
 //! A plan, as `show -json` prints it.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use itertools::Itertools;
 use semver::Version;
 
-use super::actions::{has_new, has_old, reason_of, run_of};
+use super::actions::run_of;
 use super::config::Configuration;
-use super::entry::{self, edit_facts};
+use super::coverage::{Coverage, coverage_of};
+use super::delta::{change, drift};
 use super::reader::DocumentReader;
 use super::secrets::gather_marked;
 use super::trace::Tracer;
-use super::values::{Attributes, members};
-use super::wire::{Delta, Misshapen, PriorState, ResourceChange, section};
+use super::values::members;
+use super::wire::{Misshapen, PriorState, ResourceChange, section};
 use super::{gaps, shown};
 use crate::sealed::input::json::RawField;
-use crate::sealed::input::read::sides::OldAndNew;
 use crate::sealed::input::reading::Reading;
 use crate::sealed::input::recognise::TopLevel;
 use crate::sealed::model::terraform::Address;
 use crate::sealed::model::{
-    Action, Change, Completeness, Detail, Drift, Engine, FileText, Gap, Path, Reason, Refresh, ReplaceOrder, Resource,
-    Role, Run, Segment, Value, parse_version,
+    Action, Change, Completeness, Detail, Drift, Engine, FileText, Reason, Refresh, Resource, Run, Value, parse_version,
 };
 
 /// The first release whose plans have `replace_paths`, and marks for secrets.
 const NAMES_FORCING_PATHS: Version = Version::new(0, 15, 4);
 /// From this release on, only Terraform writes `complete`.
 const ENGINES_DIFFER: Version = Version::new(1, 8, 0);
-
-/// How much of the configuration a plan speaks for.
-#[derive(Clone, Copy)]
-enum Coverage {
-    Whole,
-    Errored,
-    CutOff,
-    Deferring,
-    HasUnknownActions,
-    LacksChangeList,
-    RefreshOnly,
-    Targeted,
-}
-
-impl Coverage {
-    /// `None` when the plan holds no run.
-    fn completeness(self) -> Option<Completeness> {
-        match self {
-            Self::Whole => Some(Completeness::Complete),
-            Self::Errored => Some(Completeness::Failed),
-            Self::CutOff | Self::Deferring | Self::HasUnknownActions | Self::LacksChangeList | Self::Targeted => {
-                Some(Completeness::Partial)
-            }
-            Self::RefreshOnly => None,
-        }
-    }
-
-    fn gap(self) -> Option<Gap> {
-        match self {
-            Self::Whole | Self::Errored | Self::CutOff | Self::Deferring => None,
-            Self::HasUnknownActions => Some(gaps::unknown_action()),
-            Self::LacksChangeList => Some(gaps::no_change_list()),
-            Self::RefreshOnly => Some(gaps::refresh_only()),
-            Self::Targeted => Some(gaps::targeted()),
-        }
-    }
-}
 
 pub(super) fn read(reader: &mut DocumentReader, document: &TopLevel) -> Result<Reading, Misshapen> {
     let prior: PriorState = section("prior_state", document.prior_state)?;
@@ -133,28 +95,6 @@ pub(super) fn read(reader: &mut DocumentReader, document: &TopLevel) -> Result<R
     }
     reading.running_cli = version;
     Ok(reading)
-}
-
-/// A whole plan lists every managed object, changed or not.
-fn coverage_of(changes: &[Change], resources: &[Resource], document: &TopLevel) -> Coverage {
-    let listed: HashSet<&str> = changes.iter().map(|change| change.address.as_str()).collect();
-    let leaves_some_out =
-        resources.iter().any(|entry| entry.role == Role::Managed && !listed.contains(entry.address.as_str()));
-    if !changes.is_empty() {
-        let is_targeted = leaves_some_out || document.complete == Some(false);
-        return if is_targeted { Coverage::Targeted } else { Coverage::Whole };
-    }
-    if leaves_some_out {
-        return Coverage::RefreshOnly;
-    }
-    let plans_objects = document.planned_values.is_some_and(|values| values.get().contains("\"managed\""));
-    if plans_objects {
-        Coverage::LacksChangeList
-    } else if document.complete == Some(false) {
-        Coverage::Targeted
-    } else {
-        Coverage::Whole
-    }
 }
 
 /// The distinct addresses that the entries of a list have at `path`.
@@ -234,112 +174,6 @@ fn gather_output_changes(reader: &mut DocumentReader, document: &TopLevel) {
             }
         }
     }
-}
-
-/// The object before and after, whether or not the action has both.
-fn sides(reader: &mut DocumentReader, planned: &ResourceChange) -> OldAndNew<Resource> {
-    let delta = &planned.change;
-    let address = if planned.address.is_empty() {
-        // Terraform 1.0.0 left the address out of its drift entries.
-        entry::address(&planned.module_address, &planned.mode, &planned.kind, &planned.name, planned.index)
-    } else {
-        reader.text.share(&planned.address)
-    };
-    let old_address = planned.previous_address.as_deref().map_or(address.clone(), |old| reader.text.share(old));
-    let sensitive = reader.masks(&[delta.before_sensitive, delta.after_sensitive]);
-    let before = Attributes { values: reader.share(delta.before), unknown: None, sensitive: sensitive.clone() };
-    let after = Attributes { values: reader.share(delta.after), unknown: reader.mask(delta.after_unknown), sensitive };
-    let is_unchanged = after.unknown.is_none() && after.values == before.values;
-    let old = reader.resource(old_address, &planned.kind, &planned.mode, before);
-    let new = if is_unchanged {
-        Resource { address, ..old.clone() }
-    } else {
-        reader.resource(address, &planned.kind, &planned.mode, after)
-    };
-    let provider = reader.provider(planned.provider_name.as_deref());
-    OldAndNew { old, new }.map(|side| Resource {
-        provider: provider.clone(),
-        leftover: planned.deposed.is_some(),
-        ..side
-    })
-}
-
-/// `None` for an action that is newer than this reader.
-fn change(reader: &mut DocumentReader, planned: &ResourceChange) -> Option<Change> {
-    let OldAndNew { old, mut new } = sides(reader, planned);
-    let delta = &planned.change;
-    let is_imported = delta.importing.is_some();
-    let action = match (action_of(delta), old.role) {
-        (Some(Action::Keep), Role::External) => Action::Keep,
-        (_, Role::External) => Action::Read,
-        (Some(Action::Keep), _) if is_imported => Action::Import,
-        (Some(Action::Delete), _) if old.leftover => Action::DeleteLeftover,
-        (action, _) => action?,
-    };
-    let mut change = Change::new(new.address.clone(), action);
-    change.keeps_old_object = delta.actions.iter().any(|step| &**step == "forget");
-    change.replace_keys = reader.parse(delta.replace_paths).items().iter().map(path_of).collect();
-    change.reason = planned.action_reason.as_deref().and_then(reason_of);
-    if action == Action::Replace {
-        change.order = Some(replace_order(delta));
-        if is_imported {
-            change.reason = Some(Reason::Imported);
-        }
-    }
-    let import_id = reader.parse(delta.importing).get("id").and_then(Value::as_text).cloned();
-    edit_facts(&mut new, |facts| facts.import_id = import_id);
-    let is_read_again = action == Action::Read && delta.before.is_some();
-    if has_old(action) || is_read_again {
-        change.old = Some(Box::new(old));
-    }
-    if has_new(action) {
-        change.new = Some(Box::new(new));
-    }
-    Some(change)
-}
-
-fn drift(reader: &mut DocumentReader, drifted: &ResourceChange) -> Option<Drift> {
-    let OldAndNew { old, new } = sides(reader, drifted);
-    if old.role != Role::Managed {
-        return None;
-    }
-    // The rest of the plan knows a moved object by its new address.
-    let stored = Resource { address: new.address.clone(), ..old };
-    let found = match action_of(&drifted.change)? {
-        Action::Update => Some(new),
-        Action::Delete => None,
-        _ => return None,
-    };
-    Some(Drift { stored, found, paths: Vec::new() })
-}
-
-fn action_of(delta: &Delta) -> Option<Action> {
-    let steps: Vec<&str> = delta.actions.iter().map(|step| &**step).collect();
-    Some(match steps[..] {
-        ["no-op"] => Action::Keep,
-        ["create"] => Action::Create,
-        ["read"] => Action::Read,
-        ["update"] => Action::Update,
-        ["delete"] => Action::Delete,
-        ["forget"] => Action::Forget,
-        ["delete" | "forget", "create"] | ["create", "delete" | "forget"] => Action::Replace,
-        _ => return None,
-    })
-}
-
-/// A forgotten object is still there when the new one is created, whichever step is listed first.
-fn replace_order(delta: &Delta) -> ReplaceOrder {
-    let deletes_first = delta.actions.first().is_some_and(|step| &**step == "delete");
-    if deletes_first { ReplaceOrder::DeleteFirst } else { ReplaceOrder::CreateFirst }
-}
-
-fn path_of(steps: &Value) -> Path {
-    let segment = |step: &Value| match step {
-        Value::Text(key) => Some(Segment::Key(key.clone())),
-        Value::Number(index) => Some(Segment::Index(index.as_u64()?.try_into().ok()?)),
-        _ => None,
-    };
-    steps.items().iter().map_while(segment).collect()
 }
 
 /// One object of a state. Deposed copies share their address, so their ids tell them apart.
