@@ -7,15 +7,17 @@ use foldhash::HashMap;
 use super::inventory::{Inventory, is_saved_plan, steps};
 use crate::sealed::model::pulumi::{Urn, own_position};
 use crate::sealed::model::terraform::Address;
-use crate::sealed::model::{Datum, Path, Resource};
+use crate::sealed::model::{Datum, FileText, Path, Resource};
 
 /// A declaration, a path in it, and a value for that path.
 type Assignment = (String, String, Datum);
 
 #[derive(Default)]
 pub(crate) struct Declarations<'a> {
-    /// The resources as they will be after the run, by [`declaration`].
-    instances: OnceCell<HashMap<String, Vec<&'a Resource>>>,
+    /// The resources as they will be after the run, by type.
+    by_type: OnceCell<HashMap<&'a FileText, Vec<&'a Resource>>>,
+    /// The same by [`declaration`], for each type that was asked about.
+    instances: RefCell<HashMap<FileText, HashMap<String, Vec<&'a Resource>>>>,
     /// Up to two instances that a value does not suit. A block may have thousands.
     misfits: RefCell<HashMap<Assignment, Vec<&'a str>>>,
 }
@@ -28,7 +30,10 @@ impl<'a> Declarations<'a> {
             return true;
         }
         let Some(declaration) = declaration(all, resource) else { return false };
-        let Some(instances) = self.instances.get_or_init(|| index(all)).get(&declaration) else { return false };
+        let Some(of_type) = self.by_type.get_or_init(|| by_type(all)).get(&resource.kind) else { return false };
+        let mut instances = self.instances.borrow_mut();
+        let instances = instances.entry(resource.kind.clone()).or_insert_with(|| by_declaration(all, of_type));
+        let Some(instances) = instances.get(&declaration) else { return false };
         let mut misfits = self.misfits.borrow_mut();
         let misfits = misfits.entry((declaration, path.as_str().to_owned(), value.clone())).or_insert_with(|| {
             let unsuited = instances.iter().filter(|instance| !is_suited(all, instance, path, value));
@@ -48,11 +53,19 @@ fn is_suited(all: &Inventory, instance: &Resource, path: &Path, value: &Datum) -
     }
 }
 
-fn index<'a>(all: &Inventory<'a>) -> HashMap<String, Vec<&'a Resource>> {
+fn by_type<'a>(all: &Inventory<'a>) -> HashMap<&'a FileText, Vec<&'a Resource>> {
     let planned = steps(all.stack).filter_map(|step| step.new.as_deref());
     let unmentioned = all.entries().iter().copied().filter(|entry| all.step(&entry.address).is_none());
-    let mut instances = HashMap::<_, Vec<_>>::default();
+    let mut by_type = HashMap::<_, Vec<_>>::default();
     for resource in planned.chain(unmentioned) {
+        by_type.entry(&resource.kind).or_default().push(resource);
+    }
+    by_type
+}
+
+fn by_declaration<'a>(all: &Inventory<'a>, resources: &[&'a Resource]) -> HashMap<String, Vec<&'a Resource>> {
+    let mut instances = HashMap::<_, Vec<_>>::default();
+    for &resource in resources {
         if let Some(declaration) = declaration(all, resource) {
             instances.entry(declaration).or_default().push(resource);
         }

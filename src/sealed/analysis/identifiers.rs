@@ -10,7 +10,8 @@ const MAX_COMMON_VALUE_LENGTH: usize = 12;
 
 /// The id, the names, and the distinctive values that the provider computed.
 pub(super) fn identifiers(resource: &Resource) -> impl Iterator<Item = &str> {
-    let all = properties(&resource.outputs).chain(properties(&resource.inputs));
+    // Nothing is parsed for a caller that the id satisfies.
+    let all = [&resource.outputs, &resource.inputs].into_iter().flat_map(|bag| properties(bag));
     let texts = all.filter_map(|(key, value)| Some((key.as_str(), value.as_text()?.as_str())));
     let identifying = texts.filter(|(key, text)| identifies(resource, key, text)).map(|(_, text)| text);
     resource.id.as_deref().into_iter().chain(identifying).filter(|text| !text.is_empty())

@@ -20,6 +20,10 @@ trait BagSource {
     fn json(&self) -> Option<&str> {
         None
     }
+
+    fn is_parsed(&self) -> bool {
+        true
+    }
 }
 
 impl<F: FnOnce() -> Value> BagSource for LazyCell<Value, F> {
@@ -42,6 +46,10 @@ impl<F: Fn(&FileText) -> Value> BagSource for Unparsed<F> {
     fn json(&self) -> Option<&str> {
         Some(&self.json)
     }
+
+    fn is_parsed(&self) -> bool {
+        self.value.get().is_some()
+    }
 }
 
 impl Bag {
@@ -62,10 +70,11 @@ impl Bag {
         self.0.as_ref()?.json()
     }
 
-    /// False only when its JSON lacks this word. Parses nothing.
-    pub(crate) fn may_mention(&self, word: &str) -> bool {
-        let Some(source) = &self.0 else { return false };
-        source.json().is_none_or(|json| memchr::memmem::find(json.as_bytes(), word.as_bytes()).is_some())
+    /// As `get`, but parses nothing when its JSON lacks the key. That does not hold for what Terraform's masks add.
+    pub(crate) fn written_member(&self, key: &str) -> Option<&Value> {
+        let source = self.0.as_ref()?;
+        let lacks_key = |json: &str| memchr::memmem::find(json.as_bytes(), key.as_bytes()).is_none();
+        if !source.is_parsed() && source.json().is_some_and(lacks_key) { None } else { source.value().get(key) }
     }
 
     /// Whether both are written alike, but for their indentation. Parses nothing.

@@ -153,9 +153,14 @@ impl<'a> Positions<'a> {
 
     fn reference_faults(&self, resource: &Resource, at: usize) -> Vec<Fault> {
         let mut faults = Vec::new();
+        let mut last_sound = None;
         for (relation, urn) in references(resource) {
+            // Most are listed both for the resource and for a property.
+            if last_sound == Some(urn) {
+                continue;
+            }
             match self.urns.get(urn.as_str()) {
-                Some(&position) if position < at => {}
+                Some(&position) if position < at => last_sound = Some(urn),
                 Some(_) => faults.push(Fault::Later(relation, urn.clone())),
                 None => faults.push(Fault::Missing(relation, urn.clone())),
             }

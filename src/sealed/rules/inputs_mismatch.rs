@@ -1,7 +1,5 @@
 //! The files are from different stacks or moments.
 
-use foldhash::HashMap;
-
 use super::{Confidence, Evidence, Finding, Outcome, Severity};
 use crate::sealed::analysis::Facts;
 use crate::sealed::fix::{Command, Fix, FixKind, Risk};
@@ -17,7 +15,7 @@ pub(super) fn check(facts: &Facts) -> Vec<Finding> {
     if let Some(mismatch) = &facts.stack.mismatch {
         findings.push(other_stack(mismatch));
     }
-    if let Some(finding) = other_moment(facts.stack) {
+    if let Some(finding) = other_moment(facts) {
         findings.push(finding);
     }
     findings
@@ -41,7 +39,8 @@ fn other_stack(mismatch: &Mismatch) -> Finding {
 }
 
 /// A preview repeats the state that it started from, so that must be the export's.
-fn other_moment(stack: &Stack) -> Option<Finding> {
+fn other_moment(facts: &Facts) -> Option<Finding> {
+    let stack = facts.stack;
     let (state, run) = (stack.state.as_ref()?, stack.run.as_ref()?);
     // An export made after the run differs from its start for a good reason.
     let has_run = run.applied || run.changes.iter().any(|change| change.progress != Progress::Planned);
@@ -49,13 +48,13 @@ fn other_moment(stack: &Stack) -> Option<Finding> {
     if !stack.is_pulumi() || has_run || !has_values {
         return None;
     }
-    let entries: HashMap<_, _> =
-        state.resources.iter().filter(|entry| !entry.leftover).map(|entry| (entry.address.as_str(), entry)).collect();
+    // The inventory prefers the state's copy, and knows the run's own only where there is none.
+    let is_in_state = |entry: &&Resource| state.resources.as_ptr_range().contains(&std::ptr::from_ref(*entry));
     let kept = run.unlisted.iter().filter(|step| step.action == Action::Keep);
     let (mut resources, mut items) = (Vec::new(), Vec::new());
     for step in run.changes.iter().chain(kept) {
         let address = step.old.as_ref().map_or(&step.address, |old| &old.address);
-        if let Some(clause) = disagreement(stack, state, step, entries.get(address.as_str()).copied()) {
+        if let Some(clause) = disagreement(stack, state, step, facts.inventory.before(address).filter(is_in_state)) {
             resources.push(step.quote());
             items.push(say!("{} {}.", step.quote(), clause));
         }

@@ -158,7 +158,7 @@ macro_rules! rule {
 }
 
 /// Among findings that are equally bad, the earlier rule comes first.
-const RULES: &[Rule] = &[
+static RULES: &[Rule] = &[
     // One object, seen as a delete plus a create.
     rule!("project-renamed", project_renamed, Accident),
     rule!("type-changed", type_changed, Accident),
@@ -215,7 +215,8 @@ const RULES: &[Rule] = &[
 ];
 
 pub(crate) fn find(id: &str) -> Option<&'static Rule> {
-    RULES.iter().find(|rule| rule.id == id)
+    // A finding's id is most often the table's own text, and every stage asks.
+    RULES.iter().find(|rule| std::ptr::eq(rule.id, id)).or_else(|| RULES.iter().find(|rule| rule.id == id))
 }
 
 /// Each rule's id and its page.

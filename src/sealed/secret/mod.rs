@@ -6,6 +6,7 @@
 mod api_tokens;
 mod assignments;
 mod base64;
+pub(crate) mod chunks;
 mod commands;
 mod containers;
 mod english;

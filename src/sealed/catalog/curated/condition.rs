@@ -3,7 +3,7 @@
 use semver::Version;
 
 use super::table::spell;
-use crate::sealed::model::{Resource, Value, parse_version};
+use crate::sealed::model::{Bag, Resource, Value, parse_version};
 
 /// Stands for any value that is not empty.
 const ANY: &str = "*";
@@ -41,11 +41,9 @@ fn holds(condition: &str, resource: &Resource) -> bool {
 fn stored<'a>(resource: &'a Resource, path: &str) -> Option<&'a Value> {
     // Some conditions are put to every type. Terraform's properties also come from its masks.
     let is_pulumi_key = resource.pulumi().is_some() && !path.contains(['.', '[']);
-    if is_pulumi_key && !resource.outputs.may_mention(path) {
-        return if resource.inputs.may_mention(path) { resource.inputs.get(path) } else { None };
-    }
-    match resource.outputs.lookup(path) {
-        None | Some(Value::Null) => resource.inputs.lookup(path),
+    let member = |bag: &'a Bag| if is_pulumi_key { bag.written_member(path) } else { bag.lookup(path) };
+    match member(&resource.outputs) {
+        None | Some(Value::Null) => member(&resource.inputs),
         output => output,
     }
 }

@@ -7,7 +7,9 @@ use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::borrowed::RAW_JSON;
-use crate::sealed::model::json::skip::{Stop, after_space, closer_of, literal_end, scan_key, string_end, value_end};
+use crate::sealed::model::json::skip::{
+    ScannedKey, Stop, after_space, closer_of, literal_end, scan_key, scan_string, value_end,
+};
 
 /// Some structs hold themselves, and each level takes much of the stack.
 const MAX_STRUCT_DEPTH: usize = 64;
@@ -50,10 +52,12 @@ struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    #[inline(always)]
     fn peek(&self) -> Option<u8> {
         self.text.as_bytes().get(self.at).copied()
     }
 
+    #[inline(always)]
     fn take(&mut self, end: usize) -> &'a str {
         let taken = self.text.get(self.at..end).unwrap_or_default();
         self.at = end;
@@ -64,20 +68,22 @@ impl<'a> Cursor<'a> {
         Ok(self.take(value_end(self.text.as_bytes(), self.at, self.depth)?))
     }
 
-    fn string(&mut self) -> Result<&'a str, Stop> {
-        Ok(self.take(string_end(self.text.as_bytes(), self.at)?))
+    fn string(&mut self) -> Result<JsonString<'a>, Stop> {
+        let scanned = scan_string(self.text.as_bytes(), self.at)?;
+        Ok(JsonString { quoted: self.take(scanned.end), has_escapes: scanned.has_escapes })
     }
 
+    #[inline(always)]
     fn skip_space(&mut self) {
         self.at = after_space(self.text.as_bytes(), self.at);
     }
 
     /// Moves on to the key's value.
-    fn key(&mut self) -> Result<&'a str, Stop> {
-        let key = scan_key(self.text.as_bytes(), self.at)?;
+    fn key(&mut self) -> Result<JsonString<'a>, Stop> {
+        let ScannedKey { key, value_start } = scan_key(self.text.as_bytes(), self.at)?;
         let quoted = self.take(key.end);
-        self.at = key.value_start;
-        Ok(quoted)
+        self.at = value_start;
+        Ok(JsonString { quoted, has_escapes: key.has_escapes })
     }
 
     fn open(&mut self, opener: u8) -> Result<Entries<'_, 'a>, Stop> {
@@ -95,7 +101,7 @@ impl<'a> de::Deserializer<'a> for &mut Cursor<'a> {
 
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Stop> {
         if self.peek() == Some(b'"') {
-            return JsonString(self.string()?).deserialize_any(visitor);
+            return self.string()?.deserialize_any(visitor);
         }
         match self.take(literal_end(self.text.as_bytes(), self.at)?) {
             "true" => visitor.visit_bool(true),
@@ -144,19 +150,21 @@ impl<'a> de::Deserializer<'a> for &mut Cursor<'a> {
     }
 }
 
-/// A string with its quotes.
-struct JsonString<'a>(&'a str);
+struct JsonString<'a> {
+    quoted: &'a str,
+    has_escapes: bool,
+}
 
 impl<'a> JsonString<'a> {
     fn inner(&self) -> &'a str {
-        self.0.get(1..self.0.len() - 1).unwrap_or_default()
+        self.quoted.get(1..self.quoted.len() - 1).unwrap_or_default()
     }
 
     fn unescaped(&self) -> Result<Cow<'a, str>, Stop> {
-        if memchr::memchr(b'\\', self.0.as_bytes()).is_none() {
+        if !self.has_escapes {
             return Ok(self.inner().into());
         }
-        serde_json::from_str(self.0).map(Cow::Owned).map_err(|_| UNPLACED)
+        serde_json::from_str(self.quoted).map(Cow::Owned).map_err(|_| UNPLACED)
     }
 }
 
@@ -225,7 +233,7 @@ impl<'a> MapAccess<'a> for Entries<'_, 'a> {
     type Error = Stop;
 
     fn next_key_seed<K: DeserializeSeed<'a>>(&mut self, seed: K) -> Result<Option<K::Value>, Stop> {
-        if self.advance()? { seed.deserialize(JsonString(self.cursor.key()?)).map(Some) } else { Ok(None) }
+        if self.advance()? { seed.deserialize(self.cursor.key()?).map(Some) } else { Ok(None) }
     }
 
     fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Stop> {

@@ -1,7 +1,7 @@
 //! JSON at the speed that a file of hundreds of megabytes needs, even when it is cut off or amid other text.
 //!
 //! Nearly all of such a file is property bags that nothing will ask about, and indentation. Passing over those is
-//! what takes the time, so `model::json::skip` does it, eight bytes at a step and twice as fast as serde_json.
+//! what takes the time, so `model::json::skip` does it, sixteen bytes at a step and over twice as fast as serde_json.
 
 mod borrowed;
 mod deserializer;

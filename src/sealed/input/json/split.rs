@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::sealed::model::FileText;
-use crate::sealed::model::json::skip::{Stop, after_space, closer_of, scan_key, value_end};
+use crate::sealed::model::json::skip::{ScannedKey, Stop, after_space, closer_of, scan_key, value_end};
 
 /// No form needs more of its keys to be recognised.
 const MAX_KEYS: usize = 64;
@@ -186,18 +186,18 @@ impl<'a> Scanner<'a> {
 
     fn member(&mut self, at: usize, keys: KeyUse) -> Result<usize, Stop> {
         let bytes = self.text.as_bytes();
-        let key = scan_key(bytes, at)?;
+        let ScannedKey { key, value_start } = scan_key(bytes, at)?;
         if keys == KeyUse::Record
             && self.keys.len() < MAX_KEYS
             && let Some(unquoted) = self.text.get(at + 1..key.end - 1)
         {
             self.keys.push(self.text.share(unquoted));
         }
-        let is_container = matches!(bytes.get(key.value_start), Some(b'{' | b'['));
+        let is_container = matches!(bytes.get(value_start), Some(b'{' | b'['));
         if is_container && self.closers.len() < OBJECT_LEVELS {
-            self.container(key.value_start, KeyUse::Ignore)
+            self.container(value_start, KeyUse::Ignore)
         } else {
-            value_end(bytes, key.value_start, self.closers.len())
+            value_end(bytes, value_start, self.closers.len())
         }
     }
 

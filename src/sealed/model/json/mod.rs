@@ -6,7 +6,7 @@
 pub(crate) mod skip;
 
 use super::{FileText, Map, Value};
-use skip::{MAX_NESTING, after_space, literal_end, scan_key, string_end};
+use skip::{MAX_NESTING, ScannedString, after_space, literal_end, scan_key, scan_string};
 
 impl Value {
     /// Plain JSON, such as a policy held in a string. `None` when the text is not JSON.
@@ -40,7 +40,7 @@ impl<'a> Reader<'a> {
             _ if depth > MAX_NESTING => return None,
             b'{' => self.map(depth)?,
             b'[' => return self.list(depth),
-            b'"' => Value::Text(self.string(string_end(self.text.as_bytes(), self.at).ok()?)?),
+            b'"' => Value::Text(self.string(scan_string(self.text.as_bytes(), self.at).ok()?)?),
             _ => return self.literal(),
         };
         Some((self.special)(value))
@@ -51,7 +51,7 @@ impl<'a> Reader<'a> {
         while self.has_entry(b'}', self.members.len() == first)? {
             self.next_byte();
             let scanned = scan_key(self.text.as_bytes(), self.at).ok()?;
-            let key = self.string(scanned.end)?;
+            let key = self.string(scanned.key)?;
             self.at = scanned.value_start;
             let value = self.value(depth + 1)?;
             self.members.push((key, value));
@@ -86,10 +86,9 @@ impl<'a> Reader<'a> {
         Some(true)
     }
 
-    /// From its opening quote to just past the closing one.
-    fn string(&mut self, end: usize) -> Option<FileText> {
+    fn string(&mut self, ScannedString { end, has_escapes }: ScannedString) -> Option<FileText> {
         let quoted = self.take(end)?;
-        if memchr::memchr(b'\\', quoted.as_bytes()).is_some() {
+        if has_escapes {
             return serde_json::from_str::<String>(quoted).ok().map(FileText::from);
         }
         Some(self.source.share(quoted.get(1..quoted.len() - 1)?))

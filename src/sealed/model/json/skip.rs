@@ -1,5 +1,7 @@
 //! Passes over JSON, checking its syntax and keeping nothing. Places are byte offsets.
 
+use crate::sealed::secret::chunks::{self, at_most, equal_to};
+
 /// The deepest that lists and objects may nest.
 pub(crate) const MAX_NESTING: usize = 256;
 
@@ -17,7 +19,7 @@ pub(crate) enum Stop {
 pub(crate) fn value_end(bytes: &[u8], mut at: usize, outer_depth: usize) -> Result<usize, Stop> {
     match bytes.get(at) {
         Some(b'{' | b'[') => {}
-        Some(b'"') => return string_end(bytes, at),
+        Some(b'"') => return Ok(scan_string(bytes, at)?.end),
         _ => return literal_end(bytes, at),
     }
     let mut closers = [0; MAX_NESTING];
@@ -36,7 +38,7 @@ pub(crate) fn value_end(bytes: &[u8], mut at: usize, outer_depth: usize) -> Resu
                 }
                 at += 1;
             }
-            Some(b'"') => at = string_end(bytes, at)?,
+            Some(b'"') => at = scan_string(bytes, at)?.end,
             _ => at = literal_end(bytes, at)?,
         }
         // Close what ends here, up to the next entry.
@@ -68,7 +70,7 @@ pub(crate) fn first_member<'a>(object: &'a str, key: &str) -> Option<&'a str> {
         let start = after_space(bytes, at + 1);
         let scanned = scan_key(bytes, start).ok()?;
         let end = value_end(bytes, scanned.value_start, 0).ok()?;
-        if &bytes[start + 1..scanned.end - 1] == key.as_bytes() {
+        if &bytes[start + 1..scanned.key.end - 1] == key.as_bytes() {
             return object.get(scanned.value_start..end);
         }
         (at, separator) = (after_space(bytes, end), b',');
@@ -88,8 +90,7 @@ pub(crate) fn closer_of(opener: u8) -> u8 {
 }
 
 pub(crate) struct ScannedKey {
-    /// Just past the closing quote.
-    pub(crate) end: usize,
+    pub(crate) key: ScannedString,
     pub(crate) value_start: usize,
 }
 
@@ -98,16 +99,16 @@ pub(crate) fn scan_key(bytes: &[u8], at: usize) -> Result<ScannedKey, Stop> {
     if bytes.get(at) != Some(&b'"') {
         return Err(Stop::At(at));
     }
-    let end = string_end(bytes, at)?;
+    let key @ ScannedString { end, .. } = scan_string(bytes, at)?;
     // The usual spelling: a colon, one space, and the value.
     if let Some([b':', b' ', b'!'..=b'~']) = bytes.get(end..).and_then(<[u8]>::first_chunk) {
-        return Ok(ScannedKey { end, value_start: end + ": ".len() });
+        return Ok(ScannedKey { key, value_start: end + ": ".len() });
     }
     let colon = after_space(bytes, end);
     if bytes.get(colon) != Some(&b':') {
         return Err(Stop::At(colon));
     }
-    Ok(ScannedKey { end, value_start: after_space(bytes, colon + 1) })
+    Ok(ScannedKey { key, value_start: after_space(bytes, colon + 1) })
 }
 
 /// The end of the number, `true`, `false` or `null` at `at`.
@@ -125,70 +126,35 @@ pub(crate) fn literal_end(bytes: &[u8], at: usize) -> Result<usize, Stop> {
     Ok(at + length)
 }
 
-/// Eight bytes, which are tested at once.
-type Chunk = u64;
-
 #[inline(always)]
-const fn repeated(byte: u8) -> Chunk {
-    Chunk::from_le_bytes([1; 8]) * byte as Chunk
-}
-
-/// How many bytes come before the first that is not zero.
-#[inline(always)]
-fn leading_zero_bytes(chunk: Chunk) -> usize {
-    (chunk.trailing_zeros() / u8::BITS) as usize
-}
-
-#[inline(always)]
-fn chunk_at(bytes: &[u8], at: usize) -> Option<Chunk> {
-    match bytes.split_at_checked(at) {
-        Some((_, &[a, b, c, d, e, f, g, h, ..])) => Some(Chunk::from_le_bytes([a, b, c, d, e, f, g, h])),
-        _ => None,
+pub(crate) fn after_space(bytes: &[u8], at: usize) -> usize {
+    if bytes.get(at).is_none_or(|byte| *byte > b' ') {
+        return at;
     }
+    chunks::find(bytes, at, |chunk| {
+        !(equal_to(chunk, b' ') | equal_to(chunk, b'\n') | equal_to(chunk, b'\r') | equal_to(chunk, b'\t'))
+    })
 }
 
-#[inline(always)]
-pub(crate) fn after_space(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(b' ' | b'\n' | b'\r' | b'\t') = bytes.get(at) {
-        at += 1;
-        while let Some(chunk) = chunk_at(bytes, at) {
-            let others = chunk ^ repeated(b' ');
-            at += leading_zero_bytes(others);
-            if others != 0 {
-                break;
-            }
-        }
-    }
-    at
+#[derive(Clone, Copy)]
+pub(crate) struct ScannedString {
+    /// Just past the closing quote.
+    pub(crate) end: usize,
+    pub(crate) has_escapes: bool,
 }
 
-/// Sets the top bit of the first byte that is below `limit`, and perhaps of later ones.
+/// The string whose opening quote is at `at`.
 #[inline(always)]
-fn mark_bytes_below(chunk: Chunk, limit: u8) -> Chunk {
-    const TOP_BIT: u8 = 0x80;
-    chunk.wrapping_sub(repeated(limit)) & !chunk & repeated(TOP_BIT)
-}
-
-/// The end of the string whose opening quote is at `at`.
-#[inline(always)]
-pub(crate) fn string_end(bytes: &[u8], mut at: usize) -> Result<usize, Stop> {
-    at += 1;
+pub(crate) fn scan_string(bytes: &[u8], mut at: usize) -> Result<ScannedString, Stop> {
+    let mut has_escapes = false;
     loop {
-        while let Some(chunk) = chunk_at(bytes, at) {
-            // Swapping the quote with the space puts it next to the control characters, so one test finds both.
-            let quotes_and_controls = mark_bytes_below(chunk ^ repeated(b'"' ^ b' '), b' ' + 1);
-            let backslashes = mark_bytes_below(chunk ^ repeated(b'\\'), 1);
-            let stops = quotes_and_controls | backslashes;
-            at += leading_zero_bytes(stops);
-            if stops != 0 {
-                break;
-            }
-        }
+        at = chunks::find(bytes, at + 1, |chunk| {
+            equal_to(chunk, b'"') | equal_to(chunk, b'\\') | at_most(chunk, b' ' - 1)
+        });
         match bytes.get(at) {
-            Some(b'"') => return Ok(at + 1),
-            Some(b'\\') => at += 2,
-            Some(b' '..) => at += 1,
-            _ => return Err(Stop::At(at.min(bytes.len()))),
+            Some(b'"') => return Ok(ScannedString { end: at + 1, has_escapes }),
+            Some(b'\\') => (at, has_escapes) = (at + 1, true),
+            _ => return Err(Stop::At(at)),
         }
     }
 }

@@ -104,7 +104,7 @@ class User:
 
     def look_up(self, text: str, *_: str) -> None:
         self.left_to_them.append(text)
-        deleted = text.partition(": ")[0]
+        deleted = re.sub(r" \(inside `[^`]*`\)", "", text.partition(": ")[0])
         handles = {self.called(name, self.committed) for name in re.findall(NAME, deleted)}
         if deleted.endswith(" more"):
             # The report's list of changes has the others of that type.

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::wire::{List, OrderedMembers, SharedJson, SharedText, bag_or_empty, filled, intern, paths, texts};
+use super::wire::{List, OrderedMembers, SharedJson, SharedText, bag_or_empty, filled, intern, paths, texts, urns};
 use crate::sealed::model::pulumi::{PROVIDER_TYPE_PREFIX, PulumiFacts, RareOptions, UNKNOWN, viewed_terraform_type};
 use crate::sealed::model::{EngineFacts, FileText, PropertyDependency, Resource, Role};
 
@@ -53,22 +53,21 @@ impl From<EntryFields> for StateEntry {
         let role = fields.role(&kind);
         let facts = PulumiFacts {
             rare: fields.take_rare_options(),
-            parent: filled(fields.parent),
+            parent: filled(fields.parent).map(intern),
             protect: fields.protect == Some(true),
             retain_on_delete: fields.retain_on_delete == Some(true),
             pending_replacement: fields.pending_replacement == Some(true),
-            source_position: filled(fields.source_position),
+            source_position: filled(fields.source_position).map(intern),
         };
         Self(Resource {
-            // A copy, since every rule reads each address, and in the file they lie too far apart for the cache.
-            address: fields.urn.map(|urn| urn.0.as_str().into()).unwrap_or_default(),
+            address: filled(fields.urn).map(intern).unwrap_or_default(),
             role,
             kind,
             id: filled(fields.id).filter(|id| *id != UNKNOWN),
             inputs: bag_or_empty(fields.inputs),
             outputs: bag_or_empty(fields.outputs),
             provider: filled(fields.provider).map(intern),
-            dependencies: texts(fields.dependencies),
+            dependencies: urns(fields.dependencies),
             property_dependencies: fields.property_dependencies.map(property_dependencies),
             leftover: fields.delete == Some(true),
             tainted: fields.taint == Some(true),
@@ -78,10 +77,11 @@ impl From<EntryFields> for StateEntry {
 }
 
 fn property_dependencies(rows: OrderedMembers<List<SharedText>>) -> Vec<PropertyDependency> {
-    rows.0
-        .into_iter()
-        .map(|(property, sources)| PropertyDependency { property, sources: texts(sources), has_variable: false })
-        .collect()
+    let mut dependencies = Vec::with_capacity(rows.0.len());
+    for (property, sources) in rows.0 {
+        dependencies.push(PropertyDependency { property, sources: urns(sources), has_variable: false });
+    }
+    dependencies
 }
 
 impl EntryFields {

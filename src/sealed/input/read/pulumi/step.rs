@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::entry::StepSide;
-use super::wire::{Count, List, OrderedMembers, SharedText, paths};
+use super::wire::{Count, List, OrderedMembers, SharedText, intern, paths};
 use crate::sealed::model::pulumi::{STACK_TYPE, Urn};
 use crate::sealed::model::{Bag, FileText, Path, PathDiff, Progress, Resource};
 
@@ -148,7 +148,7 @@ impl From<StepFields> for EngineStep {
         let same_outputs = old_outputs == new_outputs;
         Self {
             op: Op::named(&fields.op.0),
-            urn: fields.urn.0,
+            urn: intern(fields.urn.0),
             old: fields.old_state.map(|side| side.resource),
             new: fields.new_state.map(new_side),
             replace_keys: paths(fields.replace_reasons),

@@ -15,7 +15,7 @@ thread_local! {
     /// The text that [`parse`] is reading. Derived code cannot be handed it, and with it each entry becomes part of
     /// the model as soon as it is read, so that no second list of all entries is ever held.
     static SOURCE: RefCell<FileText> = RefCell::default();
-    /// The first copy in it of each text that [`intern`] was given.
+    /// A copy of each text that [`intern`] was given.
     static INTERNED: RefCell<HashSet<FileText>> = RefCell::default();
 }
 
@@ -27,14 +27,16 @@ pub(super) fn parse<T: DeserializeOwned>(text: &FileText) -> Result<T, Stop> {
     parsed
 }
 
-/// One place for all copies of a type or provider. Every rule reads these, and copies all over the file miss the cache.
+/// One copy for all mentions of a URN, type or provider. Every rule reads these, and in the file they lie too far apart
+/// for the processor's cache.
 pub(super) fn intern(text: FileText) -> FileText {
     INTERNED.with_borrow_mut(|known| {
         if let Some(first) = known.get(&text) {
             return first.clone();
         }
-        known.insert(text.clone());
-        text
+        let copy = FileText::from(text.as_str());
+        known.insert(copy.clone());
+        copy
     })
 }
 
@@ -51,6 +53,10 @@ pub(super) fn filled(text: Option<SharedText>) -> Option<FileText> {
 
 pub(super) fn texts(list: List<SharedText>) -> Vec<FileText> {
     list.unwrap_or_default().into_iter().map(|text| text.0).collect()
+}
+
+pub(super) fn urns(list: List<SharedText>) -> Vec<FileText> {
+    list.unwrap_or_default().into_iter().map(|text| intern(text.0)).collect()
 }
 
 pub(super) fn paths(list: List<SharedText>) -> Vec<Path> {
@@ -126,7 +132,9 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrderedMembers<T> {
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut json: A) -> Result<OrderedMembers<T>, A::Error> {
-                let mut members = Vec::new();
+                /// Enough for the inputs of most resources.
+                const USUAL_MEMBERS: usize = 16;
+                let mut members = Vec::with_capacity(USUAL_MEMBERS);
                 while let Some((SharedText(key), value)) = json.next_entry()? {
                     members.push((key, value));
                 }
