@@ -1,6 +1,6 @@
 //! Lays out one card: its cause, the hazards in full, and a chain of all that only follows.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::Presenter;
 use crate::diagnosis::Severity;
@@ -15,7 +15,7 @@ const MAX_LINKS: usize = 120;
 const MAX_DEPTH: usize = 8;
 
 impl Presenter<'_> {
-    pub(super) fn card(self, card: &Card) -> Option<CardView> {
+    pub(super) fn card(self, card: &Card, mut advice: Vec<Advice<'_>>) -> Option<CardView> {
         let (cause, others) = card.findings.split_first()?;
         let mut others: Vec<_> = others.iter().collect();
         others.sort_by_key(|finding| if finding.is_cause() { Severity::Error } else { finding.severity });
@@ -32,7 +32,6 @@ impl Presenter<'_> {
             }
         }
 
-        let mut advice = card.advice();
         let further: Vec<_> = advice.extract_if(advice.len().min(1).., |advice| advice.is_needed).collect();
         if let Some(Advice { fix, .. }) = advice.first_mut()
             && !further.is_empty()
@@ -87,7 +86,7 @@ fn in_tree_order<'a>(cause: &'a Finding, mut findings: Vec<&'a Finding>) -> Vec<
         return Vec::new();
     }
     findings.insert(0, cause);
-    let mut explained_at = HashMap::default();
+    let mut explained_at = HashMap::with_capacity(findings.len());
     for (place, finding) in findings.iter().enumerate() {
         if place == 0 || finding.is_cause() {
             for resource in &finding.resources {

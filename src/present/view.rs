@@ -7,7 +7,7 @@ use crate::diagnosis::{Engine, FixKind, Risk};
 use crate::report::rich::{Rich, capitalised, words};
 use crate::report::stand_ins::note;
 use crate::report::view::{ActionCount, CardView, Clipped, NamedPair, View};
-use crate::sealed::{Catalog, PlanEntry, Unit, UnitSource, opening};
+use crate::sealed::{Advice, Catalog, PlanEntry, Unit, UnitSource, opening};
 
 const MAX_CARDS: usize = 50;
 const BRANCHES_IN_FIRST_STEP: usize = 2;
@@ -65,7 +65,8 @@ impl<'a> Briefing<'a> {
             _ => None,
         };
 
-        let mut plan = diagnosis.plan().entries;
+        let advice = diagnosis.advice();
+        let mut plan = diagnosis.plan_from(&advice).entries;
         if self.is_brief {
             plan.iter_mut().for_each(PlanEntry::drop_comparison);
         }
@@ -74,7 +75,7 @@ impl<'a> Briefing<'a> {
         view.has_moves = !view.from_bundle && diagnosis.may_have_moves();
         view.has_resources = unit.has_resources();
         view.pictures = presenter.pictures();
-        view.cards = self.cards(place, unit);
+        view.cards = self.cards(place, unit, advice);
         let choices = diagnosis.findings().filter_map(|finding| finding.choice.as_ref());
         view.choices = Clipped::new(choices, MAX_CHOICES, |choice| choice.convert(masking));
         view.first_step = self.first_step(&plan, view);
@@ -128,13 +129,13 @@ impl<'a> Briefing<'a> {
         }
     }
 
-    fn cards(self, place: usize, unit: &'a Unit) -> Clipped<CardView> {
+    fn cards(self, place: usize, unit: &'a Unit, advice: Vec<Vec<Advice<'_>>>) -> Clipped<CardView> {
         let units_by_cause = if self.has_several_units() { Some(self.units_by_cause()) } else { None };
         let name = |&place: &usize| self.wording().brief(&self.examined.units[place].diagnosis.unit);
         let removals = acceptance::removals(unit);
         let mut items = Vec::new();
-        for card in unit.diagnosis.cards.iter().take(MAX_CARDS) {
-            let Some(mut shown) = self.presenter(unit).card(card) else { continue };
+        for (card, advice) in unit.diagnosis.cards.iter().zip(advice).take(MAX_CARDS) {
+            let Some(mut shown) = self.presenter(unit).card(card, advice) else { continue };
             shown.acceptable = self.presenter(unit).acceptable(card, &removals);
             if let Some(sharing) = units_by_cause.as_ref().and_then(|units| units.get(&self.cause(card))) {
                 shown.also_in = Clipped::new(sharing.iter().filter(|&&other| other != place), MAX_NAMED_UNITS, name);

@@ -32,31 +32,38 @@ struct SharedStep<'a> {
     others: Vec<&'a Target>,
 }
 
-/// What has been shown of the steps of one shape.
+/// The steps of one shape.
 #[derive(Default)]
-struct Shown {
+struct Series {
+    lines_of_part: usize,
     parts: usize,
-    last: usize,
+    shown_parts: usize,
+    last_shown: usize,
 }
 
 pub(crate) fn spell(steps: &[Step], room: Room, dialect: Dialect<'_>) -> Vec<SpelledStep> {
     let shared = share_snippets(steps, room, dialect);
-    let mut lines: HashMap<_, (usize, usize)> = HashMap::default();
-    for SharedStep { step, shape, .. } in &shared {
-        let (each, all) = lines.entry(shape).or_insert_with(|| (lines_of_part(step, dialect), 0));
-        *all += *each * parts(step);
+    let mut places = HashMap::default();
+    let mut all_series: Vec<Series> = Vec::new();
+    let mut series_of = Vec::with_capacity(shared.len());
+    for run in shared.chunk_by(|one, next| one.shape == next.shape) {
+        let place = *places.entry(&run[0].shape).or_insert(all_series.len());
+        if place == all_series.len() {
+            all_series.push(Series { lines_of_part: lines_of_part(run[0].step, dialect), ..Series::default() });
+        }
+        all_series[place].parts += run.iter().map(|shared| parts(shared.step)).sum::<usize>();
+        series_of.extend(run.iter().map(|_| place));
     }
-    let mut shown: HashMap<_, Shown> = HashMap::default();
     let mut spelled: Vec<SpelledStep> = Vec::new();
-    for SharedStep { step, shape, others } in &shared {
-        let shown = shown.entry(shape).or_default();
-        let is_cut = shape.is_some() && lines[&shape].1 > room.lines;
-        let taken = if is_cut { parts(step).min(room.sample - shown.parts) } else { parts(step) };
+    for (SharedStep { step, shape, others }, place) in shared.iter().zip(series_of) {
+        let series = &mut all_series[place];
+        let is_cut = shape.is_some() && series.lines_of_part * series.parts > room.lines;
+        let taken = if is_cut { parts(step).min(room.sample - series.shown_parts) } else { parts(step) };
         if taken == 0 && is_cut {
-            spelled[shown.last].more_alike += parts(step) + others.len();
+            spelled[series.last_shown].more_alike += parts(step) + others.len();
             continue;
         }
-        *shown = Shown { parts: shown.parts + taken, last: spelled.len() };
+        (series.shown_parts, series.last_shown) = (series.shown_parts + taken, spelled.len());
         let mut next = match step {
             Step::AddBlocks(blocks) => render(&Step::AddBlocks(blocks[..taken].to_vec()), dialect),
             _ => render(step, dialect),

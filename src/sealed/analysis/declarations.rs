@@ -47,7 +47,7 @@ impl<'a> Declarations<'a> {
 fn is_suited(all: &Inventory, instance: &Resource, path: &Path, value: &Datum) -> bool {
     let deployed = all.step(&instance.address).and_then(|step| step.old.as_deref());
     let inputs = &deployed.unwrap_or(instance).inputs;
-    match (inputs.at(path), value) {
+    match (inputs.peek(path.as_str()).as_deref(), value) {
         (held, Datum::Absent | Datum::Null) => inputs.is_known() && held.is_none_or(|held| held.is_empty()),
         (held, _) => value.is_shown() && Datum::at(path, held) == *value,
     }

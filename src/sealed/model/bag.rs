@@ -1,11 +1,12 @@
 //! A resource's properties, parsed only when something asks for them.
 
+use std::borrow::Cow;
 use std::cell::{LazyCell, OnceCell};
 use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::json::skip::after_space;
+use super::json::skip::{after_space, first_member};
 use super::{FileText, Value};
 
 /// Dereferences to a map, or to null when the file does not hold these properties. Clones share the tree.
@@ -21,8 +22,8 @@ trait BagSource {
         None
     }
 
-    fn is_parsed(&self) -> bool {
-        true
+    fn member(&self, key: &str) -> Option<Cow<'_, Value>> {
+        self.value().get(key).map(Cow::Borrowed)
     }
 }
 
@@ -35,6 +36,7 @@ impl<F: FnOnce() -> Value> BagSource for LazyCell<Value, F> {
 struct Unparsed<F> {
     json: FileText,
     parse: F,
+    is_separable: bool,
     value: OnceCell<Value>,
 }
 
@@ -47,8 +49,12 @@ impl<F: Fn(&FileText) -> Value> BagSource for Unparsed<F> {
         Some(&self.json)
     }
 
-    fn is_parsed(&self) -> bool {
-        self.value.get().is_some()
+    fn member(&self, key: &str) -> Option<Cow<'_, Value>> {
+        if !self.is_separable || self.value.get().is_some() {
+            return self.value().get(key).map(Cow::Borrowed);
+        }
+        memchr::memmem::find(self.json.as_bytes(), key.as_bytes())?;
+        Some(Cow::Owned((self.parse)(&self.json.share(first_member(&self.json, key)?))))
     }
 }
 
@@ -58,7 +64,7 @@ impl Bag {
     }
 
     pub(crate) fn of_json(json: FileText, parse: impl Fn(&FileText) -> Value + 'static) -> Self {
-        Self(Some(Rc::new(Unparsed { json, parse, value: OnceCell::new() })))
+        Self(Some(Rc::new(Unparsed { json, parse, is_separable: false, value: OnceCell::new() })))
     }
 
     /// False when the file has no such bag, which is not the same as an empty one.
@@ -70,11 +76,15 @@ impl Bag {
         self.0.as_ref()?.json()
     }
 
-    /// As `get`, but parses nothing when its JSON lacks the key. That does not hold for what Terraform's masks add.
-    pub(crate) fn written_member(&self, key: &str) -> Option<&Value> {
+    /// For JSON of which `parse` can also read any one member.
+    pub(crate) fn of_separable_json(json: FileText, parse: fn(&FileText) -> Value) -> Self {
+        Self(Some(Rc::new(Unparsed { json, parse, is_separable: true, value: OnceCell::new() })))
+    }
+
+    /// As `lookup`, for a question that is put to every resource. Where it can, it parses only that property.
+    pub(crate) fn peek(&self, path: &str) -> Option<Cow<'_, Value>> {
         let source = self.0.as_ref()?;
-        let lacks_key = |json: &str| memchr::memmem::find(json.as_bytes(), key.as_bytes()).is_none();
-        if !source.is_parsed() && source.json().is_some_and(lacks_key) { None } else { source.value().get(key) }
+        if path.contains(['.', '[']) { self.lookup(path).map(Cow::Borrowed) } else { source.member(path) }
     }
 
     /// Whether both are written alike, but for their indentation. Parses nothing.

@@ -147,7 +147,7 @@ impl<'f, 'a> Replace<'f, 'a> {
 
     /// The other changed inputs that are not valid beside the old values of `paths`.
     fn coupled_with(self, paths: &[Path]) -> Vec<Path> {
-        let roots = paths.iter().map(Path::root).unique();
+        let roots = paths.iter().map(Path::root).dedup();
         let group: Vec<_> = roots.flat_map(|root| coupled_inputs(&self.new.kind, root)).collect();
         let mut coupled = Vec::new();
         if group.is_empty() {

@@ -59,7 +59,9 @@ pub(super) fn spans(text: &str) -> Vec<Range<usize>> {
     for word in text.split([' ', '\n', '\t', '"', '\'', '\\', ',', ';', '?', '&']) {
         if PUBLIC_KEY_STARTS.iter().any(|start| word.starts_with(start)) {
             spans.push(range_in(text, word));
-        } else if let Some(start) = ID_STARTS.iter().filter_map(|start| position(start, word)).min() {
+        } else if word.contains([':', '/'])
+            && let Some(start) = ID_STARTS.iter().filter_map(|start| position(start, word)).min()
+        {
             spans.push(range_in(text, &word[start..]));
         }
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::Card;
 use super::headline::headline;
@@ -81,16 +81,17 @@ fn heads(findings: &[Finding]) -> Vec<usize> {
         let of_another = |resource: &Quote| explained_at.get(resource).copied().filter(|&other| other != place);
         finding.resources.first().and_then(of_another).or_else(|| of_another(finding.root.as_ref()?))
     };
+    let above: Vec<_> = (0..findings.len()).map(above).collect();
     let head = |start: usize| {
-        let mut trail = std::iter::successors(Some(start), |&place| above(place)).take(MAX_HOPS);
-        trail.find(|&place| above(place).is_none()).unwrap_or(start)
+        let mut trail = std::iter::successors(Some(start), |&place| above[place]).take(MAX_HOPS);
+        trail.find(|&place| above[place].is_none()).unwrap_or(start)
     };
     (0..findings.len()).map(head).collect()
 }
 
 /// For each resource, the place of the finding that the others about it join.
 fn explanations(findings: &[Finding]) -> HashMap<&Quote, usize> {
-    let mut explained_at = HashMap::default();
+    let mut explained_at = HashMap::with_capacity(findings.len());
     let causes = findings.iter().enumerate().filter(|(_, finding)| finding.is_cause());
     // A resource that has a cause of its own is not on the card of one that it also follows.
     let (first, following): (Vec<_>, Vec<_>) = causes.partition(|(_, finding)| finding.root.is_none());

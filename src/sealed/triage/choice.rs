@@ -1,7 +1,7 @@
 //! Chooses, from the advice of all cards, fixes that go together.
 
 use super::meant::shared_once;
-use super::{Advice, Diagnosis};
+use super::{Advice, Card, Diagnosis};
 use crate::diagnosis::{FixKind, Risk, Severity};
 use crate::sealed::fix::{Decisions, Fix, PlanEntry, plan};
 use crate::sealed::model::say;
@@ -14,7 +14,16 @@ pub(crate) struct Plan<'a> {
 
 impl Diagnosis {
     pub(crate) fn plan(&self) -> Plan<'_> {
-        let chosen: Vec<_> = self.to_do().collect();
+        self.plan_from(&self.advice())
+    }
+
+    /// For each card.
+    pub(crate) fn advice(&self) -> Vec<Vec<Advice<'_>>> {
+        self.cards.iter().map(Card::advice).collect()
+    }
+
+    pub(crate) fn plan_from<'a>(&self, advice: &[Vec<Advice<'a>>]) -> Plan<'a> {
+        let chosen = self.needed(advice);
         let entries = plan(&Vec::from_iter(chosen.iter().map(|advice| &advice.fix)), &self.forecast);
         let first = entries.iter().find_map(|entry| chosen.get(entry.source?));
         Plan { first_fix: first.map(|advice| (advice.rule, advice.fix.kind)), entries }
@@ -22,16 +31,19 @@ impl Diagnosis {
 
     /// What each card needs, worst card first. Of two fixes that clash, the later gives way.
     pub(crate) fn to_do(&self) -> impl Iterator<Item = Advice<'_>> {
-        let advised = self.cards.iter().filter(|card| card.severity() < Severity::Info);
-        let cards: Vec<_> = advised.map(|card| card.advice()).collect();
+        self.needed(&self.advice()).into_iter()
+    }
+
+    fn needed<'a>(&self, advice: &[Vec<Advice<'a>>]) -> Vec<Advice<'a>> {
+        let advised = advice.iter().zip(&self.cards).filter(|(_, card)| card.severity() < Severity::Info);
         let mut decisions = Decisions::default();
         let mut chosen = Vec::new();
-        for card in &cards {
+        for (card, _) in advised {
             for needed in card.iter().filter(|advice| advice.is_needed && advice.fix.kind != FixKind::NoneNeeded) {
                 chosen.push(choose(needed, card, &mut decisions));
             }
         }
-        shared_once(chosen).into_iter()
+        shared_once(chosen)
     }
 }
 

@@ -115,7 +115,7 @@ fn spelled(resource: &Resource, path: &str) -> Option<String> {
     if !resource.inputs.is_known() {
         return None;
     }
-    match resource.inputs.lookup(path) {
+    match resource.inputs.peek(path).as_deref() {
         None => Some(String::new()),
         Some(value) if is_zero(value) => Some(String::new()),
         Some(Value::Text(text)) if resource.kind.starts_with("azure") => Some(text.to_lowercase()),

@@ -109,7 +109,8 @@ fn stakes<'a>(owner: &'a Resource, exclusive: &Exclusive) -> Vec<Stake<'a>> {
     let Some(scope) = scope else { return Vec::new() };
     let mut stakes = Vec::new();
     for property in &exclusive.properties {
-        let values = owner.inputs.lookup(property).map(leaves).unwrap_or_default();
+        let value = owner.inputs.peek(property);
+        let values = value.as_deref().map(leaves).unwrap_or_default();
         for text in values.into_iter().filter(|value| !is_zero(value)).filter_map(scalar).take(MAX_NAMESAKES) {
             let (value, span) = match exclusive.clash {
                 Clash::Range => match address_range(&text) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::holders::{is_gone, managed_entries};
 use super::objects::{compare_objects, family, name_key};
@@ -27,7 +27,7 @@ pub(crate) fn twins<'a>(facts: &Facts<'a>) -> Vec<Vec<&'a Resource>> {
     let leftovers = removals.iter().map(|removal| removal.old).filter(|old| old.leftover);
     let removed_kinds: HashSet<_> = removals.iter().map(|removal| removal.old.kind.as_str()).collect();
     let mut keyers = HashMap::default();
-    let mut positions = HashMap::default();
+    let mut positions = HashMap::with_capacity(facts.inventory.entries().len());
     let mut buckets: Vec<Vec<&Resource>> = Vec::new();
     for entry in managed_entries(facts).chain(leftovers) {
         let keyer = keyers.entry(&entry.kind).or_insert_with(|| ObjectKeyer::new(&entry.kind, &removed_kinds));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use itertools::Itertools;
 use semver::Version;
 
@@ -146,7 +146,7 @@ impl<'a> ProviderIndex<'a> {
     }
 
     pub(super) fn bind(&self, state: Option<&'a State>, steps: &[&'a Change]) -> Vec<Binding<'a>> {
-        let mut step_positions = HashMap::default();
+        let mut step_positions = HashMap::with_capacity(steps.len());
         for (position, step) in steps.iter().enumerate() {
             if let Some(old) = step.old.as_deref() {
                 step_positions.entry((old.address.as_str(), old.leftover)).or_insert(position);

@@ -1,9 +1,11 @@
 //! Conditions on a resource's properties, such as `skipFinalSnapshot!=true finalSnapshotIdentifier=*`.
 
+use std::borrow::Cow;
+
 use semver::Version;
 
 use super::table::spell;
-use crate::sealed::model::{Bag, Resource, Value, parse_version};
+use crate::sealed::model::{Resource, Value, parse_version};
 
 /// Stands for any value that is not empty.
 const ANY: &str = "*";
@@ -29,7 +31,7 @@ fn predates(arrival: &str, resource: &Resource, release: Option<&Version>) -> bo
 fn holds(condition: &str, resource: &Resource) -> bool {
     let Some((property, wanted)) = condition.split_once('=') else { return false };
     let negated = property.ends_with('!');
-    match stored(resource, &spell(property.trim_end_matches('!'), &resource.kind)) {
+    match stored(resource, &spell(property.trim_end_matches('!'), &resource.kind)).as_deref() {
         // Without the properties, "is not set" would be a guess.
         None => negated && (resource.inputs.is_known() || resource.outputs.is_known()),
         Some(Value::Secret(_) | Value::Unknown) if wanted != ANY => false,
@@ -38,14 +40,8 @@ fn holds(condition: &str, resource: &Resource) -> bool {
 }
 
 /// A provider deletes with what it last saw, so the output comes before the input.
-fn stored<'a>(resource: &'a Resource, path: &str) -> Option<&'a Value> {
-    // Some conditions are put to every type. Terraform's properties also come from its masks.
-    let is_pulumi_key = resource.pulumi().is_some() && !path.contains(['.', '[']);
-    let member = |bag: &'a Bag| if is_pulumi_key { bag.written_member(path) } else { bag.lookup(path) };
-    match member(&resource.outputs) {
-        None | Some(Value::Null) => member(&resource.inputs),
-        output => output,
-    }
+fn stored<'a>(resource: &'a Resource, path: &str) -> Option<Cow<'a, Value>> {
+    resource.outputs.peek(path).filter(|output| !matches!(**output, Value::Null)).or_else(|| resource.inputs.peek(path))
 }
 
 fn is_wanted(value: &Value, wanted: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use itertools::Itertools;
 
 use super::backup;
@@ -41,7 +41,7 @@ impl<'a> Removals<'a> {
     pub(super) fn new(facts: &Facts<'a>, findings: &[Finding]) -> Self {
         let mut removals = Self { all: Vec::new(), explained: HashMap::default() };
         // The new side of a pair stands for it too.
-        let mut positions = HashMap::default();
+        let mut positions = HashMap::with_capacity(facts.stack.changes().len());
         for index in 0..facts.stack.changes().len() {
             if let Some(removal) = Removal::pending(facts, index, removals.all.len()) {
                 positions.extend(removal.new.map(|new| (new.quote(), removal.position)));
@@ -53,7 +53,7 @@ impl<'a> Removals<'a> {
             let named = finding.resources.iter().filter_map(|resource| positions.get(resource).copied());
             if finding.is_cause() {
                 let root = finding.root.as_ref().and_then(|root| positions.get(root).copied());
-                for position in named.unique() {
+                for position in named.sorted().dedup() {
                     let follows = root.is_some_and(|root| removals.link(root, position));
                     removals.all[position].is_movable |= !finding.pairs.is_empty();
                     removals.all[position].is_head |= !follows;

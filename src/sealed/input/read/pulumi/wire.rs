@@ -88,7 +88,7 @@ pub(super) struct SharedJson(pub(super) FileText);
 
 impl SharedJson {
     pub(super) fn bag(self) -> Bag {
-        Bag::of_json(self.0, values::parse)
+        Bag::of_separable_json(self.0, values::parse)
     }
 }
 
