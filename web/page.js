@@ -36,13 +36,14 @@ async function start() {
   const app = bindings();
   const onDrop = watchDrops(app);
   const [appWasm, workerWasm, examplesJson] = unpackParts();
+  const [examplesById, rehearsed] = JSON.parse(new TextDecoder().decode(examplesJson));
   /** @type {Map<string, [name: string, text: string][]>} */
-  const examples = new Map(JSON.parse(new TextDecoder().decode(examplesJson)));
+  const examples = new Map(examplesById);
   const [hostFiles] = await Promise.all([ownFiles, app({ module_or_path: appWasm })]);
   /** @param {string} id */
   const exampleFiles = (id) =>
     id === HOST_EXAMPLE ? hostFiles : (examples.get(id) ?? []).map(([name, text]) => new File([text], name));
-  app.start({ offlineCopy, startWorker: () => startWorker(workerWasm, [...examples.values()]), onDrop, exampleFiles });
+  app.start({ offlineCopy, startWorker: () => startWorker(workerWasm, [...examples.values(), ...rehearsed]), onDrop, exampleFiles });
 }
 
 watchPolicy();

@@ -5,6 +5,9 @@ import { Marked } from "marked";
 /** @type {{ id: string, symptom: string, source: string, case: string, files: string[] }[]} */
 const examples = JSON.parse(readFileSync("web/examples.json", "utf8"));
 
+/** Cases that only warm the page up: choices, removals and secrets, which a large stack has and no example does. */
+const REHEARSED = ["pulumi/look-alikes-ambiguous", "pulumi/unrelated-create-and-delete", "pulumi/secrets-ciphertext", "refactors/two-lists-in-other-orders"];
+
 /** @param {string} text */
 const escapeHtml = (text) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
@@ -17,7 +20,7 @@ export function exampleLinks() {
     .join("\n");
 }
 
-/** JSON for a map from each example's id to its files' names and texts. */
+/** JSON for a map from each example's id to its files' names and texts, and then the files of each rehearsed case. */
 export function exampleFiles() {
   /** @param {string} path */
   const read = (path) => {
@@ -25,9 +28,12 @@ export function exampleFiles() {
     // A JSON string holds no raw line break, so this leaves every value as it was.
     return path.endsWith(".json") ? text.replace(/\n\s*/g, "") : text;
   };
-  return JSON.stringify(
-    examples.map((example) => [example.id, example.files.map((name) => [name, read(`tests/cases/${example.case}/${name}`)])]),
-  );
+  /** @param {string} folder @param {string[]} names */
+  const filesOf = (folder, names) => names.map((name) => [name, read(`tests/cases/${folder}/${name}`)]);
+  return JSON.stringify([
+    examples.map((example) => [example.id, filesOf(example.case, example.files)]),
+    REHEARSED.map((folder) => filesOf(folder, JSON.parse(read(`tests/cases/${folder}/expect.json`)).files)),
+  ]);
 }
 
 /** @param {string} fileName */

@@ -8,7 +8,7 @@ use crate::diagnosis::{Action, FixKind};
 use crate::sealed::analysis::Facts;
 use crate::sealed::model::pulumi::Urn;
 use crate::sealed::model::terraform::{Address, holders};
-use crate::sealed::model::{Change, Quote, Resource};
+use crate::sealed::model::{Change, Quote, Resource, Role};
 use crate::sealed::triage::Advice;
 
 /// What the next preview may remove although this one does not.
@@ -43,7 +43,10 @@ pub(super) fn removals(facts: &Facts, chosen: &[Advice]) -> Vec<Quote> {
     found.extend(carried_astray(facts));
 
     // What went to a provider with equal settings is replaced once that provider gets its old ones back.
-    if chosen.iter().any(|advice| advice.fix.kind == FixKind::KeepProvider) {
+    let mut edited = facts.stack.changes().iter().filter_map(Change::sides);
+    if chosen.iter().any(|advice| advice.fix.kind == FixKind::KeepProvider)
+        || edited.any(|(old, _)| old.role == Role::Provider)
+    {
         found.extend(switched_unharmed(facts));
     }
 
