@@ -121,3 +121,13 @@ fn what_went_to_an_equal_provider_may_be_replaced_once_that_is_put_back() {
     let report = diagnose(&[&export(&[&own, &before, &vpc, &role]), &preview(&steps)]);
     assert_eq!(may_remove(&report), [role.urn()]);
 }
+
+#[test]
+fn a_queue_that_an_interrupted_update_may_have_made_equal_is_taken_over_and_lost() {
+    let queue =
+        |name, delay: u32| resource("aws:sqs/queue:Queue", name, json!({ "name": "jobs", "delaySeconds": delay }));
+    let (old, new) = (queue("old", 0), queue("new", 60));
+    let outcome = |state: String| diagnose(&[&state, &preview(&[create(&new), delete(&old)])]).verdict.outcome;
+    assert_eq!(outcome(export(&[&old])), Outcome::Fails);
+    assert_eq!(outcome(interrupted(&[&old], "updating", &queue("old", 60))), Outcome::Destroys);
+}

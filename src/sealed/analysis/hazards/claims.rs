@@ -218,8 +218,17 @@ impl<'a, 'b> PlannedCreate<'a, 'b> {
             Some(pair) if std::ptr::eq(pair.old, holder) => pair.inputs.is_equal(),
             _ => InputComparison::of(holder, self.new).is_equal(),
         };
+        // An interrupted update may have given the object just what this create asks for.
+        let may_have_become_equal = || {
+            let mut pending = self.facts.inventory.pending_operations().iter().map(|pending| &pending.resource);
+            pending.any(|asked| asked.address == holder.address && InputComparison::of(asked, self.new).is_equal())
+        };
         let takes_over_its_equal = self.known.as_deref().is_some_and(|known| known.takes_over_its_equal);
-        if takes_over_its_equal && is_equal() { Duplicate::TakesOver } else { self.duplicate }
+        if takes_over_its_equal && (is_equal() || may_have_become_equal()) {
+            Duplicate::TakesOver
+        } else {
+            self.duplicate
+        }
     }
 }
 
