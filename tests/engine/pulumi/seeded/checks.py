@@ -46,7 +46,7 @@ class Preview:
 def check_verdict(report: Json, preview: Preview, unfixed: Deploy, is_in_doubt: bool) -> None:
     """The verdict said what a deploy with no fix does.
 
-    `is_in_doubt` is for a create or a delete that was interrupted. No file shows whether that took effect, so the
+    `is_in_doubt` is for an operation that was interrupted. No file shows whether that took effect, so the
     verdict may be that of either case, but not an all-clear for a deploy that fails.
     """
     at_stake = set(unfixed.deleted)

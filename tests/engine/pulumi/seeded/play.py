@@ -51,7 +51,7 @@ class Game:
         preview = self.preview()
         report = self.report(preview, 1)
         self.tags.add(f"verdict:{report['verdict']['outcome']}")
-        is_in_doubt = any(each["type"] != "updating" for each in stack.pending())
+        is_in_doubt = bool(stack.pending())
         with stack.trial():
             check_verdict(report, preview, self.deploy(), is_in_doubt)
         plans = 1
