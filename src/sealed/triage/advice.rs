@@ -124,9 +124,11 @@ impl<'a> Situation<'a> {
         let mut fixes = card.findings.iter().flat_map(|finding| &finding.fixes);
         let loses = card.outcome() == Some(Outcome::Destroys) || fixes.any(|fix| fix.kind == FixKind::BackupFirst);
         let is_accident = card.findings.iter().any(|finding| finding.role() == CardRole::Accident);
+        let may_follow_from_a_rename =
+            cause.fixes.first().is_some_and(|fix| matches!(fix.kind, FixKind::Alias | FixKind::MovedBlock));
         Some(Self {
             cause,
-            may_proceed: cause.role() == CardRole::Cause && !loses && !is_accident,
+            may_proceed: cause.role() == CardRole::Cause && !loses && !is_accident && !may_follow_from_a_rename,
             is_too_late: cause.fixes.first().is_some_and(|fix| fix.kind == FixKind::NoneNeeded),
         })
     }
