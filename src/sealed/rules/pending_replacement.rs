@@ -34,7 +34,10 @@ fn lost_again(entry: &Resource) -> Finding {
         .expect("The preview still replaces it, and the update only creates it.");
     Finding::new(Severity::Error, say!("do not apply this: {} would be created and then deleted again", entry.quote()))
         .because("an earlier run deleted it, and this replace ends by deleting its old id")
-        .confidence(Confidence::Likely, "Pulumi 3.125 does so, and the new object has the name of the old one")
+        .confidence(
+            Confidence::Likely,
+            "the new object has the name of the old one, and Pulumi 3.125 then does so, though 3.277 does not",
+        )
         .outcome(Outcome::Destroys)
         .about([entry.quote()])
         .effect("It does not exist at present. The run reports success, and it is still missing afterwards.")

@@ -116,5 +116,7 @@ cases:
       - {rule: inline-child-conflict, fix: ignore-changes, alternative: true}
   imported-beside-its-old-entry:
     prove: [{rule: shared-physical-id, fix: alias, unchanged: true}]
+  # The current release does not delete the new object again.
   deleted-and-then-reverted:
+    release: "3.125"
     prove: [{rule: pending-replacement, fix: delete-before-replace, leaves: [v1.clicks], deletes: 0}]

@@ -69,7 +69,7 @@ def block(each: Declaration) -> str:
 
 def write(lab: Lab) -> None:
     listed, project = declarations(lab), lab.project / "Pulumi.yaml"
-    resources = textwrap.indent("\n".join(map(block, listed)), "  ")
+    resources = textwrap.indent("\n".join(map(block, listed)) or "{}", "  ")
     project.write_text(project.read_text().replace("runtime: python", f"runtime: yaml\nresources:\n{resources}"))
     # YAML checks each property against the provider's schema, which the CLI keeps beside the plugin.
     (lab.root / "properties.json").write_text(json.dumps([n for each in listed for n in (*each.inputs, *each.outputs)]))
