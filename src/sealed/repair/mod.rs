@@ -71,6 +71,14 @@ impl Repairable {
         Ok(Self { text, offers, positions, is_broken })
     }
 
+    /// Whether a finding asks for an edit beside those at these positions, which are in order.
+    pub(crate) fn has_other_fix(&self, positions: &[usize]) -> bool {
+        self.offers
+            .iter()
+            .enumerate()
+            .any(|(at, offer)| offer.is_from_finding() && positions.binary_search(&at).is_err())
+    }
+
     /// Whether `stack import` takes the original only with `--force`.
     pub(crate) fn is_broken(&self) -> bool {
         self.is_broken

@@ -79,6 +79,7 @@ class User:
         self.by_hand: list[Json | None] = list(claim.get("byHand", []))
         self.checks_files = "saves" in claim
         self.kinds_saved: set[str] = set()
+        self.edits: set[str] = set()
 
     def follow(self, fix: Json) -> None:
         for step in fix["steps"]:
@@ -132,9 +133,11 @@ class User:
 
     def repair(self, text: str) -> None:
         """With the edits that the step numbers, or else the default ones."""
-        out, edits = self.lab.project / "repaired.json", re.search(r"`(--edits [\d,]+) --out", text)
+        out, edits = self.lab.project / "repaired.json", re.search(r"`--edits ([\d,]+) --out", text)
+        earlier = self.edits if "Add the edits of any other fix" in text else set()
+        self.edits = earlier | set(edits[1].split(",") if edits else [])
         out.unlink(missing_ok=True)
-        self.tool.call("repair", *(edits[1].split() if edits else []), "--out", out)
+        self.tool.call("repair", *(["--edits", ",".join(sorted(self.edits))] if self.edits else []), "--out", out)
 
     def run(self, shell: str, code: str) -> None:
         # The stand-in provider is in no registry.

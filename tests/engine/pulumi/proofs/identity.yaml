@@ -17,7 +17,9 @@ cases:
   reparent: {files: [export.json, preview.json], prove: *both}
   component-renamed: {prove: [{rule: renamed, fix: alias, unchanged: true}]}
   component-retyped: {prove: *both}
+  # The current release does not find the stack in the old layout of the backend.
   project-renamed:
+    release: "3.125"
     env: {PULUMI_DIY_BACKEND_LEGACY_LAYOUT: "true", PULUMI_DIY_BACKEND_NO_LEGACY_WARNING: "true", ORGANIZATION: organization}
     prove:
       - {rule: project-renamed, fix: alias}
@@ -140,6 +142,7 @@ cases:
     prove: [{rule: renamed, fix: alias, unchanged: true}]
 
   project-renamed-with-components:
+    release: "3.125"
     env: {PULUMI_DIY_BACKEND_LEGACY_LAYOUT: "true", PULUMI_DIY_BACKEND_NO_LEGACY_WARNING: "true"}
     v1:
       project: shop
