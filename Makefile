@@ -119,14 +119,14 @@ test-engine-all:
 	LAB_PULUMI=current tests/engine/pulumi/prove-repairs 1-40 --kept
 	tests/engine/pulumi/prove-repairs 1-40 --kept
 	tests/engine/pulumi/seeded/prove
-	tests/engine/pulumi/seeded/prove 6001-6200
+	tests/engine/pulumi/seeded/prove 10001-10200
 	tests/engine/pulumi/printed/measure --current 101-116 --old 101-106
 	tests/engine/pulumi/prove-refactors
 	tests/engine/terraform/prove
 	tests/engine/terraform/prove-refactors
 	tests/engine/terraform/confirm-catalog
 	tests/engine/terraform/seeded/run --test-checks
-	tests/engine/terraform/seeded/run 15001-15200 --kept
-	tests/engine/terraform/seeded/run 15001-15200 --kept --engine terraform
+	tests/engine/terraform/seeded/run 17001-17200 --kept
+	tests/engine/terraform/seeded/run 17001-17200 --kept --engine terraform
 	tests/engine/refactors/run pulumi 1-40
 	tests/engine/refactors/run tofu 1-40

@@ -70,7 +70,7 @@ pub(super) fn declare_again(facts: &Facts, change: &Change) -> Fix {
              has now. Give it a `moved` block from that address to its new one.",
             change.quote()
         )
-    } else if change.address.contains('[') && facts.identity.renumbers_a_list() {
+    } else if change.address.contains('[') && (facts.identity.renumbers_a_list() || facts.identity.fills_a_list) {
         say!(
             "Put the declaration of {} back, and do not run a destroy. If that adds an item to a list, add it at the \
              end, since the other moves rely on the indexes that the list has now.",

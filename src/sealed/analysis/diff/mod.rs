@@ -88,7 +88,7 @@ impl<'a> ChangedProperty<'a> {
         Self { path, before, after, role, owners: [old, new] }
     }
 
-    pub(super) fn turns_unknown(&self) -> bool {
+    pub(crate) fn turns_unknown(&self) -> bool {
         self.after.is_some_and(Value::has_unknown)
     }
 }

@@ -121,6 +121,8 @@ pub(crate) struct Identity<'a> {
     wholes: HashMap<&'a str, Whole<'a>>,
     /// The old addresses, up to the index, of the lists that an item leaves for another index of another list.
     renumbered_lists: HashSet<&'a str>,
+    /// Whether a move takes something that had no index into a list.
+    pub(crate) fills_a_list: bool,
 }
 
 impl<'a> Identity<'a> {
@@ -159,6 +161,7 @@ impl<'a> Identity<'a> {
             slid_modules,
             wholes: HashMap::default(),
             renumbered_lists: HashSet::default(),
+            fills_a_list: false,
         };
         for (index, change) in inventory.stack.changes().iter().enumerate() {
             if let (None, Some(new), None) = (&change.old, &change.new, identity.by_new.get(&index)) {
@@ -170,6 +173,8 @@ impl<'a> Identity<'a> {
         identity.wholes =
             identity.pairs.iter().filter_map(|pair| pair.whole).map(|whole| (whole.from, whole)).collect();
         identity.renumbered_lists = identity.pairs.iter().filter_map(Pair::renumbered_list).collect();
+        let has_index = |address| steps(address).iter().any(|(_, key)| is_index(key));
+        identity.fills_a_list = identity.pairs.iter().any(|pair| has_index(&pair.new.address) && !has_index(pair.from));
         identity
     }
 

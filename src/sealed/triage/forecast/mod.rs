@@ -3,6 +3,8 @@
 mod prospects;
 mod unseen;
 
+use std::cell::LazyCell;
+
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
@@ -11,8 +13,8 @@ use super::{Advice, Diagnosis};
 use crate::diagnosis::{Action, FixKind};
 use crate::sealed::analysis::{Facts, InputComparison};
 use crate::sealed::fix::{Fix, Forecast, Step};
-use crate::sealed::model::terraform::{is_index, steps};
-use crate::sealed::model::{Change, Completeness, Progress, Quote, Role};
+use crate::sealed::model::terraform::{Address, is_index, steps};
+use crate::sealed::model::{Change, Completeness, Progress, Quote, Resource, Role};
 use crate::sealed::rules::{CardRole, Finding};
 
 pub(super) fn after_plan(facts: &Facts, diagnosis: &Diagnosis) -> Forecast {
@@ -85,10 +87,13 @@ fn earlier_deploys(fix: &Fix) -> usize {
     }
 }
 
-/// Whether something was removed from a component that moves, from a module that gets keys, or from a block that may be
-/// renamed. It then has an address that no file shows.
+/// Whether something was removed from a component that moves, from a module that gets keys, or from a block that moves
+/// or may be renamed. It then has an address that no file shows.
 fn may_return_elsewhere(facts: &Facts) -> bool {
     let gets_keys = facts.identity.pairs.iter().any(|pair| pair.shifted);
+    let block_of = |resource: &Resource| Some(Address::parse(&resource.address)?.without_keys().spell());
+    let moves = facts.identity.pairs.iter().filter(|pair| !pair.shifted);
+    let moving_blocks = LazyCell::new(|| moves.filter_map(|pair| block_of(pair.old)).collect::<HashSet<_>>());
     let removed = facts.changes(Action::Delete).filter(|(index, _)| facts.identity.pair_of_old(*index).is_none());
     removed.filter_map(|(_, change)| change.old.as_deref()).any(|old| {
         let parent = old.parent().and_then(|parent| facts.inventory.change_index(parent));
@@ -100,6 +105,7 @@ fn may_return_elsewhere(facts: &Facts) -> bool {
         parent.is_some_and(|index| facts.identity.pair_of_old(index).is_some())
             || (gets_keys && is_in_counted_module())
             || is_surplus_instance()
+            || block_of(old).is_some_and(|block| moving_blocks.contains(&block))
     })
 }
 

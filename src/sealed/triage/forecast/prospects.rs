@@ -93,7 +93,7 @@ impl<'f, 'a> Prospects<'f, 'a> {
             Prospect::Stays if is_undecided => Prospect::Open,
             // It comes back with any resource that is kept on it.
             Prospect::Stays if change.action == Action::Delete && is_provider(change) => Prospect::Open,
-            Prospect::Gone if may_hide_edit(facts, index) => Prospect::Open,
+            Prospect::Gone if may_hide_edit(facts, index) || may_use_added_instance(facts, index) => Prospect::Open,
             Prospect::Gone if is_unsettled || is_edited_too() => Prospect::Open,
             prospect => prospect,
         }
@@ -131,6 +131,20 @@ fn may_hide_edit(facts: &Facts, index: usize) -> bool {
     unknowns
         .filter_map(|row| row.before?.as_text())
         .any(|before| !sources.iter().any(|source| source.outputs.any(&mut |value| value.as_text() == Some(before))))
+}
+
+/// A reference names only the block, so an unknown may come from an instance that no fix takes away.
+fn may_use_added_instance(facts: &Facts, index: usize) -> bool {
+    /// Blocks may have thousands, and each of their users asks.
+    const MAX_INSTANCES_TRIED: usize = 100;
+    let Some(new) = facts.change(index).new.as_deref().filter(|new| new.terraform().is_some()) else { return false };
+    let is_added = |step: &&Change| {
+        let index = facts.inventory.change_index(&step.address).filter(|_| step.action == Action::Create);
+        index.is_some_and(|index| facts.identity.pair_of_new(index).is_none())
+    };
+    let unknowns = facts.diffs[index].forcing().filter(|row| row.turns_unknown());
+    let sources = unknowns.flat_map(|row| new.declared_sources(row.path.root()).unwrap_or_default());
+    sources.flat_map(|source| facts.inventory.instances(source).iter().take(MAX_INSTANCES_TRIED)).any(is_added)
 }
 
 pub(super) fn has_other_provider(facts: &Facts, old: &Resource, new: &Resource) -> bool {

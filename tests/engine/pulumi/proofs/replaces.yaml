@@ -45,7 +45,9 @@ cases:
       - {rule: forced-replace, fix: revert-input, unchanged: true}
       - {rule: forced-replace, fix: ignore-changes, alternative: true, unchanged: true}
 
+  # The current release replaces nothing for a provider with equal settings.
   default-to-explicit-provider:
+    release: "3.125"
     prove: [{rule: provider-changed, fix: keep-provider, byHand: [{patch: {images: {provider: null}}}]}]
 
   default-provider-region-changed:
