@@ -6,7 +6,7 @@ use super::{Briefing, Presenter, values};
 use crate::diagnosis::{Convert, Limits, QuoteKind, Sides};
 use crate::report::rich::Rich;
 use crate::report::view::{Masked, ResourceLabel, SpelledStep};
-use crate::sealed::{Datum, Fix, Quote, Quoted, Sentence};
+use crate::sealed::{Fix, Quote, Quoted, RowValues, Sentence};
 
 /// A card shows the merged fixes of its findings, and not each one's own.
 const FOR_PEOPLE: Limits = Limits { resources: 12, items: 40, rows: 40, fixes: 0 };
@@ -55,8 +55,8 @@ impl Convert<Quoted, Masked> for Masking<'_> {
         self.dialect.wording.brief(quote)
     }
 
-    fn values(&mut self, values: &Sides<Datum>) -> Sides<Rich> {
-        values::compared(self.dialect.wording, values)
+    fn values(&mut self, values: &RowValues) -> Sides<Rich> {
+        values::compared(self.dialect.wording, &values.get())
     }
 
     fn steps(&mut self, fix: &Fix) -> Vec<SpelledStep> {

@@ -28,7 +28,7 @@ pub(crate) use fix::{
     Alias, Block, Command, Fix, InputForm, MoveSpan, OldParent, PlanEntry, Quoted, ResourceOption, ShellLine,
     StateEdit, Step, StepShape, Target, ToolCall, WordPart, opening,
 };
-pub(crate) use model::{Datum, FileReport, Gap, Sentence, Span, count, list, say, type_of};
+pub(crate) use model::{Datum, FileReport, Gap, RowValues, Sentence, Span, count, list, say, type_of};
 pub(crate) use rules::{Finding, Link, pages as rule_pages};
 #[cfg(test)]
 pub(crate) use secret::Gatherer;

@@ -12,7 +12,9 @@ use super::vet::vet;
 use super::{read_step, repeats, trust};
 use crate::diagnosis::{self, Convert, QuoteKind, Sides};
 use crate::report::stand_ins::{NO_ID, is_id};
-use crate::sealed::{Datum, Diagnosis, Fix, Gap, OpenedBundle, Quote, Quoted, Sentence, Span, Step, count, say};
+use crate::sealed::{
+    Datum, Diagnosis, Fix, Gap, OpenedBundle, Quote, Quoted, RowValues, Sentence, Span, Step, count, say,
+};
 
 /// The error is whole sentences.
 pub(crate) fn read(text: &str) -> Result<OpenedBundle, Sentence> {
@@ -98,14 +100,14 @@ impl Convert<Bundled, Quoted> for BundleReader {
         trust::quote(kind, text)
     }
 
-    fn values(&mut self, values: &BundledValues) -> Sides<Datum> {
+    fn values(&mut self, values: &BundledValues) -> RowValues {
         let (before, after) = match values.compare {
             Some(ValueRelation::Equal) => ("<same value>", "<same value>"),
             Some(ValueRelation::CaseOnly) => ("<same but for case>", "<SAME BUT FOR CASE>"),
             Some(ValueRelation::Differs) => ("<old value>", "<new value>"),
-            None => return Sides { before: datum(values.before), after: datum(values.after) },
+            None => return Sides { before: datum(values.before), after: datum(values.after) }.into(),
         };
-        Sides { before: Datum::Text(Quote::value(before)), after: Datum::Text(Quote::value(after)) }
+        Sides { before: Datum::Text(Quote::value(before)), after: Datum::Text(Quote::value(after)) }.into()
     }
 
     fn steps(&mut self, fix: &diagnosis::Fix<Bundled>) -> Vec<Step> {

@@ -11,7 +11,7 @@ use crate::report::HandOverOptions;
 use crate::report::stand_ins::Salt;
 use crate::report::view::HandOver;
 use crate::sealed::{
-    Datum, Diagnosis, Examination, FileReport, Fix, Gap, MASK, Masker, Quote, Quoted, Sentence, Span, say,
+    Datum, Diagnosis, Examination, FileReport, Fix, Gap, MASK, Masker, Quote, Quoted, RowValues, Sentence, Span, say,
 };
 
 const ABOUT: &str = "A diagnosis made by whyreplace, without property values, ids or log lines.";
@@ -114,7 +114,8 @@ impl Convert<Quoted, Bundled> for BundleWriter<'_> {
         self.stand_in(quote)
     }
 
-    fn values(&mut self, values: &Sides<Datum>) -> BundledValues {
+    fn values(&mut self, values: &RowValues) -> BundledValues {
+        let values = &*values.get();
         let (before, after) = (self.sketch(&values.before), self.sketch(&values.after));
         let are_set = before == ValueSketch::Set && after == ValueSketch::Set;
         BundledValues { before, after, compare: if are_set { self.relation(values) } else { None } }

@@ -1,10 +1,8 @@
 //! Recognises two spellings of what may be one value.
 
-use std::hash::{BuildHasher, Hash};
-
-use foldhash::quality::FixedState;
 use itertools::Itertools;
 
+use super::values::hash;
 use crate::sealed::model::{FileText, Likeness, Path, Segment, Value};
 
 /// The digest of null, and of an empty text, list or map.
@@ -109,10 +107,6 @@ impl Cosmetic {
         }
         if self == Self::Case { hash(("text", text.to_lowercase())) } else { hash(("text", text)) }
     }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    FixedState::default().hash_one(value)
 }
 
 /// Inside a document, an empty member or another order or case can change the meaning.

@@ -12,10 +12,28 @@ use crate::sealed::model::{Datum, FileText, Path, Resource};
 /// A declaration, a path in it, and a value for that path.
 type Assignment = (String, String, Datum);
 
+#[derive(Clone, Copy)]
+struct Instance<'a> {
+    resource: &'a Resource,
+    /// Its entry from before the run, or else itself.
+    stored: &'a Resource,
+}
+
+impl<'a> Instance<'a> {
+    fn of<'all: 'a>(all: &Inventory<'all>, resource: &'a Resource) -> Self {
+        Self { resource, stored: all.before(&resource.address).unwrap_or(resource) }
+    }
+
+    /// A preview's positions are of the edited program, and those of a state are not: never mix the two.
+    fn position(self) -> Option<&'a FileText> {
+        self.stored.pulumi()?.source_position.as_ref()
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Declarations<'a> {
     /// The resources as they will be after the run, by type.
-    by_type: OnceCell<HashMap<&'a FileText, Vec<&'a Resource>>>,
+    by_type: OnceCell<HashMap<&'a FileText, Vec<Instance<'a>>>>,
     /// The same by [`declaration`], for each type that was asked about.
     instances: RefCell<HashMap<FileText, HashMap<String, Vec<&'a Resource>>>>,
     /// Up to two instances that a value does not suit. A block may have thousands.
@@ -29,10 +47,10 @@ impl<'a> Declarations<'a> {
         if !is_saved_plan(all.stack) && Address::parse(&resource.address).is_some_and(|at| at != at.without_keys()) {
             return true;
         }
-        let Some(declaration) = declaration(all, resource) else { return false };
+        let Some(declaration) = declaration(Instance::of(all, resource)) else { return false };
         let Some(of_type) = self.by_type.get_or_init(|| by_type(all)).get(&resource.kind) else { return false };
         let mut instances = self.instances.borrow_mut();
-        let instances = instances.entry(resource.kind.clone()).or_insert_with(|| by_declaration(all, of_type));
+        let instances = instances.entry(resource.kind.clone()).or_insert_with(|| by_declaration(of_type));
         let Some(instances) = instances.get(&declaration) else { return false };
         let mut misfits = self.misfits.borrow_mut();
         let misfits = misfits.entry((declaration, path.as_str().to_owned(), value.clone())).or_insert_with(|| {
@@ -53,28 +71,33 @@ fn is_suited(all: &Inventory, instance: &Resource, path: &Path, value: &Datum) -
     }
 }
 
-fn by_type<'a>(all: &Inventory<'a>) -> HashMap<&'a FileText, Vec<&'a Resource>> {
-    let planned = steps(all.stack).filter_map(|step| step.new.as_deref());
-    let unmentioned = all.entries().iter().copied().filter(|entry| all.step(&entry.address).is_none());
+fn by_type<'a>(all: &Inventory<'a>) -> HashMap<&'a FileText, Vec<Instance<'a>>> {
+    let planned = steps(all.stack).filter_map(|step| Some(Instance::of(all, step.new.as_deref()?)));
+    let unmentioned = all.entries_with_steps().filter(|(_, step)| step.is_none());
     let mut by_type = HashMap::<_, Vec<_>>::default();
-    for resource in planned.chain(unmentioned) {
-        by_type.entry(&resource.kind).or_default().push(resource);
+    for instance in planned.chain(unmentioned.map(|(entry, _)| Instance { resource: entry, stored: entry })) {
+        by_type.entry(&instance.resource.kind).or_default().push(instance);
     }
     by_type
 }
 
-fn by_declaration<'a>(all: &Inventory<'a>, resources: &[&'a Resource]) -> HashMap<String, Vec<&'a Resource>> {
+fn by_declaration<'a>(of_one_type: &[Instance<'a>]) -> HashMap<String, Vec<&'a Resource>> {
     let mut instances = HashMap::<_, Vec<_>>::default();
-    for &resource in resources {
-        if let Some(declaration) = declaration(all, resource) {
-            instances.entry(declaration).or_default().push(resource);
+    let share_position =
+        |one: &Instance, next: &Instance| one.position().is_some() && one.position() == next.position();
+    for run in of_one_type.chunk_by(share_position) {
+        let has_own_position = run[0].position().is_some_and(|position| own_position(position).is_some());
+        for alike in run.chunks(if has_own_position { run.len() } else { 1 }) {
+            if let Some(declaration) = declaration(alike[0]) {
+                instances.entry(declaration).or_default().extend(alike.iter().map(|instance| instance.resource));
+            }
         }
     }
     instances
 }
 
 /// A text that is equal for the resources that one piece of code declares.
-fn declaration(all: &Inventory, resource: &Resource) -> Option<String> {
+fn declaration(instance @ Instance { resource, stored }: Instance) -> Option<String> {
     if let Some(facts) = resource.terraform() {
         let block = Address::parse(&resource.address)?.without_keys();
         return Some(match facts.block.as_ref().and_then(|block| block.module_source.as_ref()) {
@@ -82,9 +105,7 @@ fn declaration(all: &Inventory, resource: &Resource) -> Option<String> {
             None => block.spell(),
         });
     }
-    // A preview's positions are of the edited program, and those of a state are not: never mix the two.
-    let stored = all.before(&resource.address).unwrap_or(resource);
-    if let Some(position) = &stored.pulumi()?.source_position
+    if let Some(position) = instance.position()
         && own_position(position).is_some()
     {
         return Some([position.as_str(), &resource.kind].join(" "));

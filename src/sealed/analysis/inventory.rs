@@ -11,13 +11,14 @@ use crate::sealed::model::{Action, Change, Detail, Drift, Engine, FileText, Reso
 
 pub(crate) struct Inventory<'a> {
     pub(crate) stack: &'a Stack,
-    /// Whether an alias or a `moved` block gives any entry a new address.
-    pub(super) has_moves: bool,
     entries: Vec<&'a Resource>,
-    before: HashMap<&'a str, &'a Resource>,
+    /// Positions in `entries`.
+    before: HashMap<&'a str, usize>,
     changes: HashMap<&'a str, usize>,
     unlisted: HashMap<&'a str, &'a Change>,
     drifts: HashMap<&'a str, &'a Drift>,
+    /// For each of `entries`.
+    steps_of_entries: OnceCell<Vec<Option<&'a Change>>>,
     dependents: OnceCell<HashMap<&'a str, Vec<&'a Resource>>>,
     referrers: OnceCell<HashMap<&'a str, Vec<&'a Resource>>>,
     children: OnceCell<HashMap<&'a str, Vec<&'a Resource>>>,
@@ -30,19 +31,19 @@ impl<'a> Inventory<'a> {
         let mut before = HashMap::with_capacity(stack.state.as_ref().map_or(0, |state| state.resources.len()));
         for entry in entries_before_run(stack).into_iter().filter(|entry| !entry.leftover) {
             if let Entry::Vacant(slot) = before.entry(entry.address.as_str()) {
-                slot.insert(entry);
+                slot.insert(entries.len());
                 entries.push(entry);
             }
         }
         let drifts = stack.refresh.iter().flat_map(|refresh| &refresh.drifts);
         Self {
             stack,
-            has_moves: steps(stack).any(|step| former_address(step).is_some()),
             entries,
             before,
             changes: index_changes(stack.changes()),
             unlisted: index_unlisted(stack),
             drifts: drifts.map(|drift| (drift.stored.address.as_str(), drift)).collect(),
+            steps_of_entries: OnceCell::new(),
             dependents: OnceCell::new(),
             referrers: OnceCell::new(),
             children: OnceCell::new(),
@@ -65,9 +66,23 @@ impl<'a> Inventory<'a> {
         &self.entries
     }
 
+    /// The same, each with its [`Self::step`]. There are far fewer steps to look up than entries.
+    pub(crate) fn entries_with_steps(&self) -> impl Iterator<Item = (&'a Resource, Option<&'a Change>)> + use<'a, '_> {
+        let steps = self.steps_of_entries.get_or_init(|| {
+            let mut steps = vec![None; self.entries.len()];
+            for address in self.unlisted.keys().chain(self.changes.keys()) {
+                if let Some(&position) = self.before.get(address) {
+                    steps[position] = self.step(address);
+                }
+            }
+            steps
+        });
+        self.entries.iter().copied().zip(steps.iter().copied())
+    }
+
     /// The live entry from before the run. The state's copy is preferred, since it has options and dependencies.
     pub(crate) fn before(&self, address: &str) -> Option<&'a Resource> {
-        self.before.get(address).copied()
+        self.before.get(address).map(|&position| self.entries[position])
     }
 
     /// The fullest copy of the old side of a change.
@@ -80,11 +95,7 @@ impl<'a> Inventory<'a> {
 
     /// The entry once the run is done; `None` when it is deleted or no file shows it.
     pub(crate) fn after(&self, address: &str) -> Option<&'a Resource> {
-        match self.step(address) {
-            Some(step) if matches!(step.action, Action::Delete | Action::Forget) => None,
-            Some(step) => step.resource(),
-            None => self.before(address),
-        }
+        self.step(address).map_or_else(|| self.before(address), Change::result)
     }
 
     /// The change of the live entry, by its new or its former address.

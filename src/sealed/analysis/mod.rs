@@ -97,6 +97,12 @@ impl<'a> Facts<'a> {
         self.stack.changes().iter().enumerate().filter(move |(_, change)| change.action == action)
     }
 
+    /// Whether the step creates something that is no deleted resource under a new address.
+    pub(crate) fn adds_resource(&self, step: &Change) -> bool {
+        let index = self.inventory.change_index(&step.address).filter(|_| step.action == Action::Create);
+        index.is_some_and(|index| self.identity.pair_of_new(index).is_none())
+    }
+
     /// The create that makes a forcing value of change `index` unknown, if it may be a deleted resource renamed.
     pub(crate) fn undecided_source(&self, index: usize) -> Option<&'a Change> {
         let sources = self.causes.get(index)?.iter().find_map(|cause| match cause {

@@ -1,6 +1,15 @@
 //! Small questions about property values.
 
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::FixedState;
+
 use crate::sealed::model::{FileText, Map, Value};
+
+/// The same in every run, and never shown or stored.
+pub(super) fn hash(value: impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
+}
 
 /// The properties of a map; none for any other value.
 pub(super) fn properties(value: &Value) -> impl Iterator<Item = (&FileText, &Value)> {

@@ -1,8 +1,8 @@
 //! The form of a diagnosis that the rules build.
 
 use super::Step;
-use crate::diagnosis::{Form, Sides};
-use crate::sealed::model::{Datum, Quote, Sentence};
+use crate::diagnosis::Form;
+use crate::sealed::model::{Quote, RowValues, Sentence};
 
 /// File text is held as quotes, which are not masked yet and cannot be serialised.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,6 +12,6 @@ impl Form for Quoted {
     type Text = Sentence;
     type Resource = Quote;
     type Quote = Quote;
-    type Values = Sides<Datum>;
+    type Values = RowValues;
     type Step = Step;
 }

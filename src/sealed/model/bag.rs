@@ -7,7 +7,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use super::json::skip::{after_space, first_member};
-use super::{FileText, Value};
+use super::{FileText, Path, Segment, Value};
 
 /// Dereferences to a map, or to null when the file does not hold these properties. Clones share the tree.
 #[derive(Clone, Default)]
@@ -85,6 +85,16 @@ impl Bag {
     pub(crate) fn peek(&self, path: &str) -> Option<Cow<'_, Value>> {
         let source = self.0.as_ref()?;
         if path.contains(['.', '[']) { self.lookup(path).map(Cow::Borrowed) } else { source.member(path) }
+    }
+
+    /// As `at`. For a top-level property that is there, it parses no other.
+    pub(crate) fn peek_at(&self, path: &Path) -> Option<Cow<'_, Value>> {
+        let member = match path.segments() {
+            [Segment::Key(key)] => self.0.as_ref()?.member(key),
+            _ => None,
+        };
+        // All of the properties may be one secret.
+        member.or_else(|| self.at(path).map(Cow::Borrowed))
     }
 
     /// Whether both are written alike, but for their indentation. Parses nothing.

@@ -113,6 +113,11 @@ impl Change {
         self.new.as_deref().or(self.old.as_deref())
     }
 
+    /// The entry that it leaves in the state.
+    pub(crate) fn result(&self) -> Option<&Resource> {
+        self.resource().filter(|_| !matches!(self.action, Action::Delete | Action::Forget))
+    }
+
     /// Whether a real run has deleted the old object.
     pub(crate) fn has_deleted(&self) -> bool {
         self.action.removes() && !self.keeps_old_object && (self.delete_ended || self.progress == Progress::Done)

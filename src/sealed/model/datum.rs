@@ -36,15 +36,17 @@ impl Datum {
         before: Option<&Value>,
         after: Option<&Value>,
     ) -> (Self, Self) {
+        let outputs: Vec<_> = owners.iter().filter_map(|owner| owner.outputs.peek_at(path)).collect();
+        let is_marked = outputs.iter().any(|output| matches!(**output, Value::Secret(_)));
         // Terraform's inputs are its outputs.
         let is_a_side = |output: &Value| [before, after].into_iter().flatten().any(|side| std::ptr::eq(side, output));
         let mut before = Self::at(path, before);
         let mut after = Self::at(path, after);
-        if owners.iter().any(|owner| owner.keeps_secret(path)) {
+        if is_marked || owners.iter().any(|owner| owner.keeps_secret(path)) {
             before.hide_like(&Self::Secret);
             after.hide_like(&Self::Secret);
         } else {
-            for output in owners.iter().filter_map(|owner| owner.outputs.at(path)).filter(|output| !is_a_side(output)) {
+            for output in outputs.iter().filter(|output| !is_a_side(output)) {
                 let output = Self::at(path, Some(output));
                 before.hide_like(&output);
                 after.hide_like(&output);
@@ -128,10 +130,10 @@ impl Datum {
 }
 
 impl Resource {
-    /// Whether the value at `path` is secret for a reason that neither it nor its key shows: only its output is
-    /// marked, its type is named for a secret, or the name beside it is a secret's.
+    /// Whether the value at `path` is secret for a reason that neither it nor its key shows: its type is
+    /// named for a secret, or the name beside it is a secret's.
     fn keeps_secret(&self, path: &Path) -> bool {
-        if matches!(self.outputs.at(path), Some(Value::Secret(_))) || is_secret_content(&self.kind, path.root()) {
+        if is_secret_content(&self.kind, path.root()) {
             return true;
         }
         let is_value = path.keys().next_back().is_some_and(|key| *key == "value");

@@ -92,7 +92,7 @@ fn manifest_faults(facts: &PulumiState) -> Vec<Fault> {
     if *facts.magic != magic(&facts.manifest_version) {
         faults.push(Fault::Magic);
     }
-    if facts.snippet_ids.iter().any(FileText::is_empty) || !facts.snippet_ids.iter().all_unique() {
+    if facts.snippet_ids.iter().any(|id| id.is_empty()) || !facts.snippet_ids.iter().all_unique() {
         faults.push(Fault::SnippetId);
     }
     faults

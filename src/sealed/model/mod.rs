@@ -10,6 +10,7 @@ mod path;
 pub(crate) mod pulumi;
 mod resource;
 mod resource_type;
+mod row_values;
 mod sentence;
 mod stack;
 pub(crate) mod terraform;
@@ -25,6 +26,7 @@ pub(crate) use files::{FileReport, Gap};
 pub(crate) use path::{Path, Segment};
 pub(crate) use resource::{EngineFacts, PropertyDependency, Resource, Role, UNNAMED, unnamed_address};
 pub(crate) use resource_type::type_of;
+pub(crate) use row_values::{InputOwners, RowValues};
 pub(crate) use sentence::{Pronoun, Sentence, Span, count, list, say};
 pub(crate) use stack::{
     Completeness, Detail, Drift, Failure, Mismatch, Refresh, Run, Stack, State, StateFacts, StatedVersion,

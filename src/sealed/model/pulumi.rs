@@ -1,5 +1,9 @@
 //! Facts that only Pulumi has: URNs, parents, provider references and resource options.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use super::{Bag, FileText, Path, Resource, Value};
 
 /// The package of the engine's own types. Its provider is built in, and has no version.
@@ -99,7 +103,8 @@ impl<'a> Urn<'a> {
         let (stack, rest) = split_at_colons(text.strip_prefix("urn:pulumi:")?)?;
         let (project, rest) = split_at_colons(rest)?;
         let (chain, name) = split_at_colons(rest)?;
-        let (ancestors, kind) = chain.rsplit_once('$').unwrap_or(("", chain));
+        let last_joint = memchr::memrchr(b'$', chain.as_bytes());
+        let (ancestors, kind) = last_joint.map_or(("", chain), |at| (&chain[..at], &chain[at + 1..]));
         Some(Self { stack, project, ancestors, kind, name })
     }
 
@@ -126,7 +131,8 @@ impl<'a> Urn<'a> {
 
 /// Several times faster than `split_once("::")`, which prepares a searcher on each call.
 fn split_at_colons(text: &str) -> Option<(&str, &str)> {
-    let at = memchr::memchr_iter(b':', text.as_bytes()).find(|at| text.as_bytes().get(at + 1) == Some(&b':'))?;
+    static COLONS: LazyLock<Finder> = LazyLock::new(|| Finder::new("::"));
+    let at = COLONS.find(text.as_bytes())?;
     Some((&text[..at], &text[at + 2..]))
 }
 

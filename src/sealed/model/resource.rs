@@ -1,7 +1,7 @@
 //! One entry of a state, or one side of a change.
 
 use super::pulumi::{ProviderReference, PulumiFacts, RareOptions, Urn, is_defaulted};
-use super::terraform::{TerraformFacts, steps};
+use super::terraform::{Address, TerraformFacts, steps};
 use super::{Bag, FileText, Quote, Value};
 
 /// The address of a resource of which a paste shows only properties.
@@ -119,6 +119,11 @@ impl Resource {
     pub(crate) fn has_left_configuration(&self) -> bool {
         let declared = self.terraform().and_then(|facts| facts.declared_steps);
         declared.is_some_and(|declared| declared < steps(&self.address).len())
+    }
+
+    /// Its Terraform address without any keys, by which dependencies and references name it.
+    pub(crate) fn block(&self) -> Option<String> {
+        Some(Address::parse(&self.address)?.without_keys().spell())
     }
 
     pub(crate) fn urn(&self) -> Option<Urn<'_>> {

@@ -29,7 +29,7 @@ impl Pronoun {
 
 /// Built with [`say!`]. A `String` cannot enter one except as a [`Quote`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Sentence(pub(crate) Vec<Span>);
+pub(crate) struct Sentence(pub(crate) Box<[Span]>);
 
 /// `say!("{} is replaced because {} changed", resource.quote(), &path)`.
 ///
@@ -46,7 +46,9 @@ pub(crate) use say;
 
 impl Sentence {
     pub(crate) fn fill(template: &'static str, parts: &mut [Self]) -> Self {
-        let mut spans = Vec::with_capacity(1 + parts.iter().map(|part| part.0.len() + 1).sum::<usize>());
+        let length = 1 + parts.iter().map(|part| part.0.len() + 1).sum::<usize>();
+        let empty_ends = usize::from(template.starts_with("{}")) + usize::from(template.ends_with("{}"));
+        let mut spans = Vec::with_capacity(length - empty_ends);
         let mut parts = parts.iter_mut();
         // Searching for one byte needs no preparing.
         let holes = memchr::memchr_iter(b'{', template.as_bytes()).filter(|&at| template[at..].starts_with("{}"));
@@ -56,25 +58,28 @@ impl Sentence {
                 spans.push(Span::Words(&template[start..end]));
             }
             if let Some(part) = parts.next() {
-                spans.append(&mut part.0);
+                spans.extend(std::mem::take(&mut part.0));
             }
             start = end + "{}".len();
         }
-        Self(spans)
+        Self(spans.into())
     }
 
     /// This sentence, a space, then the next.
-    pub(crate) fn then(mut self, next: impl Into<Self>) -> Self {
-        let mut next = next.into();
-        if self.is_empty() {
-            return next;
+    pub(crate) fn then(self, next: impl Into<Self>) -> Self {
+        self.joined_with(next.into())
+    }
+
+    /// Not generic, so that its code is there once.
+    fn joined_with(self, next: Self) -> Self {
+        if self.is_empty() || next.is_empty() {
+            return if self.is_empty() { next } else { self };
         }
-        if !next.is_empty() {
-            self.0.reserve_exact(1 + next.0.len());
-            self.0.push(Span::Words(" "));
-        }
-        self.0.append(&mut next.0);
-        self
+        let mut spans = self.0.into_vec();
+        spans.reserve_exact(1 + next.0.len());
+        spans.push(Span::Words(" "));
+        spans.extend(next.0);
+        Self(spans.into())
     }
 
     /// The clause with `subject` in place of the pronoun that opens it, if one does.
@@ -122,27 +127,33 @@ pub(crate) fn list<T: Into<Sentence>>(items: impl IntoIterator<Item = T>) -> Sen
     }
 }
 
+impl From<Span> for Sentence {
+    fn from(span: Span) -> Self {
+        Self([span].into())
+    }
+}
+
 impl From<&'static str> for Sentence {
     fn from(words: &'static str) -> Self {
-        Self(if words.is_empty() { Vec::new() } else { vec![Span::Words(words)] })
+        if words.is_empty() { Self::default() } else { Span::Words(words).into() }
     }
 }
 
 impl From<usize> for Sentence {
     fn from(number: usize) -> Self {
-        Self(vec![Span::Number(number)])
+        Span::Number(number).into()
     }
 }
 
 impl From<Pronoun> for Sentence {
     fn from(pronoun: Pronoun) -> Self {
-        Self(vec![Span::Subject(pronoun)])
+        Span::Subject(pronoun).into()
     }
 }
 
 impl From<Quote> for Sentence {
     fn from(quote: Quote) -> Self {
-        Self(vec![Span::Quote(quote)])
+        Span::Quote(quote).into()
     }
 }
 

@@ -105,10 +105,12 @@ fn by_hand(fault: &Fault, entry: Option<&Resource>) -> Sentence {
 
 /// Why `pulumi stack import` refuses these entries in any stack, if they are of several, and what to do. Whole sentences.
 pub(crate) fn of_other_stacks<'a>(entries: impl Iterator<Item = &'a Resource> + Clone) -> Option<Sentence> {
-    let named = entries.filter_map(|entry| Some((entry, entry.urn()?)));
+    let with_urn = |entry: &'a Resource| Some((entry, entry.urn()?));
+    let named = entries.clone().filter_map(with_urn);
     let (_, first) = named.clone().next()?;
     let own = named.clone().find(|(_, urn)| urn.kind == STACK_TYPE).map_or(first, |(_, root)| root).stack;
-    let strays: Vec<_> = named.filter(|(_, urn)| urn.stack != own).collect();
+    let own_start = format!("urn:pulumi:{own}::");
+    let strays: Vec<_> = entries.filter(|entry| !entry.address.starts_with(&own_start)).filter_map(with_urn).collect();
     if strays.is_empty() {
         return None;
     }

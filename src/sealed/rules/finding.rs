@@ -1,9 +1,9 @@
 //! Builds a finding and its evidence.
 
-use crate::diagnosis::{self, Choice, Confidence, Diff, Outcome, Severity, Sides};
+use crate::diagnosis::{self, Choice, Confidence, Diff, Outcome, Severity};
 use crate::sealed::analysis::{ChangeDiff, ChangedProperty, RowRole};
 use crate::sealed::fix::{Fix, Quoted};
-use crate::sealed::model::{Datum, Path, Quote, Resource, Sentence, Value, say};
+use crate::sealed::model::{Path, Quote, Resource, RowValues, Sentence, Value, say};
 
 pub(crate) type Finding = diagnosis::Finding<Quoted>;
 pub(crate) type Link = diagnosis::Link<Quoted>;
@@ -24,15 +24,7 @@ impl DiffRow {
         after: Option<&Value>,
         role: RowRole,
     ) -> Self {
-        // A table names the properties that change, and shows no value.
-        let is_shown = |owner: Option<&&Resource>, value: Option<&Value>| {
-            value.is_some() || owner.is_none_or(|it| it.inputs.is_known() || it.outputs.is_known())
-        };
-        let shown = [is_shown(owners.first(), before), is_shown(owners.last(), after)];
-        let (before, after) = Datum::pair(owners, path, before, after);
-        let [before, after] =
-            [(before, shown[0]), (after, shown[1])].map(|(it, is_shown)| if is_shown { it } else { Datum::Withheld });
-        Self { path: path.quote(), role, values: Sides { before, after } }
+        Self { path: path.quote(), role, values: RowValues::new(owners, path, before, after) }
     }
 }
 

@@ -31,11 +31,14 @@ pub(super) fn restore_settings(facts: &Facts, old: &Resource, new: &Resource) ->
         return Vec::new();
     }
     let settings = changed_settings(Some(old), Some(new), |key| new.inputs.get(key)?.as_text());
-    settings.iter().map(|setting| set_value(facts, new, &Path::key(setting.key), row(setting).values.before)).collect()
+    settings
+        .iter()
+        .map(|setting| set_value(facts, new, &Path::key(setting.key), row(setting).values.get().before.clone()))
+        .collect()
 }
 
 fn put_back(facts: &Facts, change: &ProviderChange, package: &str, setting: &ChangedSetting) -> Step {
-    let DiffRow { values, .. } = row(setting);
+    let values = row(setting).values.get().into_owned();
     if let Some(provider) = change.declared {
         return set_value(facts, provider, &Path::key(setting.key), values.before);
     }

@@ -72,6 +72,10 @@ mod unknown_replace;
 mod update_refused;
 mod wrong_provider;
 
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
 pub(crate) use crate::diagnosis::{Confidence, Outcome, RowRole, Severity};
 pub(crate) use finding::{DiffRow, Evidence, Finding, Link};
 
@@ -215,8 +219,8 @@ static RULES: &[Rule] = &[
 ];
 
 pub(crate) fn find(id: &str) -> Option<&'static Rule> {
-    // A finding's id is most often the table's own text, and every stage asks.
-    RULES.iter().find(|rule| std::ptr::eq(rule.id, id)).or_else(|| RULES.iter().find(|rule| rule.id == id))
+    static BY_ID: LazyLock<HashMap<&str, &Rule>> = LazyLock::new(|| RULES.iter().map(|rule| (rule.id, rule)).collect());
+    BY_ID.get(id).copied()
 }
 
 /// Each rule's id and its page.
@@ -227,9 +231,10 @@ pub(crate) fn pages() -> impl Iterator<Item = (&'static str, &'static str)> {
 pub(crate) fn check_all(facts: &Facts) -> Vec<Finding> {
     let (past, views) = (Past::of(facts), Views::of(facts));
     let additions = Additions::of(facts);
-    let mut findings = Vec::new();
-    for rule in RULES {
-        for finding in (rule.check)(facts) {
+    let by_rule: Vec<_> = RULES.iter().map(|rule| (rule.check)(facts).into_boxed_slice()).collect();
+    let mut findings = Vec::with_capacity(by_rule.iter().map(|found| found.len()).sum());
+    for (rule, found) in RULES.iter().zip(by_rule) {
+        for finding in found {
             let mut finding = if rule.takes_additions { additions.add_to(finding) } else { finding };
             finding.rule = rule.id.into();
             if facts.stack.is_only_pasted() && finding.root.is_none() {

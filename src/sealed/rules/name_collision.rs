@@ -14,7 +14,6 @@ use crate::sealed::analysis::hazards::{Claim, Grounds, HolderFate};
 use crate::sealed::analysis::naming::name_paths;
 use crate::sealed::catalog::{Duplicate, exclusive_claim};
 use crate::sealed::fix::{Command, Fix, FixKind, Risk};
-use crate::sealed::model::terraform::Address;
 use crate::sealed::model::{
     Action, Change, Engine, FileText, Path, Quote, ReplaceOrder, Resource, Sentence, list, say,
 };
@@ -211,7 +210,7 @@ fn with_itself<'a>(
 
 /// A plan does not show `lifecycle` blocks, and the setting spreads to all that a resource depends on.
 fn origin_of_order(facts: &Facts, new: &Resource) -> Option<Sentence> {
-    let block = Address::parse(&new.address)?.without_keys().spell();
+    let block = new.block()?;
     let dependents = facts.inventory.dependents(&block);
     let such_as = if dependents.is_empty() {
         Sentence::default()

@@ -62,15 +62,15 @@ const LEAD_INS: &[&str] = &[
     "atlasv1.",
 ];
 
-/// For each byte, a bit for each ASCII byte that follows it at the start of some entry of the two tables.
-static SECOND_BYTES: LazyLock<[u128; 256]> = LazyLock::new(|| {
-    let mut second_bytes = [0; 256];
+/// By their first two bytes, whether some entry of the two tables begins so.
+static OPENINGS: LazyLock<Vec<bool>> = LazyLock::new(|| {
+    let mut is_listed = vec![false; 1 << u16::BITS];
     for start in TOKEN_STARTS.iter().map(|(start, _)| start).chain(LEAD_INS) {
         if let [first, second, ..] = *start.as_bytes() {
-            second_bytes[usize::from(first)] |= 1 << second;
+            is_listed[usize::from(u16::from_be_bytes([first, second]))] = true;
         }
     }
-    second_bytes
+    is_listed
 });
 
 pub(super) fn find(text: &str, found: &mut impl FnMut(Range<usize>)) {
@@ -103,7 +103,7 @@ pub(super) fn at_start(text: &str) -> Option<Range<usize>> {
 /// Spares nearly every word the walk through both tables.
 #[inline(always)]
 fn may_be_listed(first: u8, second: u8) -> bool {
-    second.is_ascii() && SECOND_BYTES[usize::from(first)] & (1 << second) != 0
+    OPENINGS[usize::from(u16::from_be_bytes([first, second]))]
 }
 
 /// Any JSON object in base64 begins the same way, but does not have three parts.

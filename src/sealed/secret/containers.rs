@@ -1,6 +1,7 @@
 //! The objects and lists that are open during a scan. One member can show another to be secret, as the name in
 //! `{"value": "x", "name": "PASSWORD"}` does. They come in any order, so a container is judged when it closes.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -18,6 +19,10 @@ const MAX_DEPTH: usize = 300;
 const MAX_REREADS: u8 = 4;
 /// Each property is looked up among the marked ones, so these are kept few.
 const MAX_MARKED: usize = 256;
+/// Enough to span the inputs and outputs of most resources.
+const REMEMBERED_ORIGINALS: usize = 8;
+/// A shorter container is as quickly read as recognised.
+const SHORTEST_ORIGINAL: usize = 64;
 
 pub(super) struct Container<'a> {
     start: usize,
@@ -31,6 +36,8 @@ pub(super) struct Container<'a> {
     pub(super) is_sensitive: bool,
     /// How often the most reread text in it has been read again.
     rereads: u8,
+    /// It or a container in it has a mark, prose, or what is too deep, so a copy of it could mean something else.
+    depends_on_place: bool,
     // Where its own entries begin in the lists of `Containers`.
     first_held: usize,
     first_marked: usize,
@@ -59,6 +66,13 @@ struct Mark<'a> {
     is_in_list: bool,
 }
 
+/// A closed container, such as a resource's tags, of which a copy under a like key has nothing new.
+#[derive(Clone, Copy)]
+struct Original<'a> {
+    key: JsonKey<'a>,
+    json: &'a str,
+}
+
 /// What a resource's type says about its properties.
 struct TypeSecrets {
     outputs: Vec<String>,
@@ -76,6 +90,8 @@ pub(super) struct Containers<'a, 'o> {
     /// Top-level properties of the open resource that are marked on one side, inputs or outputs.
     marked: Vec<Mark<'a>>,
     properties: Vec<BagMember<'a>>,
+    /// The latest first.
+    originals: VecDeque<Original<'a>>,
     secret_outputs: SecretOutputs<'o>,
     types: HashMap<&'a str, TypeSecrets>,
 }
@@ -89,6 +105,7 @@ impl<'a, 'o> Containers<'a, 'o> {
             held: Vec::new(),
             marked: Vec::new(),
             properties: Vec::new(),
+            originals: VecDeque::new(),
             secret_outputs,
             types: HashMap::default(),
         }
@@ -131,8 +148,16 @@ impl<'a, 'o> Containers<'a, 'o> {
         }
     }
 
+    /// Keeps the open containers from being taken for originals.
+    pub(super) fn note_irregularity(&mut self) {
+        if let Some(innermost) = self.open.last_mut() {
+            innermost.depends_on_place = true;
+        }
+    }
+
     /// The marked value stands under `key`, inside the first `depth` open containers.
     fn mark(&mut self, depth: usize, key: JsonKey<'a>) {
+        self.note_irregularity();
         let around = &self.open[..depth];
         let Some(bag) = around.iter().rposition(|container| container.key.role == KeyRole::Bag) else { return };
         let between = &around[bag + 1..];
@@ -147,22 +172,37 @@ impl<'a, 'o> Containers<'a, 'o> {
         }
     }
 
-    /// The end of the bag that opens at `start`, if it repeats the one before it, as both sides of what does not change do.
+    /// The end of the container that opens at `start`, if it repeats one that was read.
     #[inline(always)]
-    pub(super) fn pass_copy_of_bag(&self, key: JsonKey<'a>, start: usize) -> Option<usize> {
-        if key.role != KeyRole::Bag || !self.is_inside(KeyRole::Side) || self.too_deep > 0 {
+    pub(super) fn pass_copy(&mut self, key: JsonKey<'a>, start: usize) -> Option<usize> {
+        if self.too_deep > 0 {
             return None;
         }
-        let last = self.held.get(self.open.last()?.first_held..)?.last().filter(|last| last.role == KeyRole::Bag)?;
-        let end = start + last.json.len();
-        if equal(self.text.as_bytes().get(start..end)?, last.json.as_bytes()) { Some(end) } else { None }
+        let rest = self.text.as_bytes().get(start..)?;
+        let is_repeated = |json: &str| rest.get(..json.len()).is_some_and(|copy| equal(copy, json.as_bytes()));
+        if key.role == KeyRole::Bag && self.is_inside(KeyRole::Side) {
+            // Both sides of what does not change are equal.
+            let last = self.held.get(self.open.last()?.first_held..)?.last()?;
+            return (last.role == KeyRole::Bag && is_repeated(last.json)).then_some(start + last.json.len());
+        }
+        if !key.is_plain() {
+            return None;
+        }
+        for original in &self.originals {
+            if original.key.class == key.class && original.key.naming == key.naming && is_repeated(original.json) {
+                let end = start + original.json.len();
+                self.note_member(key, start..end);
+                return Some(end);
+            }
+        }
+        None
     }
 
     #[inline(always)]
     pub(super) fn open(&mut self, mut key: JsonKey<'a>, start: usize) {
         if self.open.len() >= MAX_DEPTH {
             self.too_deep += 1;
-            return;
+            return self.note_irregularity();
         }
         // Each item of `instances` is a side too.
         if key.text.is_empty() && self.is_inside(KeyRole::Side) {
@@ -175,6 +215,7 @@ impl<'a, 'o> Containers<'a, 'o> {
             kind: "",
             is_sensitive: false,
             rereads: 0,
+            depends_on_place: false,
             first_held: self.held.len(),
             first_marked: self.marked.len(),
             first_property: self.properties.len(),
@@ -209,6 +250,12 @@ impl<'a, 'o> Containers<'a, 'o> {
         self.note_member(closed.key, json.clone());
         if let Some(outer) = self.open.last_mut() {
             outer.rereads = outer.rereads.max(closed.rereads);
+            outer.depends_on_place |= closed.depends_on_place;
+        }
+        if closed.key.is_plain() && !closed.depends_on_place && json.len() >= SHORTEST_ORIGINAL {
+            self.originals.truncate(REMEMBERED_ORIGINALS - 1);
+            self.originals
+                .push_front(Original { key: closed.key, json: self.text.get(json.clone()).unwrap_or_default() });
         }
         if matches!(closed.key.role, KeyRole::Value | KeyRole::Data | KeyRole::Bag) {
             self.hold(closed.key.role, json);

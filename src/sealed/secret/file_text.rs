@@ -4,43 +4,26 @@ use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::ops::{Deref, Range};
+use std::ops::Deref;
 use std::rc::Rc;
 
 use bytestring::ByteString;
+use yoke::Yoke;
 
 use super::recent::{equal, order};
 
 /// Text that may hold a secret. It can be compared and searched, but has no `Display` or `Serialize`.
-#[derive(Clone, Default)]
-pub(crate) struct FileText {
-    source: Rc<ByteString>,
-    range: Range<usize>,
-}
+#[derive(Clone)]
+pub(crate) struct FileText(Yoke<&'static str, Rc<ByteString>>);
 
 impl FileText {
     /// Shares `part` when it lies inside this text's file, and copies it otherwise.
     pub(crate) fn share(&self, part: &str) -> Self {
-        let start = (part.as_ptr() as usize).wrapping_sub(self.source.as_ptr() as usize);
-        match start.checked_add(part.len()) {
-            Some(end) if end <= self.source.len() => Self { source: Rc::clone(&self.source), range: start..end },
-            _ => part.into(),
-        }
-    }
-
-    /// Unlike the method of `str`, this reads nothing of the file, which is seldom in the processor's cache.
-    pub(crate) fn len(&self) -> usize {
-        self.range.len()
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
-    /// Quicker than [`FileText::as_str`], which checks both ends for character boundaries.
-    #[inline]
-    pub(crate) fn as_bytes(&self) -> &[u8] {
-        str::as_bytes(&self.source).get(self.range.clone()).unwrap_or_default()
+        let file = self.0.backing_cart();
+        let start = (part.as_ptr() as usize).wrapping_sub(file.as_ptr() as usize);
+        let shared =
+            Yoke::try_attach_to_cart(Rc::clone(file), |file| file.get(start..start.wrapping_add(part.len())).ok_or(()));
+        shared.map_or_else(|()| part.into(), Self)
     }
 
     /// A clone is known by its place, without a look at the text.
@@ -48,15 +31,21 @@ impl FileText {
         std::ptr::eq(self.as_bytes(), bytes) || equal(self.as_bytes(), bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn as_str(&self) -> &str {
-        self.source.get(self.range.clone()).unwrap_or_default()
+        self.0.get()
+    }
+}
+
+impl Default for FileText {
+    fn default() -> Self {
+        ByteString::new().into()
     }
 }
 
 impl From<ByteString> for FileText {
     fn from(text: ByteString) -> Self {
-        Self { range: 0..text.len(), source: Rc::new(text) }
+        Self(Yoke::attach_to_cart(Rc::new(text), |text| &**text))
     }
 }
 

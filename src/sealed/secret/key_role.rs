@@ -62,6 +62,12 @@ impl JsonKey<'_> {
     /// What the items of a list stand under.
     pub(super) const NONE: Self = Self { text: "", class: KeyClass::Plain, role: KeyRole::Other, naming: None };
 
+    /// Whether it is a key, and one that says nothing about secrets in its value.
+    #[inline(always)]
+    pub(super) fn is_plain(self) -> bool {
+        self.role == KeyRole::Other && !self.class.may_hide() && !self.text.is_empty()
+    }
+
     /// azure-native wraps its copy of the inputs as a secret, whether or not any input is one.
     pub(super) fn is_copy_of_inputs(self) -> bool {
         self.text == "__inputs"

@@ -1,7 +1,5 @@
-//! What the files themselves show to be an id or a name. The scan notes such values, and they are split into runs only
-//! when a quote raises the question.
+//! What the files themselves show to be an id or a name. The scan notes the runs of such values.
 
-use std::cell::OnceCell;
 use std::hash::BuildHasher;
 
 use foldhash::HashSet;
@@ -49,11 +47,11 @@ pub(super) struct Names {
 
 #[derive(Default)]
 struct Values {
-    /// Copies, one to a line. In the files they lie too far apart for the processor's cache.
-    lines: String,
     /// An id is on both sides of its resource, and in each that uses it.
     hashes_of_values: HashSet<u64>,
-    hashes_of_runs: OnceCell<HashSet<u64>>,
+    hashes_of_runs: HashSet<u64>,
+    /// URNs, ARNs and ids take turns, so each is held against the last that began as it does.
+    last_by_initial: [String; 32],
 }
 
 impl Names {
@@ -93,30 +91,19 @@ impl Values {
             return;
         }
         // An id can be a URL, whose query is no part of what it names.
-        self.lines.push_str(&value[..memchr::memchr(b'?', value.as_bytes()).unwrap_or(value.len())]);
-        self.lines.push('\n');
+        let value = &value[..memchr::memchr(b'?', value.as_bytes()).unwrap_or(value.len())];
+        let initial = value.bytes().next().map_or(0, usize::from) % self.last_by_initial.len();
+        let last = &mut self.last_by_initial[initial];
+        let own = without_shared_start(value, last);
+        for run in runs(own) {
+            self.hashes_of_runs.insert(hash(&own[run]));
+        }
+        value.clone_into(last);
     }
 
     fn have(&self, run: &str) -> bool {
-        let hashes = self.hashes_of_runs.get_or_init(|| {
-            let mut hashes = HashSet::default();
-            // URNs, ARNs and ids take turns, so each is held against the last that began as it does.
-            let mut last_by_initial = [""; 1 << u8::BITS];
-            for value in self.lines.split('\n') {
-                let last = &mut last_by_initial[value.bytes().next().map_or(0, usize::from)];
-                add_runs(without_shared_start(value, last), &mut hashes);
-                *last = value;
-            }
-            hashes
-        });
-        hashes.contains(&hash(run))
+        self.hashes_of_runs.contains(&hash(run))
     }
-}
-
-/// A call of its own, since a browser switches to optimised code only between calls.
-#[inline(never)]
-fn add_runs(value: &str, hashes: &mut HashSet<u64>) {
-    hashes.extend(runs(value).map(|run| hash(&value[run])));
 }
 
 /// Most of a URN is that of its neighbour. No run goes on across a colon.

@@ -143,12 +143,14 @@ struct Openings {
 }
 
 impl Openings {
-    const SLOTS_PER_PATTERN: usize = 64;
+    const SLOTS_PER_OPENING: usize = 64;
     const FEWEST_SLOTS: usize = 1 << 12;
     const MOST_SLOTS: usize = 1 << 22;
 
+    /// `patterns` are sorted.
     fn of(patterns: &[Pattern]) -> Self {
-        let slots = (patterns.len() * Self::SLOTS_PER_PATTERN).clamp(Self::FEWEST_SLOTS, Self::MOST_SLOTS);
+        let distinct = patterns.chunk_by(|a, b| a.text.first_chunk::<SHORTEST>() == b.text.first_chunk()).count();
+        let slots = (distinct * Self::SLOTS_PER_OPENING).clamp(Self::FEWEST_SLOTS, Self::MOST_SLOTS);
         let mut openings = Self { reaches: vec![None; slots.next_power_of_two()] };
         for pattern in patterns {
             let slot = openings.slot(&pattern.text);

@@ -96,7 +96,6 @@ fn is_words(run: &str) -> bool {
 }
 
 fn judge(text: &str, runs: &[Range<usize>], is_named: &impl Fn(&str) -> bool, found: &mut Vec<Range<usize>>) {
-    // Asking for names can cost a pass over the files, so it comes last.
     let Some(whole) = random_part(text, runs) else { return };
     if public::is_announced(&text[..whole.start]) && !text[whole].contains([',', ';', '&']) {
         return;

@@ -113,8 +113,11 @@ impl<'a> Scan<'a, '_, '_> {
                 }
                 JsonToken::Text { raw, is_phrase } => self.read_string(key, raw, is_phrase, range),
                 JsonToken::Literal(word) => self.read_literal(key, word, range),
-                JsonToken::Open => match self.containers.pass_copy_of_bag(key, range.start) {
-                    Some(end) => tokens.skip_to(end),
+                JsonToken::Open => match self.containers.pass_copy(key, range.start) {
+                    Some(end) => {
+                        self.names.naming = None;
+                        tokens.skip_to(end);
+                    }
                     None => self.containers.open(key, range.start),
                 },
                 JsonToken::Close => {
@@ -123,6 +126,7 @@ impl<'a> Scan<'a, '_, '_> {
                 }
                 JsonToken::Prose => {
                     self.names.naming = None;
+                    self.containers.note_irregularity();
                     self.prose.add_line_at(self.text, range.start);
                 }
             }

@@ -6,6 +6,7 @@ use super::end::End;
 use super::party::arn_part;
 use crate::sealed::analysis::InputComparison;
 use crate::sealed::analysis::naming::compare_names;
+use crate::sealed::catalog::Habit;
 use crate::sealed::catalog::{immutable_inputs, physical_name};
 use crate::sealed::model::{FileText, Likeness, Resource, Value};
 
@@ -34,9 +35,10 @@ fn region<'a>(end: End<'_, 'a>, of_provider: Option<&'a FileText>) -> Option<&'a
     own.and_then(|region| region.rsplit('/').next()).or_else(|| arn_part(end.resource, 3))
 }
 
-/// Only AWS's provider takes a region both for itself and, from release 6, after an import id.
+/// The resource's own region, where that is not its provider's and an import id can say so.
 pub(super) fn other_region<'a>(new: End<'_, 'a>) -> Option<&'a FileText> {
-    let is_stated = new.resource.kind.starts_with("aws_") && new.resource.is_configured("region") == Some(true);
+    let is_stated =
+        Habit::RegionInImportId.is_of(&new.resource.kind) && new.resource.is_configured("region") == Some(true);
     let own = new.resource.inputs.get("region")?.as_text().filter(|_| is_stated);
     own.filter(|&own| new.setting_after("region") != Some(own))
 }

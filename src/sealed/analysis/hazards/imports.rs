@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 
 use super::holders::{is_gone, managed_entries};
-use super::objects::{compare_objects, family};
+use super::objects::compare_objects;
 use super::places::{Counterpart, compare_places};
 use crate::sealed::analysis::Facts;
-use crate::sealed::catalog::physical_name;
+use crate::sealed::catalog::{object_family, physical_name};
 use crate::sealed::model::{Action, EngineFacts, FileText, Likeness, Resource};
 
 /// Each such resource, with the owner.
@@ -45,7 +45,7 @@ fn imports_by_id<'a>(facts: &Facts<'a>) -> HashMap<&'a FileText, Vec<&'a Resourc
 }
 
 fn may_be_one_object<'a>(facts: &Facts<'a>, owner: &'a Resource, new: &'a Resource) -> bool {
-    if owner.address == new.address || family(&owner.kind) != family(&new.kind) {
+    if owner.address == new.address || object_family(&owner.kind) != object_family(&new.kind) {
         return false;
     }
     let known = physical_name(&new.kind);

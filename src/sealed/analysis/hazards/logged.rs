@@ -5,11 +5,11 @@ use foldhash::{HashMap, HashSet};
 use super::claims::{Claim, Grounds, HolderFate, fate};
 use super::error_words::{ErrorWords, name_words};
 use super::holders::{is_gone, is_retained, managed_entries};
-use super::objects::{compare_objects, family};
+use super::objects::compare_objects;
 use super::places::Counterpart;
 use crate::sealed::analysis::Facts;
 use crate::sealed::analysis::naming::generated_name;
-use crate::sealed::catalog::{Duplicate, ErrorKind, KnownError, physical_name};
+use crate::sealed::catalog::{Duplicate, ErrorKind, KnownError, object_family, physical_name};
 use crate::sealed::model::{Action, Change, Failure, Likeness, Resource};
 
 /// What a CI system puts in place of the parts of a log that it hides.
@@ -86,7 +86,7 @@ fn logged_clashes<'a, 'b>(facts: &'b Facts<'a>) -> Vec<LoggedClash<'a, 'b>> {
             error,
             index,
             change: index.map(|index| facts.change(index)),
-            family: kind.map(|kind| family(kind)),
+            family: kind.map(|kind| object_family(kind)),
             words: ErrorWords::of(&failure.message),
         });
     }
@@ -166,7 +166,7 @@ impl<'a> OwnerIndex<'a> {
             if let Some(id) = &entry.id {
                 owners.by_id.entry(id.to_lowercase()).or_default().push(entry);
             }
-            let family = family(&entry.kind);
+            let family = object_family(&entry.kind);
             if !failing_families.contains(&family) {
                 continue;
             }
@@ -224,7 +224,8 @@ impl<'a> OwnerIndex<'a> {
     fn with_quoted_id(&self, facts: &Facts<'a>, clash: &LoggedClash<'a, '_>) -> Option<&'a Resource> {
         let id = clash.quoted_id()?;
         let mut live = self.by_id.get(&id)?.iter().copied().filter(|entry| !is_gone(facts, entry));
-        let is_kin = |entry: &Resource| clash.family.as_ref().is_none_or(|wanted| *wanted == family(&entry.kind));
+        let is_kin =
+            |entry: &Resource| clash.family.as_ref().is_none_or(|wanted| *wanted == object_family(&entry.kind));
         if let Some(entry) = live.clone().find(|entry| is_kin(entry)) {
             return Some(entry);
         }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::holders::managed_entries;
-use super::objects::{family, name_key};
+use super::objects::name_key;
 use crate::sealed::analysis::Facts;
 use crate::sealed::analysis::naming::is_drawn_at_random;
-use crate::sealed::catalog::{Duplicate, PhysicalName, physical_name};
+use crate::sealed::catalog::{Duplicate, PhysicalName, object_family, physical_name};
 use crate::sealed::model::{Resource, Value, WantedTexts};
 
 /// One name can recur in every project and region. Beyond this many, none is tried.
@@ -65,6 +65,6 @@ struct UniquelyNamed {
 impl UniquelyNamed {
     fn of(kind: &str) -> Option<Self> {
         let known = physical_name(kind).filter(|known| known.on_duplicate != Duplicate::Allowed)?;
-        Some(Self { family: family(kind), known })
+        Some(Self { family: object_family(kind), known })
     }
 }

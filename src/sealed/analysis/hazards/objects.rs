@@ -4,7 +4,7 @@ use super::places::{Counterpart, INHERITED, compare_places};
 use crate::sealed::analysis::Inventory;
 use crate::sealed::analysis::naming::name_paths;
 use crate::sealed::analysis::values::{is_zero, properties, scalar};
-use crate::sealed::catalog::{PhysicalName, type_key};
+use crate::sealed::catalog::{Habit, PhysicalName, object_family};
 use crate::sealed::model::{Likeness, Resource, Value};
 
 /// What the container of an object is commonly called, for types in no table.
@@ -28,12 +28,6 @@ const CONTAINERS: [&str; 17] = [
     "type",
 ];
 
-/// One text for all spellings of a type, and for the twins that providers keep under two names.
-pub(super) fn family(kind: &str) -> String {
-    let key = type_key(kind).replace("aws:alb:", "aws:lb:").replace("aws_alb", "aws_lb");
-    if key.starts_with("aws:s3:") { key.trim_end_matches("v2").to_owned() } else { key }
-}
-
 /// Equal for resources that may be one object. `None` when a part of the name or its scope is not known.
 pub(super) fn name_key(resource: &Resource, known: &PhysicalName) -> Option<String> {
     let parts: Vec<_> = known.parts.iter().map(|path| spelled(resource, path)).collect::<Option<_>>()?;
@@ -41,7 +35,7 @@ pub(super) fn name_key(resource: &Resource, known: &PhysicalName) -> Option<Stri
     if parts.iter().all(String::is_empty) {
         return None;
     }
-    Some([family(&resource.kind), parts.join("\n"), scope.join("\n")].join("\n"))
+    Some([object_family(&resource.kind), parts.join("\n"), scope.join("\n")].join("\n"))
 }
 
 /// Whether `other` has the name of `stored`, in the same place. `None` when the files do not show both names.
@@ -118,7 +112,7 @@ fn spelled(resource: &Resource, path: &str) -> Option<String> {
     match resource.inputs.peek(path).as_deref() {
         None => Some(String::new()),
         Some(value) if is_zero(value) => Some(String::new()),
-        Some(Value::Text(text)) if resource.kind.starts_with("azure") => Some(text.to_lowercase()),
+        Some(Value::Text(text)) if Habit::AnyCase.is_of(&resource.kind) => Some(text.to_lowercase()),
         Some(value) => scalar(value),
     }
 }

@@ -11,7 +11,7 @@ use super::objects::{own_scope, spelled_scope};
 use super::places::{Counterpart, compare_places};
 use crate::sealed::analysis::Facts;
 use crate::sealed::analysis::values::{is_zero, leaves, scalar};
-use crate::sealed::catalog::{Clash, Exclusive, exclusive_claim, physical_name, type_key};
+use crate::sealed::catalog::{Clash, Exclusive, Habit, exclusive_claim, physical_name, type_key};
 use crate::sealed::model::{Likeness, Path, Resource, Value};
 
 /// What a create asks for beside a name, and who is in its way.
@@ -126,12 +126,12 @@ fn stakes<'a>(owner: &'a Resource, exclusive: &Exclusive) -> Vec<Stake<'a>> {
     stakes
 }
 
-/// Google takes a container by its name, and reports it as a URL.
 fn container(owner: &Resource, path: &str) -> Option<String> {
     let text = spelled_scope(owner, path)?;
-    let is_google = owner.kind.starts_with("gcp:") || owner.kind.starts_with("google_");
     match text.rsplit_once('/') {
-        Some((_, name)) if is_google => Some(if name == "default" { "" } else { name }.to_owned()),
+        Some((_, name)) if Habit::ContainerAsUrl.is_of(&owner.kind) => {
+            Some(if name == "default" { "" } else { name }.to_owned())
+        }
         _ => Some(text),
     }
 }
@@ -166,7 +166,7 @@ fn clashes(first: &Stake, second: &Stake, clash: Clash) -> bool {
 fn record_type(record: &Resource) -> Option<String> {
     match record.inputs.get("type").or_else(|| record.inputs.get("recordType")) {
         Some(Value::Text(text)) => Some(text.to_lowercase()),
-        None if record.kind.starts_with("azure") => {
+        None if Habit::TypeForEachRecord.is_of(&record.kind) => {
             Some(if type_key(&record.kind).contains("cname") { "cname" } else { "a" }.to_owned())
         }
         _ => None,

@@ -1,15 +1,17 @@
 //! Entries of the state that own one and the same object.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::holders::{is_gone, managed_entries};
-use super::objects::{compare_objects, family, name_key};
+use super::objects::{compare_objects, name_key};
 use super::places::{Counterpart, compare_places};
 use crate::sealed::analysis::Facts;
 use crate::sealed::analysis::values::properties;
-use crate::sealed::catalog::{Duplicate, PhysicalName, physical_name};
+use crate::sealed::catalog::{Duplicate, PhysicalName, object_family, physical_name};
 use crate::sealed::model::{Likeness, Resource, Value};
 
 /// One id can recur in every region, account and parent. Beyond this many different objects, no more are tried.
@@ -26,19 +28,21 @@ pub(crate) fn twins<'a>(facts: &Facts<'a>) -> Vec<Vec<&'a Resource>> {
     let removals = &facts.hazards.removals;
     let leftovers = removals.iter().map(|removal| removal.old).filter(|old| old.leftover);
     let removed_kinds: HashSet<_> = removals.iter().map(|removal| removal.old.kind.as_str()).collect();
+    let entries: Vec<_> = managed_entries(facts).chain(leftovers).collect();
     let mut keyers = HashMap::default();
-    let mut positions = HashMap::with_capacity(facts.inventory.entries().len());
-    let mut buckets: Vec<Vec<&Resource>> = Vec::new();
-    for entry in managed_entries(facts).chain(leftovers) {
-        let keyer = keyers.entry(&entry.kind).or_insert_with(|| ObjectKeyer::new(&entry.kind, &removed_kinds));
-        let Some(key) = keyer.key(entry) else { continue };
-        let position = *positions.entry(key).or_insert(buckets.len());
-        match buckets.get_mut(position) {
-            Some(bucket) => bucket.push(entry),
-            None => buckets.push(vec![entry]),
+    for entry in &entries {
+        keyers.entry(&entry.kind).or_insert_with(|| ObjectKeyer::new(&entry.kind, &removed_kinds));
+    }
+    let mut first_with = HashMap::with_capacity(entries.len());
+    let mut buckets = BTreeMap::new();
+    for (position, &entry) in entries.iter().enumerate() {
+        let Some(key) = keyers[&entry.kind].key(entry) else { continue };
+        let first = *first_with.entry(key).or_insert(position);
+        if first != position {
+            buckets.entry(first).or_insert_with(|| vec![entries[first]]).push(entry);
         }
     }
-    buckets.into_iter().filter(|bucket| bucket.len() > 1).flat_map(|bucket| group_by_object(facts, bucket)).collect()
+    buckets.into_values().flat_map(|bucket| group_by_object(facts, bucket)).collect()
 }
 
 /// Gives the entries of one type a key that is equal for those that may be one object.
@@ -54,7 +58,8 @@ impl ObjectKeyer {
         Self { family: id_family(kind), known: physical_name(kind), has_removals: removed_kinds.contains(kind) }
     }
 
-    fn key(&self, entry: &Resource) -> Option<String> {
+    /// A family, and what names the object in it.
+    fn key<'a>(&'a self, entry: &'a Resource) -> Option<(&'a str, Cow<'a, str>)> {
         if let Some(known) = &self.known {
             if !known.is_object {
                 return None;
@@ -63,19 +68,18 @@ impl ObjectKeyer {
             let goes_by_name =
                 known.on_duplicate == Duplicate::TakesOver && self.has_removals && !has_qualified_id(entry);
             if goes_by_name && let Some(key) = name_key(entry, known) {
-                return Some(key);
+                return Some((&self.family, key.into()));
             }
         }
         let id = entry.id.as_deref()?;
         // Azure's ids, which are paths, ignore case.
-        let id = if id.starts_with('/') { &id.to_lowercase() } else { id };
-        Some([&self.family, "\n", id].concat())
+        Some((&self.family, if id.starts_with('/') { id.to_lowercase().into() } else { id.into() }))
     }
 }
 
 /// azure-native moves types between modules, and its ids say what they are.
 fn id_family(kind: &str) -> String {
-    let family = family(kind);
+    let family = object_family(kind);
     match family.strip_prefix("azure-native:").and_then(|rest| rest.split_once(':')) {
         Some((_, name)) => ["azure-native:", name].concat(),
         None => family,

@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::candidate::{Candidate, Half};
-use super::fingerprint::hash;
 use super::matcher::Matcher;
+use crate::sealed::analysis::values::hash;
 
 /// The positions of the old and the new resources that share a key.
 #[derive(Clone, Default)]

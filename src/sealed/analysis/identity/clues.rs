@@ -11,11 +11,12 @@ use itertools::Itertools;
 use super::Basis;
 use super::buckets::Bucket;
 use super::candidate::{Candidate, Half};
-use super::fingerprint::{Fingerprint, OwnNames, hash};
+use super::fingerprint::{Fingerprint, OwnNames};
 use super::links::Link;
 use super::matcher::Matcher;
 use super::precedents::numbered_holder;
 use super::proposals::Fit;
+use crate::sealed::analysis::values::hash;
 use crate::sealed::model::Resource;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::candidate::Candidate;
-use super::fingerprint::hash;
+use crate::sealed::analysis::values::hash;
 use crate::sealed::catalog::{Catalog, SdkToken, predecessors};
 use crate::sealed::model::{Resource, Role};
 

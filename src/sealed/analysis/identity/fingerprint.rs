@@ -1,12 +1,10 @@
 //! Hashes inputs so that equal ones fall into one bucket. A hash is never shown or stored.
 
-use std::hash::{BuildHasher, Hash};
-
-use foldhash::quality::FixedState;
+use std::hash::Hash;
 
 use super::candidate::Place;
 use crate::sealed::analysis::naming::generated_name;
-use crate::sealed::analysis::values::{is_opaque, is_zero, properties};
+use crate::sealed::analysis::values::{hash, is_opaque, is_zero, properties};
 use crate::sealed::model::pulumi::is_defaulted;
 use crate::sealed::model::{EngineFacts, Resource, Value};
 
@@ -16,10 +14,6 @@ const MIN_NAME_LENGTH: usize = 3;
 const NOTHING: u64 = 0;
 /// Stands for a value that is unknown or secret.
 const BLIND_SPOT: u64 = 1;
-
-pub(super) fn hash(value: impl Hash) -> u64 {
-    FixedState::default().hash_one(value)
-}
 
 pub(super) fn combine_ordered(hashes: impl Iterator<Item = u64>) -> u64 {
     hashes.fold(NOTHING, |combined, next| hash((combined, next)))

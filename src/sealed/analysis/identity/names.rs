@@ -88,9 +88,9 @@ pub(super) fn instance_keys(address: &str) -> Vec<&str> {
     address.modules.iter().chain([&address.instance]).map(|part| part.key).filter(|key| !key.is_empty()).collect()
 }
 
-/// Its Terraform address without any keys.
+/// Empty for a Pulumi resource.
 pub(super) fn block_of(resource: &Resource) -> String {
-    Address::parse(&resource.address).map(|address| address.without_keys().spell()).unwrap_or_default()
+    resource.block().unwrap_or_default()
 }
 
 /// Whether all words of one name are in the other, as in `assets` and `static-assets`.

@@ -9,7 +9,7 @@ use semver::Version;
 
 use super::{Binding, Served};
 use crate::sealed::model::pulumi::{PROVIDER_TYPE_PREFIX, Urn};
-use crate::sealed::model::{Action, Change, Resource, Role, State, Value, parse_version};
+use crate::sealed::model::{Action, Change, FileText, Resource, Role, State, Value, parse_version};
 
 /// A provider entry, as the state has it or as the run leaves it.
 #[derive(Debug)]
@@ -61,7 +61,7 @@ pub(super) struct ProviderIndex<'a> {
     /// Each provider that the new side of a step is or names.
     pub(super) planned: ByUrn<'a>,
     /// Those from before the run. The old copy of a replaced provider shares its URN with the live one.
-    by_reference: HashMap<String, Rc<Provider<'a>>>,
+    by_reference: HashMap<FileText, Rc<Provider<'a>>>,
     /// The URNs of entries that the run changes in place, which moves every resource that they serve.
     updated: HashSet<&'a str>,
     pub(super) deleted: HashSet<&'a str>,
@@ -96,7 +96,7 @@ impl<'a> ProviderIndex<'a> {
         if entry.leftover
             && let Some(id) = &entry.id
         {
-            self.by_reference.entry([provider.urn, id].join("::")).or_insert(provider);
+            self.by_reference.entry([provider.urn, id].join("::").into()).or_insert(provider);
         } else {
             self.stored.entry(provider.urn).or_insert(provider);
         }
@@ -110,7 +110,7 @@ impl<'a> ProviderIndex<'a> {
             self.stored.insert(urn, provider);
         }
         if let Some((reference, provider)) = old.provider.as_ref().zip(self.before(old).cloned()) {
-            self.by_reference.insert(reference.to_string(), provider);
+            self.by_reference.insert(reference.clone(), provider);
         }
     }
 
@@ -138,7 +138,7 @@ impl<'a> ProviderIndex<'a> {
     }
 
     pub(super) fn before(&self, resource: &Resource) -> Option<&Rc<Provider<'a>>> {
-        self.by_reference.get(resource.provider.as_deref()?).or_else(|| self.stored.get(resource.provider_urn()?))
+        self.by_reference.get(resource.provider.as_ref()?).or_else(|| self.stored.get(resource.provider_urn()?))
     }
 
     pub(super) fn after(&self, resource: &Resource) -> Option<&Rc<Provider<'a>>> {

@@ -11,6 +11,7 @@ mod csharp;
 mod deletion;
 mod errors;
 mod exclusive;
+mod habits;
 mod immutable;
 mod imports;
 mod known_bugs;
@@ -35,6 +36,7 @@ pub(crate) use errors::{
     ErrorKind, ErrorLine, KnownError, advice_named, classify_error, general_advice, is_error_source,
 };
 pub(crate) use exclusive::{Clash, Exclusive, exclusive_claim};
+pub(crate) use habits::{Habit, object_family};
 pub(crate) use immutable::{immutable_inputs, is_defining, is_looked_up};
 pub(crate) use imports::{StoredImport, import_id, stored_import};
 pub(crate) use known_bugs::{KnownBug, Sign, Stopgap, known_bugs};

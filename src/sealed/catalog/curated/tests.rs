@@ -14,6 +14,8 @@ const TABLES: &[(&str, usize, &[usize])] = &[
     (deletion::PASSIVE_TEXT, 2, &[0]),
     (names::PREFIXES_TEXT, 3, &[]),
     (coupled::TEXT, 3, &[0]),
+    (habits::TEXT, 3, &[]),
+    (habits::TWINS_TEXT, 4, &[]),
     (csharp::TEXT, 2, &[0]),
     (names::TEXT, 7, &[0]),
     (imports::TEXT, 3, &[]),

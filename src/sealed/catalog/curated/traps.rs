@@ -28,8 +28,8 @@ pub(crate) enum WayOut {
 /// The trap that makes `path` differ between the deployed object and the code.
 pub(crate) fn trap(old: &Resource, new: &Resource, path: &Path) -> Option<Trap> {
     let whole = path.up_to_first_index();
-    let (stored, asked) = (old.outputs.at(&whole).or_else(|| old.inputs.at(&whole)), new.inputs.at(&whole)?);
-    let stored = stored.unwrap_or(&Value::Null);
+    let (stored, asked) = (old.outputs.peek_at(&whole).or_else(|| old.inputs.peek_at(&whole)), new.inputs.at(&whole)?);
+    let stored = stored.as_deref().unwrap_or(&Value::Null);
     let [.., way_out, because, why, advice] = TABLE.find(&new.kind).find(|[_, _, property, sign, when, ..]| {
         (*property == "*" || spell(property, &new.kind) == path.root())
             && sign.split(' ').any(|word| word.split('&').all(|part| fits(part, stored, asked)))

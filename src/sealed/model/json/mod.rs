@@ -16,10 +16,7 @@ impl Value {
 
     /// `special` sees each string and map once it is read, and may turn it into a secret, unknown or asset.
     pub(crate) fn from_json_with(source: &FileText, special: fn(Self) -> Self) -> Option<Self> {
-        /// Enough for most resources.
-        const USUAL_OPEN_MEMBERS: usize = 64;
-        let members = Vec::with_capacity(USUAL_OPEN_MEMBERS);
-        let mut reader = Reader { source, text: source, at: 0, special, members };
+        let mut reader = Reader { source, text: source, at: 0, special, members: Vec::new() };
         let value = reader.value(0)?;
         if reader.next_byte().is_none() { Some(value) } else { None }
     }
@@ -47,7 +44,10 @@ impl<'a> Reader<'a> {
     }
 
     fn map(&mut self, depth: usize) -> Option<Value> {
+        /// Enough for most resources.
+        const USUAL_OPEN_MEMBERS: usize = 64;
         let first = self.members.len();
+        self.members.reserve(USUAL_OPEN_MEMBERS.saturating_sub(first));
         while self.has_entry(b'}', self.members.len() == first)? {
             self.next_byte();
             let scanned = scan_key(self.text.as_bytes(), self.at).ok()?;

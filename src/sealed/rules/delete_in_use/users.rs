@@ -6,7 +6,6 @@ use foldhash::HashMap;
 
 use crate::sealed::analysis::Facts;
 use crate::sealed::catalog::blocking_properties;
-use crate::sealed::model::terraform::Address;
 use crate::sealed::model::{Action, FileText, ReplaceOrder, Resource, Role, Value, WantedTexts};
 use crate::sealed::rules::evidence::MAX_NAMED;
 
@@ -50,7 +49,7 @@ pub(super) fn staying<'a>(facts: &Facts<'a>, old: &Resource) -> Vec<&'a Resource
     let Some(reference) = Reference::to(old) else { return Vec::new() };
     facts
         .inventory
-        .dependents(block_of(old).as_deref().unwrap_or(&old.address))
+        .dependents(old.block().as_deref().unwrap_or(&old.address))
         .iter()
         .copied()
         .filter(|user| user.role == Role::Managed && reference.is_in(user))
@@ -67,17 +66,11 @@ pub(super) fn lets_go(facts: &Facts, old: &Resource, user: &Resource) -> bool {
 
 /// Whether the run also replaces something that depends on `old`.
 pub(super) fn are_replaced_too(facts: &Facts, old: &Resource) -> bool {
-    let dependents = facts.inventory.dependents(block_of(old).as_deref().unwrap_or(&old.address));
+    let dependents = facts.inventory.dependents(old.block().as_deref().unwrap_or(&old.address));
     dependents
         .iter()
         .filter_map(|user| facts.inventory.change(&user.address))
         .any(|step| step.action == Action::Replace)
-}
-
-/// Terraform records a dependency on a whole block, not on one of its instances.
-fn block_of(old: &Resource) -> Option<String> {
-    old.terraform()?;
-    Some(Address::parse(&old.address)?.without_keys().spell())
 }
 
 /// For searches about many objects.
@@ -117,7 +110,7 @@ impl<'f, 'a> UserSearch<'f, 'a> {
     }
 
     fn candidates(&self, old: &Resource, reference: &Reference) -> Vec<&'a Resource> {
-        let Some(block) = block_of(old) else { return self.facts.inventory.dependents(&old.address).to_vec() };
+        let Some(block) = old.block() else { return self.facts.inventory.dependents(&old.address).to_vec() };
         let mentions = self.mentions.get_or_init(|| index_mentions(self.facts));
         let name = old.outputs.get("name").and_then(Value::as_text);
         let mut found = Vec::new();

@@ -2,8 +2,7 @@
 
 use crate::sealed::analysis::{Basis, Facts, InputComparison, Pair};
 use crate::sealed::catalog::Kinship;
-use crate::sealed::model::terraform::Address;
-use crate::sealed::model::{Path, Resource};
+use crate::sealed::model::{InputOwners, Path, Resource};
 use crate::sealed::rules::{Confidence, DiffRow, Evidence, Finding, RowRole};
 
 const MAX_MATCHES_SHOWN: usize = 6;
@@ -59,7 +58,7 @@ fn sureness(facts: &Facts, pair: &Pair) -> (Confidence, &'static str) {
 
 /// One of several equal instances may have left the set while another joined it.
 fn has_like_sibling(facts: &Facts, pair: &Pair) -> bool {
-    let block = Address::parse(&pair.old.address).map(|address| address.without_keys().spell()).unwrap_or_default();
+    let block = pair.old.block().unwrap_or_default();
     let mut staying = facts.inventory.instances(&block).iter().take(MAX_SIBLINGS_TRIED).filter_map(|step| step.sides());
     staying.any(|(sibling, _)| InputComparison::of(sibling, pair.new).different.is_empty())
 }
@@ -72,10 +71,17 @@ pub(super) fn diff(old: &Resource, new: &Resource, comparison: &InputComparison)
         (comparison.follow_name.as_slice(), RowRole::Differs),
         (shown, RowRole::Matches),
     ];
+    let owners = InputOwners::new(old, new);
     let mut rows = Vec::with_capacity(groups.iter().map(|(properties, _)| properties.len()).sum());
     for (properties, role) in groups {
         for &(key, before, after) in properties {
-            rows.push(DiffRow::new(&[old, new], &Path::key(key), before, after, role));
+            let path = Path::key(key);
+            // Another type may have had the input under another name.
+            rows.push(if old.kind == new.kind {
+                DiffRow { path: path.quote(), role, values: owners.values(key) }
+            } else {
+                DiffRow::new(&[old, new], &path, before, after, role)
+            });
         }
     }
     if rows.is_empty() {

@@ -4,7 +4,7 @@ use crate::sealed::analysis::naming::{compare_names, name_paths};
 use crate::sealed::analysis::{Facts, Pair};
 use crate::sealed::catalog::{immutable_inputs, physical_name};
 use crate::sealed::fix::Fix;
-use crate::sealed::model::{Action, Change, Likeness, Path, Sentence, Value, list, say};
+use crate::sealed::model::{Change, Likeness, Path, Sentence, Value, list, say};
 use crate::sealed::rules::replace::{Replace, named};
 
 pub(super) struct Outlook {
@@ -77,15 +77,11 @@ fn forcing_source<'f>(facts: &'f Facts, pair: &Pair) -> Option<(Path, &'f Change
     if unknown.is_empty() {
         return None;
     }
-    let is_new = |step: &&Change| {
-        let index = facts.inventory.change_index(&step.address);
-        step.action == Action::Create && index.is_some_and(|index| facts.identity.pair_of_new(index).is_none())
-    };
     immutable_paths(facts, pair, &unknown).into_iter().filter(|path| unknown.contains(path)).find_map(|path| {
         let sources = pair.new.declared_sources(path.root())?.iter();
         // A reference to a block does not say which instance is meant.
         let mut steps = sources.filter_map(|source| facts.inventory.step(source));
-        Some((path, steps.find(is_new)?))
+        Some((path, steps.find(|step| facts.adds_resource(step))?))
     })
 }
 

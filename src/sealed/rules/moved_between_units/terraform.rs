@@ -7,7 +7,6 @@ use super::{Convoy, Side, subject, warn_of_edits};
 use crate::sealed::analysis::{Crossing, Facts};
 use crate::sealed::catalog::{StoredImport, stored_import};
 use crate::sealed::fix::{Block, Command, Fix, FixKind, Risk};
-use crate::sealed::model::terraform::Address;
 use crate::sealed::model::{Quote, Resource, Value, say};
 
 pub(super) fn hand_over(facts: &Facts, convoy: &Convoy<'_>) -> Fix {
@@ -32,7 +31,7 @@ fn forget(facts: &Facts, convoy: &Convoy<'_>) -> (Vec<Block>, Vec<Command>) {
     let mut moves_whole = HashMap::default();
     let (mut blocks, mut instances) = (Vec::new(), Vec::new());
     for Crossing { old, .. } in convoy {
-        let declaration = Address::parse(&old.address).map(|at| at.without_keys().spell()).unwrap_or_default();
+        let declaration = old.block().unwrap_or_default();
         let block = Block::Removed { from: Quote::resource(declaration.as_str()) };
         let is_whole = *moves_whole.entry(declaration).or_insert_with_key(|declaration| {
             facts.inventory.instances(declaration).iter().all(|instance| moving.contains(&instance.address))

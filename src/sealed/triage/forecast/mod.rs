@@ -13,8 +13,8 @@ use super::{Advice, Diagnosis};
 use crate::diagnosis::{Action, FixKind};
 use crate::sealed::analysis::{Facts, InputComparison};
 use crate::sealed::fix::{Fix, Forecast, Step};
-use crate::sealed::model::terraform::{Address, is_index, steps};
-use crate::sealed::model::{Change, Completeness, Progress, Quote, Resource, Role};
+use crate::sealed::model::terraform::{is_index, steps};
+use crate::sealed::model::{Change, Completeness, Progress, Quote, Role};
 use crate::sealed::rules::{CardRole, Finding};
 
 pub(super) fn after_plan(facts: &Facts, diagnosis: &Diagnosis) -> Forecast {
@@ -91,9 +91,8 @@ fn earlier_deploys(fix: &Fix) -> usize {
 /// or may be renamed. It then has an address that no file shows.
 fn may_return_elsewhere(facts: &Facts) -> bool {
     let gets_keys = facts.identity.pairs.iter().any(|pair| pair.shifted);
-    let block_of = |resource: &Resource| Some(Address::parse(&resource.address)?.without_keys().spell());
     let moves = facts.identity.pairs.iter().filter(|pair| !pair.shifted);
-    let moving_blocks = LazyCell::new(|| moves.filter_map(|pair| block_of(pair.old)).collect::<HashSet<_>>());
+    let moving_blocks = LazyCell::new(|| moves.filter_map(|pair| pair.old.block()).collect::<HashSet<_>>());
     let removed = facts.changes(Action::Delete).filter(|(index, _)| facts.identity.pair_of_old(*index).is_none());
     removed.filter_map(|(_, change)| change.old.as_deref()).any(|old| {
         let parent = old.parent().and_then(|parent| facts.inventory.change_index(parent));
@@ -105,7 +104,7 @@ fn may_return_elsewhere(facts: &Facts) -> bool {
         parent.is_some_and(|index| facts.identity.pair_of_old(index).is_some())
             || (gets_keys && is_in_counted_module())
             || is_surplus_instance()
-            || block_of(old).is_some_and(|block| moving_blocks.contains(&block))
+            || old.block().is_some_and(|block| moving_blocks.contains(&block))
     })
 }
 

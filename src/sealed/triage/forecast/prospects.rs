@@ -138,13 +138,11 @@ fn may_use_added_instance(facts: &Facts, index: usize) -> bool {
     /// Blocks may have thousands, and each of their users asks.
     const MAX_INSTANCES_TRIED: usize = 100;
     let Some(new) = facts.change(index).new.as_deref().filter(|new| new.terraform().is_some()) else { return false };
-    let is_added = |step: &&Change| {
-        let index = facts.inventory.change_index(&step.address).filter(|_| step.action == Action::Create);
-        index.is_some_and(|index| facts.identity.pair_of_new(index).is_none())
-    };
     let unknowns = facts.diffs[index].forcing().filter(|row| row.turns_unknown());
     let sources = unknowns.flat_map(|row| new.declared_sources(row.path.root()).unwrap_or_default());
-    sources.flat_map(|source| facts.inventory.instances(source).iter().take(MAX_INSTANCES_TRIED)).any(is_added)
+    sources
+        .flat_map(|source| facts.inventory.instances(source).iter().take(MAX_INSTANCES_TRIED))
+        .any(|step| facts.adds_resource(step))
 }
 
 pub(super) fn has_other_provider(facts: &Facts, old: &Resource, new: &Resource) -> bool {

@@ -57,7 +57,7 @@ impl From<EntryFields> for StateEntry {
             protect: fields.protect == Some(true),
             retain_on_delete: fields.retain_on_delete == Some(true),
             pending_replacement: fields.pending_replacement == Some(true),
-            source_position: filled(fields.source_position),
+            source_position: filled(fields.source_position).map(intern),
         };
         Self(Resource {
             address: filled(fields.urn).map(intern).unwrap_or_default(),

@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
 
+use bytes::BytesMut;
+use bytestring::ByteString;
 use foldhash::HashSet;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, MapAccess, Visitor};
 
@@ -15,8 +17,15 @@ thread_local! {
     /// The text that [`parse`] is reading. Derived code cannot be handed it, and with it each entry becomes part of
     /// the model as soon as it is read, so that no second list of all entries is ever held.
     static SOURCE: RefCell<FileText> = RefCell::default();
-    /// A copy of each text that [`intern`] was given.
-    static INTERNED: RefCell<HashSet<FileText>> = RefCell::default();
+    static INTERNED: RefCell<Interned> = RefCell::default();
+}
+
+/// A copy of each text that [`intern`] was given.
+#[derive(Default)]
+struct Interned {
+    known: HashSet<FileText>,
+    /// Where the next copies go, side by side.
+    room: BytesMut,
 }
 
 pub(super) fn parse<T: DeserializeOwned>(text: &FileText) -> Result<T, Stop> {
@@ -30,11 +39,17 @@ pub(super) fn parse<T: DeserializeOwned>(text: &FileText) -> Result<T, Stop> {
 /// One copy for all mentions of a URN, type or provider. Every rule reads these, and in the file they lie too far apart
 /// for the processor's cache.
 pub(super) fn intern(text: FileText) -> FileText {
-    INTERNED.with_borrow_mut(|known| {
+    const MOST_ROOM: usize = 1 << 16;
+    INTERNED.with_borrow_mut(|Interned { known, room }| {
         if let Some(first) = known.get(&text) {
             return first.clone();
         }
-        let copy = FileText::from(text.as_str());
+        if room.capacity() < text.len() {
+            // In step with what came before, since each event of a stream is parsed alone.
+            *room = BytesMut::with_capacity(text.len().max(MOST_ROOM.min(known.len() * text.len())));
+        }
+        room.extend_from_slice(text.as_bytes());
+        let copy = ByteString::try_from(room.split()).map_or(text, FileText::from);
         known.insert(copy.clone());
         copy
     })

@@ -34,6 +34,9 @@ impl Attributes {
 
     pub(super) fn into_bag(mut self, kind: &FileText) -> Bag {
         let Some(json) = self.values.take() else { return Bag::default() };
+        if self.unknown.is_none() && self.sensitive.is_empty() {
+            return Bag::of_separable_json(json, |json| parse(Some(json)));
+        }
         let kind = kind.clone();
         Bag::of_json(json, move |json| {
             let values = with_unknowns(parse(Some(json)), &parse(self.unknown.as_ref()));
