@@ -1,7 +1,6 @@
 //! The objects and lists that are open during a scan. One member can show another to be secret, as the name in
 //! `{"value": "x", "name": "PASSWORD"}` does. They come in any order, so a container is judged when it closes.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -9,7 +8,8 @@ use foldhash::HashMap;
 use super::gatherer::{Gatherer, Ground};
 use super::key_role::{JsonKey, KeyRole};
 use super::keys::KeyClass;
-use super::recent::equal;
+use super::originals::Originals;
+use super::recent::starts_with;
 use super::scan::SecretOutputs;
 use super::secret_types::{is_content, is_secret_type, is_secure_kind};
 
@@ -19,10 +19,6 @@ const MAX_DEPTH: usize = 300;
 const MAX_REREADS: u8 = 4;
 /// Each property is looked up among the marked ones, so these are kept few.
 const MAX_MARKED: usize = 256;
-/// Enough to span the inputs and outputs of most resources.
-const REMEMBERED_ORIGINALS: usize = 8;
-/// A shorter container is as quickly read as recognised.
-const SHORTEST_ORIGINAL: usize = 64;
 
 pub(super) struct Container<'a> {
     start: usize,
@@ -66,13 +62,6 @@ struct Mark<'a> {
     is_in_list: bool,
 }
 
-/// A closed container, such as a resource's tags, of which a copy under a like key has nothing new.
-#[derive(Clone, Copy)]
-struct Original<'a> {
-    key: JsonKey<'a>,
-    json: &'a str,
-}
-
 /// What a resource's type says about its properties.
 struct TypeSecrets {
     outputs: Vec<String>,
@@ -90,8 +79,7 @@ pub(super) struct Containers<'a, 'o> {
     /// Top-level properties of the open resource that are marked on one side, inputs or outputs.
     marked: Vec<Mark<'a>>,
     properties: Vec<BagMember<'a>>,
-    /// The latest first.
-    originals: VecDeque<Original<'a>>,
+    originals: Originals<'a>,
     secret_outputs: SecretOutputs<'o>,
     types: HashMap<&'a str, TypeSecrets>,
 }
@@ -105,7 +93,7 @@ impl<'a, 'o> Containers<'a, 'o> {
             held: Vec::new(),
             marked: Vec::new(),
             properties: Vec::new(),
-            originals: VecDeque::new(),
+            originals: Originals::default(),
             secret_outputs,
             types: HashMap::default(),
         }
@@ -179,23 +167,15 @@ impl<'a, 'o> Containers<'a, 'o> {
             return None;
         }
         let rest = self.text.as_bytes().get(start..)?;
-        let is_repeated = |json: &str| rest.get(..json.len()).is_some_and(|copy| equal(copy, json.as_bytes()));
         if key.role == KeyRole::Bag && self.is_inside(KeyRole::Side) {
             // Both sides of what does not change are equal.
             let last = self.held.get(self.open.last()?.first_held..)?.last()?;
-            return (last.role == KeyRole::Bag && is_repeated(last.json)).then_some(start + last.json.len());
+            let is_copy = last.role == KeyRole::Bag && starts_with(rest, last.json.as_bytes());
+            return is_copy.then_some(start + last.json.len());
         }
-        if !key.is_plain() {
-            return None;
-        }
-        for original in &self.originals {
-            if original.key.class == key.class && original.key.naming == key.naming && is_repeated(original.json) {
-                let end = start + original.json.len();
-                self.note_member(key, start..end);
-                return Some(end);
-            }
-        }
-        None
+        let end = start + self.originals.length_of_copy(key, rest)?;
+        self.note_member(key, start..end);
+        Some(end)
     }
 
     #[inline(always)]
@@ -252,10 +232,8 @@ impl<'a, 'o> Containers<'a, 'o> {
             outer.rereads = outer.rereads.max(closed.rereads);
             outer.depends_on_place |= closed.depends_on_place;
         }
-        if closed.key.is_plain() && !closed.depends_on_place && json.len() >= SHORTEST_ORIGINAL {
-            self.originals.truncate(REMEMBERED_ORIGINALS - 1);
-            self.originals
-                .push_front(Original { key: closed.key, json: self.text.get(json.clone()).unwrap_or_default() });
+        if !closed.depends_on_place {
+            self.originals.add(closed.key, self.text.get(json.clone()).unwrap_or_default());
         }
         if matches!(closed.key.role, KeyRole::Value | KeyRole::Data | KeyRole::Bag) {
             self.hold(closed.key.role, json);

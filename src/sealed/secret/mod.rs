@@ -24,6 +24,7 @@ mod looks;
 mod masker;
 mod names;
 mod neighbours;
+mod originals;
 mod patterns;
 mod prose;
 mod public;

@@ -87,6 +87,11 @@ pub(super) fn equal(mut a: &[u8], mut b: &[u8]) -> bool {
     true
 }
 
+#[inline(always)]
+pub(super) fn starts_with(text: &[u8], start: &[u8]) -> bool {
+    matches!(text.get(..start.len()), Some(head) if equal(head, start))
+}
+
 /// As `a.cmp(b)`, which in wasm would go through their common start byte by byte.
 pub(super) fn order(mut a: &[u8], mut b: &[u8]) -> Ordering {
     while let (Some((x, a_rest)), Some((y, b_rest))) = (a.split_first_chunk(), b.split_first_chunk()) {

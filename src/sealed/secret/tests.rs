@@ -64,6 +64,25 @@ fn gathers_from_json() {
 }
 
 #[test]
+fn a_copy_of_a_harmless_object_is_judged_where_it_stands() {
+    let object =
+        |seed: &str| json!({"colour": "a shade that makes the object long enough to be remembered", "seed": seed});
+    let (plain, masked) = (object(SECRET), object("[secret]"));
+    let files = [
+        json!([{"a": plain}, {"password": plain}]),
+        json!([{"a": plain}, {"outputs": {"unseal": plain}, "type": "acme:index:Vault"}]),
+        json!([{"a": plain}, {"data": plain, "kind": "Secret"}]),
+        json!([{"a": plain}, {"sensitive": true, "value": plain}]),
+        json!([{"a": plain}, {"inputs": {"a": plain}, "outputs": {"a": "[secret]"}}]),
+        json!([{"a": masked}, {"inputs": {"a": plain}, "outputs": {"a": masked}}]),
+    ];
+    assert_eq!(value(&masker(&json!([{"a": plain}, {"b": plain}]).to_string()), SECRET), SECRET);
+    for file in files {
+        assert_eq!(value(&masker(&file.to_string()), SECRET), MASK, "{file}");
+    }
+}
+
+#[test]
 fn gathers_from_text_and_hides_the_shape_itself() {
     let texts = [
         "postgres://app:@@@db:5432/shop",
