@@ -21,19 +21,26 @@ def pairs_in(report: Json) -> set[tuple[str, str]]:
     return {(old, new) for finding in report["findings"] for old, new in finding.get("pairs", [])}
 
 
+def is_last_of(choice: Json, pair: tuple[str, str], found: set[tuple[str, str]]) -> bool:
+    """Whether the other pairs leave just these two of the choice."""
+    taken = {address for other in found - {pair} for address in other}
+    return ({*choice["old"]} - taken, {*choice["new"]} - taken) == ({pair[0]}, {pair[1]})
+
+
 def score(diagnose: Diagnose, truth: Pairs, blank: set[str], tally: Counter[str]) -> None:
     """Adds to the tally, even when a check then fails. `blank` has the old addresses that no file can settle."""
     answers: Pairs = {}
     # One item left a set and another joined it, and the answers leave just those two.
     swapped: set[tuple[str, str]] = set()
+    asked: list[Json] = []
     report = diagnose(answers)
     right = {old for old, _ in pairs_in(report) & truth.items()}
     tally.update(true=len(truth), found=len(right), shown=len(truth.keys() - blank), shown_found=len(right - blank))
     while True:
         found = pairs_in(report)
-        if answers:
-            swapped = {(old, new) for old, new in found if old not in truth and new not in truth.values()}
-            found -= swapped
+        strangers = {(old, new) for old, new in found if old not in truth and new not in truth.values()}
+        swapped = {pair for pair in strangers if any(is_last_of(choice, pair, found) for choice in asked)}
+        found -= swapped
         if wrong := found - truth.items():
             tally.update(wrong=len(wrong))
             raise Failed(WRONG, f"{sorted(wrong)}, after the answers {answers}")
@@ -43,6 +50,7 @@ def score(diagnose: Diagnose, truth: Pairs, blank: set[str], tally: Counter[str]
             tally.update(swapped=len(swapped))
             return
         choices = [finding["choice"] for finding in report["findings"] if "choice" in finding]
+        asked += choices
         offered = [old for choice in choices for old in choice["old"] if truth.get(old) in choice["new"]]
         if not offered:
             raise Failed(OFFERED, f"{sorted(missed)}, after the answers {answers}")

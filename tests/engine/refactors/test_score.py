@@ -32,6 +32,13 @@ class Checks(unittest.TestCase):
     def test_a_swap_is_wrong_unless_the_answers_leave_just_those_two(self) -> None:
         with self.assertRaises(Failed):
             score(lambda _: report(TRUTH | {"c": "z"}), TRUTH, set(), Counter())
-        tally: Counter[str] = Counter()
-        score(lambda answers: report(TRUTH | {"c": "z"} if answers else {"a": "x"}, CHOICE), TRUTH, set(), tally)
-        self.assertEqual((tally["wrong"], tally["swapped"]), (0, 1))
+
+        def swap_after(choice: Json) -> Counter[str]:
+            tally: Counter[str] = Counter()
+            score(lambda answers: report(TRUTH | {"c": "z"} if answers else {"a": "x"}, choice), TRUTH, set(), tally)
+            return tally
+
+        self.assertEqual(swap_after({"choice": {"old": ["b", "c"], "new": ["y", "z"]}})["swapped"], 1)
+        for old in (["b"], ["b", "c", "d"]):
+            with self.assertRaises(Failed):
+                swap_after({"choice": {"old": old, "new": ["y", "z"]}})
