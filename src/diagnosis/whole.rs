@@ -7,7 +7,7 @@ use super::{
     ChangeSummary, Convert, Engine, Finding, Forecast, Form, Gap, Language, Outcome, Portable, QuoteKind, Severity,
 };
 
-/// It holds no reference into the model, so it outlives the files.
+/// It borrows nothing from the model, and so outlives it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(bound = "F: Portable")]
 pub struct Diagnosis<F: Form> {
