@@ -83,14 +83,9 @@ fn by_type<'a>(all: &Inventory<'a>) -> HashMap<&'a FileText, Vec<Instance<'a>>> 
 
 fn by_declaration<'a>(of_one_type: &[Instance<'a>]) -> HashMap<String, Vec<&'a Resource>> {
     let mut instances = HashMap::<_, Vec<_>>::default();
-    let share_position =
-        |one: &Instance, next: &Instance| one.position().is_some() && one.position() == next.position();
-    for run in of_one_type.chunk_by(share_position) {
-        let has_own_position = run[0].position().is_some_and(|position| own_position(position).is_some());
-        for alike in run.chunks(if has_own_position { run.len() } else { 1 }) {
-            if let Some(declaration) = declaration(alike[0]) {
-                instances.entry(declaration).or_default().extend(alike.iter().map(|instance| instance.resource));
-            }
+    for &instance in of_one_type {
+        if let Some(declaration) = declaration(instance) {
+            instances.entry(declaration).or_default().push(instance.resource);
         }
     }
     instances

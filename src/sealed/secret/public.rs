@@ -56,10 +56,6 @@ pub(super) fn is_announced(before: &str) -> bool {
 /// Resource ids, digests and the bodies of public keys, in order.
 pub(super) fn spans(text: &str) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
-    // Each kind of span has one of these, and most names have none.
-    if !text.bytes().any(|byte| matches!(byte, b':' | b'/' | b'A' | b' ')) {
-        return spans;
-    }
     for word in text.split([' ', '\n', '\t', '"', '\'', '\\', ',', ';', '?', '&']) {
         if PUBLIC_KEY_STARTS.iter().any(|start| word.starts_with(start)) {
             spans.push(range_in(text, word));

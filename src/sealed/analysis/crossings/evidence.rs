@@ -6,8 +6,7 @@ use super::end::End;
 use super::party::arn_part;
 use crate::sealed::analysis::InputComparison;
 use crate::sealed::analysis::naming::compare_names;
-use crate::sealed::catalog::Habit;
-use crate::sealed::catalog::{immutable_inputs, physical_name};
+use crate::sealed::catalog::{Habit, immutable_inputs, physical_name};
 use crate::sealed::model::{FileText, Likeness, Resource, Value};
 
 /// Whether both are in one account and, where that matters for the name, one region.

@@ -7,7 +7,7 @@ mod table;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use semver::Version;
 
 use super::inventory::steps;
@@ -82,11 +82,8 @@ impl<'a> Versions<'a> {
             Some(earlier) => moves::since(earlier, &self.bindings, &self.providers),
             None => moves::in_run(&self.bindings, &self.providers),
         };
-        let mut seen = HashSet::default();
         for Served { resource, provider } in self.bindings.iter().filter_map(|binding| binding.before.as_ref()) {
-            if seen.insert((Rc::as_ptr(provider), &resource.kind)) {
-                self.stored_kinds_by_provider.entry(provider.urn).or_default().insert(resource.kind.as_str());
-            }
+            self.stored_kinds_by_provider.entry(provider.urn).or_default().insert(resource.kind.as_str());
         }
     }
 

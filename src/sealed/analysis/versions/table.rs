@@ -1,7 +1,6 @@
 //! The versions table.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ptr;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -53,17 +52,8 @@ impl<'a> Versions<'a> {
     fn count_resources(&self) -> BTreeMap<Tenure<'a>, usize> {
         let successors = self.successors();
         let mut counts = BTreeMap::new();
-        // Most resources are served as their neighbour is.
-        let service = |binding: &Binding<'a>| {
-            (
-                provider_before(binding).map(ptr::from_ref),
-                provider_after(binding).map(ptr::from_ref),
-                is_deleted(binding),
-            )
-        };
-        for alike in self.bindings.chunk_by(|one, next| service(one) == service(next)) {
-            let binding = &alike[0];
-            let mut count = |before, after| *counts.entry(Tenure { before, after }).or_default() += alike.len();
+        let mut count = |before, after| *counts.entry(Tenure { before, after }).or_default() += 1;
+        for binding in &self.bindings {
             match (provider_before(binding), provider_after(binding)) {
                 (Some(before), Some(after)) if succeeds(before, after) => count(Some(before.urn), Some(after.urn)),
                 // The versions of unrelated entries do not compare, so each counts the resource on its own side.

@@ -71,16 +71,15 @@ pub(super) fn diff(old: &Resource, new: &Resource, comparison: &InputComparison)
         (comparison.follow_name.as_slice(), RowRole::Differs),
         (shown, RowRole::Matches),
     ];
-    let owners = InputOwners::new(old, new);
+    // Another type may have had an input under another name.
+    let owners = if old.kind == new.kind { Some(InputOwners::new(old, new)) } else { None };
     let mut rows = Vec::with_capacity(groups.iter().map(|(properties, _)| properties.len()).sum());
     for (properties, role) in groups {
         for &(key, before, after) in properties {
             let path = Path::key(key);
-            // Another type may have had the input under another name.
-            rows.push(if old.kind == new.kind {
-                DiffRow { path: path.quote(), role, values: owners.values(key) }
-            } else {
-                DiffRow::new(&[old, new], &path, before, after, role)
+            rows.push(match &owners {
+                Some(owners) => DiffRow { path: path.quote(), role, values: owners.values(key) },
+                None => DiffRow::new(&[old, new], &path, before, after, role),
             });
         }
     }
