@@ -5,6 +5,8 @@ import { pathToFileURL } from "node:url";
 /** @typedef {import("playwright-core").Page} Page */
 
 const TIMEOUT = 300_000;
+/** A new window loads pages of Chromium's own, which would compete with what is measured. */
+const WINDOW_SETTLES_MS = 1000;
 
 // Runs before the app. It keeps the worker's wasm memory within reach, and times the drop and every long task.
 function instrument() {
@@ -34,7 +36,9 @@ async function inFreshPage(browser, use) {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
   context.setDefaultTimeout(TIMEOUT);
   try {
-    return await use(await context.newPage());
+    const page = await context.newPage();
+    await page.waitForTimeout(WINDOW_SETTLES_MS);
+    return await use(page);
   } finally {
     await context.close();
   }
