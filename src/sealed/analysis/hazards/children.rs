@@ -57,7 +57,7 @@ pub(super) fn find<'a>(facts: &Facts<'a>) -> Vec<Inline<'a>> {
                 is_linked = true;
             }
         }
-        if !is_linked && let Some((position, property)) = parents.by_arm_id(child) {
+        if !is_linked && let Some((position, property)) = parents.by_nested_id(child) {
             let parent = resources[position];
             add(
                 position,

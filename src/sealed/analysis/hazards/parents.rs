@@ -7,7 +7,7 @@ use super::places::{Counterpart, compare_places};
 use crate::sealed::analysis::Facts;
 use crate::sealed::analysis::naming::name_paths;
 use crate::sealed::analysis::values::properties;
-use crate::sealed::catalog::{InlinePair, physical_name};
+use crate::sealed::catalog::{Habit, InlinePair, physical_name};
 use crate::sealed::model::{Likeness, Path, Resource, Value};
 
 /// Outputs by which a child can point at its parent, beside the id and the name.
@@ -37,7 +37,7 @@ pub(super) struct ParentIndex<'a, 'b> {
     by_handle: HashMap<(String, String), Vec<usize>>,
     by_address: HashMap<&'a str, usize>,
     by_kind: HashMap<&'a str, usize>,
-    by_arm_id: HashMap<String, usize>,
+    by_nested_id: HashMap<String, usize>,
 }
 
 impl<'a, 'b> ParentIndex<'a, 'b> {
@@ -45,8 +45,8 @@ impl<'a, 'b> ParentIndex<'a, 'b> {
         let parent_kinds: HashSet<_> = links.flat_map(|link| &link.parent_kinds).copied().collect();
         let mut index = Self { resources, ..Self::default() };
         for (position, resource) in resources.iter().enumerate() {
-            if let Some(id) = arm_id(resource) {
-                index.by_arm_id.insert(id, position);
+            if let Some(id) = nested_id(resource) {
+                index.by_nested_id.insert(id, position);
             }
             if parent_kinds.contains(resource.kind.as_str()) {
                 index.add_parent(position, resource);
@@ -101,12 +101,12 @@ impl<'a, 'b> ParentIndex<'a, 'b> {
         positions
     }
 
-    /// An azure-native child's id is its parent's plus two segments, and the first of them names the parent's list.
-    pub(super) fn by_arm_id(&self, child: &Resource) -> Option<(usize, Path)> {
-        let id = arm_id(child)?;
+    /// The parent and its list, for a child of a type with [`Habit::ParentInId`].
+    pub(super) fn by_nested_id(&self, child: &Resource) -> Option<(usize, Path)> {
+        let id = nested_id(child)?;
         let (list_id, _child_name) = id.rsplit_once('/')?;
         let (parent_id, list_name) = list_id.rsplit_once('/')?;
-        let position = *self.by_arm_id.get(parent_id)?;
+        let position = *self.by_nested_id.get(parent_id)?;
         let parent = self.resources[position];
         let (key, _) = properties(&parent.inputs)
             .chain(properties(&parent.outputs))
@@ -128,8 +128,8 @@ fn is_near<'a>(facts: &Facts<'a>, parent: &'a Resource, child: &'a Resource) -> 
     compare_places(&facts.inventory, parent, child, physical_name(&parent.kind).as_deref()) == Likeness::Same
 }
 
-fn arm_id(resource: &Resource) -> Option<String> {
-    if !resource.kind.starts_with("azure-native") {
+fn nested_id(resource: &Resource) -> Option<String> {
+    if !Habit::ParentInId.is_of(&resource.kind) {
         return None;
     }
     Some(resource.id.as_ref()?.to_lowercase())

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
+use itertools::Itertools;
 
 use super::holders::{is_gone, managed_entries};
 use super::objects::{compare_objects, name_key};
 use super::places::{Counterpart, compare_places};
 use crate::sealed::analysis::Facts;
 use crate::sealed::analysis::values::properties;
-use crate::sealed::catalog::{Duplicate, PhysicalName, object_family, physical_name};
+use crate::sealed::catalog::{Duplicate, Habit, PhysicalName, object_family, physical_name};
 use crate::sealed::model::{Likeness, Resource, Value};
 
 /// One id can recur in every region, account and parent. Beyond this many different objects, no more are tried.
@@ -77,12 +78,12 @@ impl ObjectKeyer {
     }
 }
 
-/// azure-native moves types between modules, and its ids say what they are.
+/// Providers move types between modules, which only an id that says what it is can see through.
 fn id_family(kind: &str) -> String {
     let family = object_family(kind);
-    match family.strip_prefix("azure-native:").and_then(|rest| rest.split_once(':')) {
-        Some((_, name)) => ["azure-native:", name].concat(),
-        None => family,
+    match family.splitn(3, ':').collect_tuple() {
+        Some((package, _module, name)) if Habit::TypeInId.is_of(kind) => [package, ":", name].concat(),
+        _ => family,
     }
 }
 

@@ -19,6 +19,8 @@ pub(crate) enum Habit {
     ContainerAsUrl,
     TypeForEachRecord,
     RegionInImportId,
+    TypeInId,
+    ParentInId,
 }
 
 impl Habit {
@@ -61,5 +63,9 @@ mod tests {
             assert!(Habit::AnyCase.is_of(kind) && !Habit::ContainerAsUrl.is_of(kind), "{kind}");
         }
         assert!(Habit::RegionInImportId.is_of("aws_vpc") && !Habit::RegionInImportId.is_of("aws:ec2/vpc:Vpc"));
+        for kind in ["azure-native:network:Subnet", "azure-native_network_v20230201:network:Subnet"] {
+            assert!(Habit::TypeInId.is_of(kind) && Habit::ParentInId.is_of(kind), "{kind}");
+        }
+        assert!(!Habit::ParentInId.is_of("azure:network/subnet:Subnet"));
     }
 }
