@@ -2,6 +2,7 @@
 
 mod engines;
 mod forms;
+mod interner;
 mod lengths;
 mod lines;
 mod message;

@@ -4,55 +4,30 @@ use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
 
-use bytes::BytesMut;
-use bytestring::ByteString;
-use foldhash::HashSet;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, MapAccess, Visitor};
 
 use super::values;
 use crate::sealed::input::json::{self, RawJson, Stop};
+use crate::sealed::input::read::interner::Interner;
 use crate::sealed::model::{Bag, FileText, Map, Path, Value};
 
 thread_local! {
     /// The text that [`parse`] is reading. Derived code cannot be handed it, and with it each entry becomes part of
     /// the model as soon as it is read, so that no second list of all entries is ever held.
     static SOURCE: RefCell<FileText> = RefCell::default();
-    static INTERNED: RefCell<Interned> = RefCell::default();
-}
-
-/// A copy of each text that [`intern`] was given.
-#[derive(Default)]
-struct Interned {
-    known: HashSet<FileText>,
-    /// Where the next copies go, side by side.
-    room: BytesMut,
+    static INTERNER: RefCell<Interner> = RefCell::default();
 }
 
 pub(super) fn parse<T: DeserializeOwned>(text: &FileText) -> Result<T, Stop> {
     SOURCE.set(text.clone());
     let parsed = json::parse(text);
     SOURCE.take();
-    INTERNED.take();
+    INTERNER.take();
     parsed
 }
 
-/// One copy for all mentions of a URN, type or provider. Every rule reads these, and in the file they lie too far apart
-/// for the processor's cache.
 pub(super) fn intern(text: FileText) -> FileText {
-    const MOST_ROOM: usize = 1 << 16;
-    INTERNED.with_borrow_mut(|Interned { known, room }| {
-        if let Some(first) = known.get(&text) {
-            return first.clone();
-        }
-        if room.capacity() < text.len() {
-            // In step with what came before, since each event of a stream is parsed alone.
-            *room = BytesMut::with_capacity(text.len().max(MOST_ROOM.min(known.len() * text.len())));
-        }
-        room.extend_from_slice(text.as_bytes());
-        let copy = ByteString::try_from(room.split()).map_or(text, FileText::from);
-        known.insert(copy.clone());
-        copy
-    })
+    INTERNER.with_borrow_mut(|interner| interner.intern(text))
 }
 
 /// Go writes an empty list as `null`.
@@ -164,7 +139,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrderedMembers<T> {
 pub(super) fn config(raw: Option<SharedJson>) -> Vec<(FileText, FileText)> {
     let Value::Map(settings) = value_or_null(raw) else { return Vec::new() };
     let mut config = Vec::new();
-    for (key, value) in settings.into_members() {
+    for (key, value) in settings.cloned_members() {
         if let Value::Text(text) = value {
             config.push((key, text));
         }

@@ -4,6 +4,7 @@ use super::entry::{self, ProviderNames};
 use super::secrets::gather_marked;
 use super::values::{self, Attributes};
 use crate::sealed::input::json::{BorrowedText, Json, RawField};
+use crate::sealed::input::read::interner::Interner;
 use crate::sealed::input::recognise::TopLevel;
 use crate::sealed::model::terraform::TerraformState;
 use crate::sealed::model::{FileText, Resource, State, StateFacts, Value, parse_version};
@@ -16,11 +17,13 @@ pub(super) struct DocumentReader<'a> {
     pub(super) cut_off: bool,
     pub(super) gatherer: &'a mut Gatherer,
     pub(super) providers: ProviderNames,
+    interner: Interner,
 }
 
 impl<'a> DocumentReader<'a> {
     pub(super) fn new(json: &'a Json, gatherer: &'a mut Gatherer) -> Self {
-        Self { text: &json.text, cut_off: !json.whole, gatherer, providers: ProviderNames::default() }
+        let (providers, interner) = Default::default();
+        Self { text: &json.text, cut_off: !json.whole, gatherer, providers, interner }
     }
 
     pub(super) fn share(&self, raw: RawField<'_>) -> Option<FileText> {
@@ -45,7 +48,7 @@ impl<'a> DocumentReader<'a> {
     }
 
     pub(super) fn provider(&mut self, spelled: Option<&str>) -> Option<FileText> {
-        self.providers.name(self.text, spelled?)
+        self.providers.name(self.text, spelled?).map(|name| self.interner.intern(name))
     }
 
     pub(super) fn resource(&mut self, address: FileText, kind: &str, mode: &str, attributes: Attributes) -> Resource {
@@ -56,7 +59,7 @@ impl<'a> DocumentReader<'a> {
             }
         }
         let id = attributes.id();
-        let kind = self.text.share(kind);
+        let (address, kind) = (self.interner.intern(address), self.interner.intern(self.text.share(kind)));
         let bag = attributes.into_bag(&kind);
         Resource { id, ..entry::resource(address, kind, mode, bag) }
     }
