@@ -1,5 +1,7 @@
 //! A property value. Absent (`None`), null, unknown and secret are four different things.
 
+use std::rc::Rc;
+
 use itertools::{EitherOrBoth, Itertools};
 use serde_json::Number;
 
@@ -11,7 +13,8 @@ pub(crate) enum Value {
     #[default]
     Null,
     Bool(bool),
-    Number(Number),
+    /// Boxed, since it would make every value half as large again.
+    Number(Box<Number>),
     Text(FileText),
     List(Vec<Value>),
     Map(Map),
@@ -22,9 +25,9 @@ pub(crate) enum Value {
     Asset(Option<FileText>),
 }
 
-/// Members sorted by key.
+/// Members sorted by key. Clones share them.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Map(Vec<(FileText, Value)>);
+pub(crate) struct Map(Rc<[(FileText, Value)]>);
 
 impl Map {
     pub(crate) fn get(&self, key: &str) -> Option<&Value> {
@@ -42,8 +45,8 @@ impl Map {
         self.0.iter().map(|(key, value)| (key, value))
     }
 
-    pub(crate) fn into_members(self) -> impl Iterator<Item = (FileText, Value)> {
-        self.0.into_iter()
+    pub(crate) fn cloned_members(&self) -> impl Iterator<Item = (FileText, Value)> {
+        self.0.iter().cloned()
     }
 
     /// The members without the `__` keys in which providers keep their own notes.
@@ -74,7 +77,7 @@ impl FromIterator<(FileText, Value)> for Map {
             members.sort_by(|a, b| a.0.cmp(&b.0));
             members.dedup_by(|a, b| a.0 == b.0);
         }
-        Self(members)
+        Self(members.into())
     }
 }
 

@@ -16,7 +16,7 @@ impl Value {
 
     /// `special` sees each string and map once it is read, and may turn it into a secret, unknown or asset.
     pub(crate) fn from_json_with(source: &FileText, special: fn(Self) -> Self) -> Option<Self> {
-        let mut reader = Reader { source, text: source, at: 0, special, members: Vec::new() };
+        let mut reader = Reader { source, text: source, at: 0, special, members: Vec::new(), last_property: None };
         let value = reader.value(0)?;
         if reader.next_byte().is_none() { Some(value) } else { None }
     }
@@ -29,18 +29,34 @@ struct Reader<'a> {
     special: fn(Value) -> Value,
     /// Those of all open maps, so that each map is allocated once, at its final size.
     members: Vec<(FileText, Value)>,
+    /// The last top-level property that is a map, and its text.
+    last_property: Option<(&'a str, Value)>,
 }
 
 impl<'a> Reader<'a> {
     fn value(&mut self, depth: usize) -> Option<Value> {
         let value = match self.next_byte()? {
             _ if depth > MAX_NESTING => return None,
+            b'{' if depth == 1 => return self.property_map(),
             b'{' => self.map(depth)?,
             b'[' => return self.list(depth),
             b'"' => Value::Text(self.string(scan_string(self.text.as_bytes(), self.at).ok()?)?),
             _ => return self.literal(),
         };
         Some((self.special)(value))
+    }
+
+    /// A map that repeats the one before it, as all of a resource's tags repeat its own, shares that one's members.
+    fn property_map(&mut self) -> Option<Value> {
+        let rest = self.text.get(self.at..)?;
+        if let Some((json, value)) = self.last_property.as_ref().filter(|(json, _)| rest.starts_with(json)) {
+            self.at += json.len();
+            return Some(value.clone());
+        }
+        let start = self.at;
+        let value = (self.special)(self.map(1)?);
+        self.last_property = Some((self.text.get(start..self.at)?, value.clone()));
+        Some(value)
     }
 
     fn map(&mut self, depth: usize) -> Option<Value> {
@@ -99,7 +115,7 @@ impl<'a> Reader<'a> {
             "null" => Value::Null,
             "true" => Value::Bool(true),
             "false" => Value::Bool(false),
-            number => Value::Number(number.parse().ok()?),
+            number => Value::Number(Box::new(number.parse().ok()?)),
         })
     }
 
@@ -123,7 +139,7 @@ mod tests {
     fn plain(value: &Value) -> serde_json::Value {
         match value {
             Value::Bool(flag) => (*flag).into(),
-            Value::Number(number) => number.clone().into(),
+            Value::Number(number) => (**number).clone().into(),
             Value::Text(text) => text.as_str().into(),
             Value::List(items) => items.iter().map(plain).collect(),
             Value::Map(map) => map.iter().map(|(key, member)| (key.as_str(), plain(member))).collect(),
@@ -142,6 +158,14 @@ mod tests {
                 }),
             ]
         })
+    }
+
+    #[test]
+    fn a_repeated_map_is_held_once_and_one_that_only_begins_alike_is_its_own() {
+        let json = r#"{"a":{"k":"v"},"b":{"k":"v"},"c":{"k":"v","l":1},"d":{"k":"v"}}"#;
+        let value = Value::from_json(&json.into()).unwrap();
+        assert_eq!(plain(&value), serde_json::from_str::<serde_json::Value>(json).unwrap());
+        assert!(std::ptr::eq(value.lookup("a.k").unwrap(), value.lookup("b.k").unwrap()));
     }
 
     proptest! {

@@ -106,7 +106,7 @@ fn differing_inputs(diff: &Value) -> Map {
     let mut inputs = Vec::new();
     for section in ["adds", "updates"] {
         if let Some(Value::Map(given)) = diff.get(section) {
-            inputs.extend(given.clone().into_members());
+            inputs.extend(given.cloned_members());
         }
     }
     inputs.into_iter().collect()

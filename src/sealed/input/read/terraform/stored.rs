@@ -85,7 +85,7 @@ impl StoredAttributes {
 /// A block with members of those names, such as a DNS record, has them in alphabetical order.
 fn unwrap_dynamic(value: Value) -> Value {
     match value {
-        Value::Map(map) if is_wrapper(&map) => map.into_members().last().map(|(_, inner)| inner).unwrap_or_default(),
+        Value::Map(map) if is_wrapper(&map) => map.cloned_members().last().map(|(_, inner)| inner).unwrap_or_default(),
         value => value,
     }
 }

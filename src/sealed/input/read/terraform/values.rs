@@ -66,10 +66,10 @@ fn with_unknowns(value: Value, mask: &Value) -> Value {
             let masks = masks.iter().chain(std::iter::repeat(&Value::Null));
             Value::List(items.into_iter().zip(masks).map(|(item, mask)| with_unknowns(item, mask)).collect())
         }
-        (Value::Map(map), Value::Map(masks)) => {
+        (Value::Map(map), Value::Map(masks)) if masks.iter().len() > 0 => {
             let unknown = || masks.iter().filter(|(_, mask)| is_marked(mask));
             let mut members = Vec::with_capacity(map.iter().len() + unknown().count());
-            for (key, member) in map.into_members() {
+            for (key, member) in map.cloned_members() {
                 let mask = masks.get(&key).unwrap_or(&Value::Null);
                 members.push((key, with_unknowns(member, mask)));
             }
@@ -108,7 +108,7 @@ fn hide_marked(value: Value, masks: &[&Value]) -> Value {
             Value::List(items.into_iter().enumerate().map(|(at, item)| hide_marked(item, &below(at))).collect())
         }
         Value::Map(map) => {
-            let members = map.into_members().map(|(key, member)| {
+            let members = map.cloned_members().map(|(key, member)| {
                 let below: Vec<_> = masks.iter().filter_map(|mask| mask.get(&key)).collect();
                 (key, hide_marked(member, &below))
             });

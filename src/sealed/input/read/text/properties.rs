@@ -91,7 +91,7 @@ pub(super) fn skip_gap(lines: &mut PeekableLines<'_>, goes_on: fn(&str) -> bool)
 fn without(side: Value, property: Option<&Path>) -> Value {
     match (side, property) {
         (Value::Map(printed), Some(property)) => {
-            Value::Map(printed.into_members().filter(|(key, _)| key.as_str() != property.root()).collect())
+            Value::Map(printed.cloned_members().filter(|(key, _)| key.as_str() != property.root()).collect())
         }
         (side, _) => side,
     }
@@ -102,7 +102,7 @@ fn with_hidden(side: Value, hidden: &[Path]) -> Value {
     let Value::Map(printed) = side else { return side };
     let unprinted = hidden.iter().map(Path::root).dedup().filter(|key| printed.get(key).is_none());
     let masked: Vec<_> = unprinted.map(|key| (key.into(), Value::Secret(Secret::masked()))).collect();
-    Value::Map(printed.into_members().chain(masked).collect())
+    Value::Map(printed.cloned_members().chain(masked).collect())
 }
 
 struct PropertyReader<'a, 'b> {

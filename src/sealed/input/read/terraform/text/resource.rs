@@ -98,7 +98,7 @@ fn read_block<'a>(file: &FileText, lines: &mut PeekableLines<'a>) -> (&'a str, B
 fn fill(resource: &mut Resource, printed: Option<Value>) {
     let Some(Value::Map(printed)) = printed else { return };
     let is_echo = |key: &str| resource.kind == ECHOING_TYPE && key == "output";
-    let printed = Value::Map(printed.into_members().filter(|(key, _)| !is_echo(key)).collect());
+    let printed = Value::Map(printed.cloned_members().filter(|(key, _)| !is_echo(key)).collect());
     resource.id = printed.get("id").and_then(Value::as_text).filter(|id| !id.is_empty()).cloned();
     resource.inputs = Bag::from(printed);
     resource.outputs = resource.inputs.clone();
