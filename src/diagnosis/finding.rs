@@ -42,13 +42,13 @@ pub struct Finding<F: Form> {
     #[serde(skip_serializing_if = "is_default")]
     pub root: Option<F::Resource>,
     #[serde(flatten)]
-    pub link: Option<Link<F>>,
+    pub link: Option<Box<Link<F>>>,
     /// Settled matches of an old resource with a new one.
     #[serde(skip_serializing_if = "is_default")]
     pub pairs: Vec<(F::Resource, F::Resource)>,
     /// The match that the files leave open.
     #[serde(skip_serializing_if = "is_default")]
-    pub choice: Option<Choice<F>>,
+    pub choice: Option<Box<Choice<F>>>,
     /// A public report or document, as its path on GitHub. It never comes from a file.
     #[serde(skip_serializing_if = "is_default")]
     pub bug: Option<Cow<'static, str>>,
@@ -105,9 +105,9 @@ impl<A: Form> Finding<A> {
             more_resources: self.more_resources.saturating_add(self.resources.len().saturating_sub(most)),
             paths: self.paths.iter().take(limits.rows).map(|path| to.quote(QuoteKind::Path, path)).collect(),
             root: self.root.as_ref().map(|root| to.resource(root)),
-            link: self.link.as_ref().map(|link| link.convert(to)),
+            link: self.link.as_ref().map(|link| Box::new(link.convert(to))),
             pairs: self.pairs.iter().take(most).map(|(old, new)| (to.resource(old), to.resource(new))).collect(),
-            choice: self.choice.as_ref().map(|choice| choice.convert(to)),
+            choice: self.choice.as_ref().map(|choice| Box::new(choice.convert(to))),
             is_meant: self.is_meant,
             bug: self.bug.clone(),
             evidence: self.evidence.iter().map(|evidence| evidence.convert(to)).collect(),

@@ -71,7 +71,7 @@ fn how_it_follows(depth: usize, finding: &Finding) -> Sentence {
         && let Some((_, new)) = finding.pairs.first()
     {
         say!("becomes {}", new)
-    } else if let Some(Link { upstream, path: Some(path), .. }) = &finding.link {
+    } else if let Some(Link { upstream, path: Some(path), .. }) = finding.link.as_deref() {
         say!("through {}, from {}", path, upstream)
     } else if finding.is_cause() && !finding.because.is_empty() {
         finding.because.clone()

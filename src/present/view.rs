@@ -76,7 +76,7 @@ impl<'a> Briefing<'a> {
         view.has_resources = unit.has_resources();
         view.pictures = presenter.pictures();
         view.cards = self.cards(place, unit, advice);
-        let choices = diagnosis.findings().filter_map(|finding| finding.choice.as_ref());
+        let choices = diagnosis.findings().filter_map(|finding| finding.choice.as_deref());
         view.choices = Clipped::new(choices, MAX_CHOICES, |choice| choice.convert(masking));
         view.first_step = self.first_step(&plan, view);
         view.gaps = diagnosis.gaps.iter().map(|gap| gap.convert(masking)).collect();

@@ -11,7 +11,7 @@ pub(crate) struct RowValues(Source);
 
 #[derive(Clone, Debug)]
 enum Source {
-    Given(Sides<Datum>),
+    Given(Box<Sides<Datum>>),
     /// A refactor has thousands of such rows, of which few are ever shown.
     Input {
         owners: InputOwners,
@@ -67,7 +67,7 @@ fn sides(owners: &[&Resource], path: &Path, before: Option<&Value>, after: Optio
 
 impl From<Sides<Datum>> for RowValues {
     fn from(sides: Sides<Datum>) -> Self {
-        Self(Source::Given(sides))
+        Self(Source::Given(Box::new(sides)))
     }
 }
 

@@ -142,7 +142,7 @@ impl Finding {
     }
 
     pub(crate) fn link(mut self, link: impl Into<Option<Link>>) -> Self {
-        self.link = link.into();
+        self.link = link.into().map(Box::new);
         self
     }
 
@@ -152,7 +152,7 @@ impl Finding {
     }
 
     pub(crate) fn choice(mut self, choice: Option<Choice<Quoted>>) -> Self {
-        self.choice = choice;
+        self.choice = choice.map(Box::new);
         self
     }
 
