@@ -13,7 +13,7 @@ pub(crate) enum Value {
     #[default]
     Null,
     Bool(bool),
-    /// Boxed, since it would make every value half as large again.
+    /// Boxed, since in wasm it would make every value half as large again.
     Number(Box<Number>),
     Text(FileText),
     List(Vec<Value>),

@@ -78,7 +78,7 @@ impl ObjectKeyer {
     }
 }
 
-/// Providers move types between modules, which only an id that says what it is can see through.
+/// Without the module where the id says what the object is, since providers move types between modules.
 fn id_family(kind: &str) -> String {
     let family = object_family(kind);
     match family.splitn(3, ':').collect_tuple() {

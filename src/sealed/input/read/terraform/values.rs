@@ -66,6 +66,7 @@ fn with_unknowns(value: Value, mask: &Value) -> Value {
             let masks = masks.iter().chain(std::iter::repeat(&Value::Null));
             Value::List(items.into_iter().zip(masks).map(|(item, mask)| with_unknowns(item, mask)).collect())
         }
+        // Under an empty mask, a shared map stays shared.
         (Value::Map(map), Value::Map(masks)) if masks.iter().len() > 0 => {
             let unknown = || masks.iter().filter(|(_, mask)| is_marked(mask));
             let mut members = Vec::with_capacity(map.iter().len() + unknown().count());
